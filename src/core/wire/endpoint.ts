@@ -1,0 +1,48 @@
+import type { Struct } from 'superstruct'
+
+export const API_PREFIX = '/api/v1'
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
+
+/** A struct of `Value`, whatever its inner schema. Struct is invariant in that parameter. */
+export type Shape<Value> = Omit<Struct<Value, unknown>, 'schema'> & { schema: unknown }
+
+/** One API call, described once for the client, the server and the API document. */
+export interface Endpoint<
+  Path extends string = string,
+  Query = undefined,
+  Body = undefined,
+  Reply = undefined,
+> {
+  method: Method
+  /** Below `API_PREFIX`, with `:name` for each parameter. */
+  path: Path
+  query?: Shape<Query>
+  body?: Shape<Body>
+  /** The body is a file's bytes, not JSON. */
+  file?: true
+  /** Left out where the reply has no body. */
+  reply?: Shape<Reply>
+}
+
+export type PathParameter<Path extends string> = Path extends `${string}:${infer Rest}`
+  ? Rest extends `${infer Name}/${infer Tail}`
+    ? Name | PathParameter<Tail>
+    : Rest
+  : never
+
+/**
+ * Parameters that name the company a call acts on. The client fills them in from the session and
+ * the server checks them against the caller, each in one place.
+ */
+export type CompanyParameter = 'companyId' | 'companyUuid'
+
+/* @__NO_SIDE_EFFECTS__ */
+export function endpoint<
+  const Path extends string,
+  Query = undefined,
+  Body = undefined,
+  Reply = undefined,
+>(description: Endpoint<Path, Query, Body, Reply>): Endpoint<Path, Query, Body, Reply> {
+  return description
+}
