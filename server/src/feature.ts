@@ -1,0 +1,14 @@
+import type { Route } from './http/route.ts'
+import type { Services } from './services.ts'
+import type { SettingGroup } from './settings/setting.ts'
+
+export type Stop = () => void | Promise<void>
+
+/** What a folder adds to the server. Its `feature.ts` exports one as `feature`. */
+export interface Feature {
+  routes?: Route[]
+  /** Checked before anything starts; read with `services.settings.read(group)`. */
+  settings?: SettingGroup<unknown>
+  /** Runs after the migrations and before HTTP listens. May return what stops it. */
+  start?(services: Services): Promise<Stop | void> | Stop | void
+}

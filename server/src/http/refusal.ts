@@ -1,0 +1,41 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+
+export type FieldErrors = Record<string, Message[]>
+
+/** Thrown by a handler to answer with a failure, in the caller's language. */
+export class Refusal extends Error {
+  readonly status: number
+  readonly code: string
+  readonly reason: Message
+  readonly fields?: FieldErrors
+
+  constructor(status: number, code: string, reason: Message, fields?: FieldErrors) {
+    super(reason.id)
+    this.status = status
+    this.code = code
+    this.reason = reason
+    this.fields = fields
+  }
+}
+
+export function notFound(): Refusal {
+  return new Refusal(404, 'not_found', msg('We could not find what you asked for'))
+}
+
+export function forbidden(): Refusal {
+  return new Refusal(403, 'forbidden', msg('You do not have permission to do this'))
+}
+
+export function unauthorized(): Refusal {
+  return new Refusal(401, 'unauthorized', msg('Your session has ended. Please sign in again'))
+}
+
+/** Refuses with 422 if any field has a problem. The first problem is also the failure's text. */
+export function checkFields(problems: Record<string, Message | null | undefined>): void {
+  const fields: FieldErrors = {}
+  for (const [field, problem] of Object.entries(problems)) {
+    if (problem) fields[field] = [problem]
+  }
+  const [first] = Object.values(fields).flat()
+  if (first) throw new Refusal(422, 'invalid', first, fields)
+}

@@ -1,0 +1,63 @@
+import type { Readable } from 'node:stream'
+import type { FastifyReply, FastifyRequest } from 'fastify'
+import type { Message } from '../../../src/core/i18n/message.ts'
+import type { Endpoint, PathParameter } from '../../../src/core/wire/endpoint.ts'
+import type { Caller } from '../accounts/caller.ts'
+import type { CompanyRow } from '../companies/tables.ts'
+import type { Services } from '../services.ts'
+
+/** Who may call: anyone, any signed-in person, or an admin. */
+export type Access = 'public' | 'user' | 'admin'
+
+export interface RouteOptions<Level extends Access = Access> {
+  access: Level
+  /** The status of a success: by default 200, or 204 where the reply has no body. */
+  status?: number
+  /** Pages on any origin may read the reply. */
+  anyOrigin?: true
+}
+
+/** `:id` and `:somethingId` are positive integers; other parameters are text. */
+export type Params<Path extends string> = {
+  [Name in PathParameter<Path>]: Name extends 'id' | `${string}Id` ? number : string
+}
+
+export interface Call<Path extends string = string, Query = unknown, Body = unknown> {
+  services: Services
+  params: Params<Path>
+  query: Query
+  body: Body
+  /** The bytes sent to a `file` endpoint. The handler limits their size. */
+  file: Readable
+  /** Aborted when the caller goes away before the reply. */
+  signal: AbortSignal
+  /** The caller's address, as far as trusted proxies vouch for it. */
+  ip: string
+  translate(message: Message): string
+  request: FastifyRequest
+  reply: FastifyReply
+}
+
+export interface SignedIn {
+  caller: Caller
+  /** The company named in the path, checked against the caller; else the caller's own. */
+  company: CompanyRow
+}
+
+export interface Route extends RouteOptions {
+  endpoint: Endpoint<string, unknown, unknown, unknown>
+  handle(call: Call & Partial<SignedIn>): unknown
+}
+
+type Answer<Reply> = [Reply] extends [undefined] ? void : Reply
+
+export function route<Path extends string, Query, Body, Reply, Level extends Access>(
+  endpoint: Endpoint<Path, Query, Body, Reply>,
+  options: RouteOptions<Level>,
+  handle: (
+    call: Call<Path, Query, Body> & (Level extends 'public' ? unknown : SignedIn),
+  ) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
+): Route {
+  // The dispatcher checks the input against the endpoint before the handler sees it.
+  return { ...options, endpoint, handle } as unknown as Route
+}

@@ -1,0 +1,46 @@
+import { boolean, optional, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+import { text } from './shapes.ts'
+import { company, user } from './user.ts'
+
+/** Status 202 asks for a second factor: `is2FA` is set, and nothing else is. */
+const signInReply = type({
+  is2FA: boolean(),
+  user: optional(user),
+  /** A JWT with the claims `userId`, `jti`, `iat` and `exp`. */
+  token: optional(string()),
+  company: optional(company),
+})
+
+export type SignInReply = Infer<typeof signInReply>
+
+export const signIn = endpoint({
+  method: 'POST',
+  path: '/users/sign_in',
+  body: type({
+    user: type({ email: text(1000), password: text(1000), otp_attempt: optional(text(100)) }),
+    /** The session then outlasts 30 idle minutes. */
+    keep_login: optional(boolean()),
+  }),
+  reply: signInReply,
+})
+
+export const signOut = endpoint({
+  method: 'DELETE',
+  path: '/users/sign_out',
+  reply: type({ data: type({ success: boolean() }) }),
+})
+
+/** Carries a new token when the old one is past half its life. */
+export const validateToken = endpoint({
+  method: 'GET',
+  path: '/validate_token',
+  reply: type({ token: optional(string()) }),
+})
+
+/** The old token stays good until its own `exp`, so that other tabs stay signed in. */
+export const refreshToken = endpoint({
+  method: 'GET',
+  path: '/refresh_token',
+  reply: type({ data: type({ token: string() }) }),
+})

@@ -1,0 +1,57 @@
+import { array, boolean, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+import { text, wholeNumber } from './shapes.ts'
+
+export const company = type({
+  id: integer(),
+  uuid: string(),
+  name: string(),
+  /** An IANA name. */
+  time_zone: string(),
+  settings: type({ billing_tier: integer(), autopilot_status: boolean() }),
+  provided_country: nullable(string()),
+  ip_country: nullable(string()),
+  /** Sent to admins only. */
+  custom_collector_api_key: optional(nullable(string())),
+})
+
+export const user = type({
+  id: integer(),
+  /** The session that asked; null when there is none yet. */
+  jti: nullable(string()),
+  email: string(),
+  name: string(),
+  /** `admin`, `customer_manager` or `user`. */
+  role: string(),
+  /** An IANA name. */
+  time_zone: string(),
+  time_zone_name: string(),
+  sign_in_count: integer(),
+  show_tutorial: boolean(),
+  otp_required_for_login: boolean(),
+  company,
+  supervised_customers: optional(array(company)),
+})
+
+export type Company = Infer<typeof company>
+export type User = Infer<typeof user>
+
+export const getUser = endpoint({
+  method: 'GET',
+  path: '/users/:id',
+  query: type({ company_id: optional(wholeNumber(1, 2_147_483_647)) }),
+  reply: user,
+})
+
+export const updateUser = endpoint({
+  method: 'PUT',
+  path: '/users/:id',
+  body: type({
+    user: type({
+      name: optional(text(1000)),
+      time_zone: optional(text(100)),
+      show_tutorial: optional(boolean()),
+    }),
+  }),
+  reply: user,
+})
