@@ -1,0 +1,57 @@
+import { useId, useLayoutEffect, useState, type ReactNode } from 'react'
+import { createPortal } from 'react-dom'
+import { useHost } from './hooks.ts'
+import { createLightForm, shownValues } from './light-form.ts'
+import { ShadowScope } from './shadow-scope.tsx'
+import { slottedRule } from './slotted-rule.ts'
+import { SlottedContext } from './slotted.tsx'
+
+interface CredentialFormProps {
+  /** The form's accessible name. */
+  label?: string
+  /** Gets what the named fields show. An unticked checkbox is absent. */
+  onSubmit(values: Record<string, string>, form: HTMLFormElement): void
+  children: ReactNode
+}
+
+/**
+ * A form that password managers can find from the document. Its layout stays in a shadow root,
+ * and each control wrapped in `Slotted` is a light-DOM descendant of the real form.
+ */
+export function CredentialForm({ label, onSubmit, children }: CredentialFormProps): ReactNode {
+  const host = useHost()
+  const slot = useId()
+  const [{ form, fields, root }] = useState(() => createLightForm(slot))
+
+  useLayoutEffect(() => {
+    const submit = (): void => onSubmit(shownValues(form), form)
+    form.addEventListener('submit', submit)
+    return () => form.removeEventListener('submit', submit)
+  }, [form, onSubmit])
+
+  useLayoutEffect(() => {
+    if (label) form.setAttribute('aria-label', label)
+  }, [form, label])
+
+  return (
+    <>
+      <Attach host={host} form={form} />
+      <slot name={slot} className="sonde-form" />
+      {createPortal(
+        <ShadowScope root={root} mirror={slottedRule}>
+          <SlottedContext.Provider value={fields}>{children}</SlottedContext.Provider>
+        </ShadowScope>,
+        root,
+      )}
+    </>
+  )
+}
+
+/** As the first sibling, its effect runs before a field asks for focus. */
+function Attach({ host, form }: { host: HTMLElement; form: HTMLFormElement }): null {
+  useLayoutEffect(() => {
+    host.append(form)
+    return () => form.remove()
+  }, [host, form])
+  return null
+}

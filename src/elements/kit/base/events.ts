@@ -1,0 +1,34 @@
+/** The events that any element may send, each with its detail. */
+export interface CommonEvents {
+  /** The element's view is on the page. */
+  'sonde-ready': null
+  /** Something went wrong. `code` is stable and `message` names the cure. */
+  'sonde-error': { code: string; message: string }
+  /** The element is about to move to the portal path `to`. Cancel it to route by yourself. */
+  'sonde-navigate': { to: string; state?: Record<string, string> }
+  /** The session has a user, who has just signed in or was stored. */
+  'sonde-signed-in': { user: { email: string; name: string; role: string } }
+  /** The session's user has gone, from this tab or from another. */
+  'sonde-signed-out': null
+}
+
+type CommonEventMap = { [Name in keyof CommonEvents]: CustomEvent<CommonEvents[Name]> }
+
+declare global {
+  // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- merges into the DOM's map
+  interface GlobalEventHandlersEventMap extends CommonEventMap {}
+}
+
+/** Returns false if a listener cancelled the event. */
+export function emit(source: EventTarget, name: string, detail?: unknown): boolean {
+  const cancelable = name === 'sonde-navigate'
+  return source.dispatchEvent(
+    new CustomEvent(name, { detail, bubbles: true, composed: true, cancelable }),
+  )
+}
+
+/** Tells the host's code and its developer of a fault. */
+export function reportFault(source: EventTarget, code: string, message: string): void {
+  console.error(`[sonde:${code}] ${message}`)
+  emit(source, 'sonde-error', { code, message })
+}

@@ -1,0 +1,14 @@
+const sheets = new Map<string, CSSStyleSheet>()
+
+/** Adds fixed CSS to a shadow root. Each text is parsed once, however many roots use it. */
+export function adoptStyles(root: ShadowRoot, css: string): void {
+  let sheet = sheets.get(css)
+  if (!sheet) {
+    sheet = new CSSStyleSheet()
+    sheet.replaceSync(css)
+    sheets.set(css, sheet)
+  }
+  if (!root.adoptedStyleSheets.includes(sheet)) {
+    root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
+  }
+}
