@@ -1,0 +1,29 @@
+import type { Generated } from 'kysely'
+import type { DataSource } from '../../../src/core/rules/data-sources.ts'
+
+export type CollectorKind = 'gateway' | 'appliance' | 'custom' | 'upload' | 'sample'
+
+/** Every origin of data, so that each one's share can be shown and removed. */
+export interface CollectorsTable {
+  company_id: number
+  id: Generated<string>
+  kind: CollectorKind
+  name: string
+  source: DataSource | null
+  /** For records that carry no zone of their own. */
+  time_zone: string | null
+  created_at: Generated<Date>
+  first_seen_at: Date | null
+  last_seen_at: Date | null
+  events: Generated<number>
+  /** Records that could not be read. */
+  rejected: Generated<number>
+  /** Events that were seen but could not be stored. */
+  dropped: Generated<number>
+}
+
+declare module '../database/tables.ts' {
+  interface Tables {
+    collectors: CollectorsTable
+  }
+}
