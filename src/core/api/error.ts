@@ -43,3 +43,11 @@ export function toApiError(error: unknown): ApiError {
 export function isOutage({ code, status }: ApiError): boolean {
   return code === 'network' || code === 'origin_not_allowed' || status === 429 || status >= 500
 }
+
+export function signedOutError(): ApiError {
+  return new ApiError('signed_out', msg('Your session has ended. Please sign in again'), 401)
+}
+
+export function abortedError(): ApiError {
+  return new ApiError('aborted', msg('The request was cancelled'))
+}
