@@ -1,0 +1,22 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { canonicalAddress, canonicalName } from './canonical.ts'
+import { excerpt } from './tally.ts'
+
+export const MALFORMED_QUERY: Message = msg('The query is cut short or malformed.')
+
+/** Checks the fields that every DNS log has, and gives the event or what is wrong. */
+export function dnsQuery(
+  time: number | undefined,
+  clientText = '',
+  nameText = '',
+  queryType = '',
+): NetworkEvent | Message {
+  if (time === undefined) return msg('The line has no time that can be read.')
+  if (Number.isNaN(time)) return msg('The date or time on this line does not exist.')
+  const client = canonicalAddress(clientText)
+  if (!client) return msg('"{value}" is not an IP address.', { value: excerpt(clientText) })
+  const destination = canonicalName(nameText)
+  if (!destination) return msg('"{value}" is not a DNS name.', { value: excerpt(nameText) })
+  return { time, source: 'dns-queries', client, destination, queryType: queryType.toUpperCase() }
+}

@@ -1,0 +1,5 @@
+import type { LogFormat } from './log-format.ts'
+
+export const LOG_FORMATS: LogFormat[] = Object.values(
+  import.meta.glob<LogFormat>('./logs/*.ts', { eager: true, import: 'format' }),
+)

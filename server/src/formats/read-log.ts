@@ -1,0 +1,54 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { readLines } from './lines.ts'
+import { LOG_FORMATS } from './log-formats.ts'
+import { createLogReader, type LogOptions, type LogTally } from './log-reader.ts'
+import { excerpt } from './tally.ts'
+import type { Bytes } from './unpack.ts'
+import { UnreadableFile } from './unreadable-file.ts'
+
+const BATCH_SIZE = 5000
+// Generous, because a system log can run long before the resolver's first line.
+const MAX_UNRECOGNISED_LINES = 100_000
+
+export interface LogReading {
+  /** Throws UnreadableFile when the file as a whole cannot be read. */
+  batches: AsyncIterable<NetworkEvent[]>
+  /** Grows as the batches are read. */
+  tally: LogTally
+}
+
+export function readLog(bytes: Bytes, options: LogOptions): LogReading {
+  const reader = createLogReader(options)
+  const { tally } = reader
+
+  async function* batches(): AsyncGenerator<NetworkEvent[]> {
+    let firstLine: string | undefined
+    let pending: NetworkEvent[] = []
+    for await (const lines of readLines(bytes)) {
+      firstLine ??= lines.find((line) => line.trim() !== '')
+      for (const line of lines) reader.read(line)
+      if (!tally.format && tally.ignored + tally.rejected > MAX_UNRECOGNISED_LINES) break
+      pending = pending.concat(reader.take())
+      // A fixed size keeps the batches the same however the bytes arrive.
+      while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
+    }
+    if (!tally.format) throw new UnreadableFile(whyUnrecognised(firstLine))
+    reader.flush()
+    pending = pending.concat(reader.take())
+    while (pending.length > 0) yield pending.splice(0, BATCH_SIZE)
+  }
+
+  return { batches: batches(), tally }
+}
+
+function whyUnrecognised(firstLine: string | undefined): Message {
+  if (firstLine === undefined) return msg('The file is empty.')
+  if (firstLine.includes('\0')) {
+    return msg('The file is not text, or is UTF-16 without a byte-order mark.')
+  }
+  return msg('The file is not in a known log format ({formats}). It begins: {start}', {
+    formats: LOG_FORMATS.map((format) => format.title).join(', '),
+    start: excerpt(firstLine.trim()),
+  })
+}

@@ -1,0 +1,121 @@
+import { createZone } from './zone.ts'
+
+const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
+// Room for a device whose clock or zone is wrong, before its date is taken for last year's.
+const FUTURE_TOLERANCE = 2 * 86_400_000
+const LONGEST_LEAP_GAP = 8
+
+const CLOCK = String.raw`(\d\d?):(\d\d):(\d\d)(?:[.,](\d{1,9}))?`
+const ZONE = String.raw`(z|utc|gmt|[+-]\d\d(?::?\d\d)?)`
+
+type DateFields = [year: string | undefined, month: string | undefined, day: string | undefined]
+
+/** Each shape captures three date fields, then the clock, then perhaps a zone. */
+const SHAPES: { pattern: RegExp; date: (found: RegExpExecArray) => DateFields }[] = [
+  {
+    // Mar  5 10:00:00, with a weekday or a year if the device adds one
+    pattern: shape(String.raw`(?:[a-z]{3} )?([a-z]{3}) +(\d\d?) +(?:(\d{4}) )?${CLOCK}`),
+    date: (found) => [found[3], found[1], found[2]],
+  },
+  {
+    // 05-Mar-2024 10:00:00.000
+    pattern: shape(String.raw`(\d\d?)-([a-z]{3})-(\d{4}) +${CLOCK}`),
+    date: (found) => [found[3], found[2], found[1]],
+  },
+  {
+    // 2024-03-05T10:00:00.000+01:00
+    pattern: shape(String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[t ]${CLOCK}(?: ?${ZONE})?`),
+    date: (found) => [found[1], found[2], found[3]],
+  },
+]
+
+function shape(source: string): RegExp {
+  // The last group is the year of the C library's style: Tue Mar  5 10:00:00 2024.
+  return new RegExp(String.raw`${source}(?: (?<year>(?:19|20)\d\d))?(?=[\s:\]]|$)`, 'iy')
+}
+
+export interface TimeOptions {
+  /** The IANA zone of times that name none. */
+  timeZone: string
+  /** Settles a missing year. A live stream passes a function. */
+  now: number | (() => number)
+}
+
+export interface Timestamp {
+  /** NaN for a date that no calendar has. */
+  time: number
+  length: number
+}
+
+/** Reads the timestamp that starts at `position`, if one does. */
+export type TimeReader = (text: string, position: number) => Timestamp | undefined
+
+export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
+  const toInstant = createZone(timeZone)
+  let previous = -Infinity
+  let lastText = ''
+  let last: Timestamp | undefined
+
+  function instantOf(found: RegExpExecArray, [year, month = '', day]: DateFields): number {
+    const monthIndex = month.length === 3 ? MONTHS.indexOf(month.toLowerCase()) : Number(month) - 1
+    const clock = clockOf(found)
+    const givenYear = year ?? found.groups?.year
+    const midnight = givenYear
+      ? dateOf(Number(givenYear), monthIndex, Number(day))
+      : latestDate(monthIndex, Number(day), typeof now === 'number' ? now : now())
+    const wall = midnight + clock
+    if (Number.isNaN(wall)) return NaN
+    const zone = found.length > 9 ? found[8] : undefined
+    previous = zone ? wall - offsetOf(zone) : toInstant(wall, previous)
+    return previous
+  }
+
+  return (text, position) => {
+    for (const { pattern, date } of SHAPES) {
+      pattern.lastIndex = position
+      const found = pattern.exec(text)
+      if (!found) continue
+      if (found[0] !== lastText) {
+        lastText = found[0]
+        last = { time: instantOf(found, date(found)), length: lastText.length }
+      }
+      return last
+    }
+    return undefined
+  }
+}
+
+function clockOf(found: RegExpExecArray): number {
+  const hours = Number(found[4])
+  const minutes = Number(found[5])
+  const seconds = Number(found[6])
+  if (hours > 23 || minutes > 59 || seconds > 60) return NaN
+  const fraction = found[7] ? Number(found[7].slice(0, 3).padEnd(3, '0')) : 0
+  // A leap second stays in its own minute, and so in its own day.
+  return (hours * 60 + minutes) * 60_000 + Math.min(seconds * 1000 + fraction, 59_999)
+}
+
+function dateOf(year: number, month: number, day: number): number {
+  if (year < 1970 || month < 0 || month > 11 || day < 1) return NaN
+  const midnight = Date.UTC(year, month, day)
+  return day <= 28 || midnight < Date.UTC(year, month + 1, 1) ? midnight : NaN
+}
+
+/** The latest such date that is not in the future. */
+function latestDate(month: number, day: number, now: number): number {
+  const limit = now + FUTURE_TOLERANCE
+  const latestYear = new Date(limit).getUTCFullYear()
+  for (let year = latestYear; year >= latestYear - LONGEST_LEAP_GAP; year--) {
+    const midnight = dateOf(year, month, day)
+    if (midnight <= limit) return midnight
+  }
+  return NaN
+}
+
+function offsetOf(zone: string): number {
+  if (!/^[+-]/.test(zone)) return 0
+  const hours = Number(zone.slice(1, 3))
+  const minutes = zone.length > 3 ? Number(zone.slice(-2)) : 0
+  if (hours > 23 || minutes > 59) return NaN
+  return (zone.startsWith('-') ? -1 : 1) * (hours * 60 + minutes) * 60_000
+}

@@ -1,0 +1,11 @@
+const MAX_URL_LENGTH = 2048
+
+/** Host, port, path and query in ASCII, without scheme, credentials or fragment. */
+export function canonicalUrl(text: string): string | undefined {
+  const address = `http://${text.replace(/^[a-z][a-z\d+.-]*:\/\//i, '')}`
+  if (!URL.canParse(address)) return undefined
+  const { hostname, port, pathname, search } = new URL(address)
+  const shownPort = port === '' || port === '443' ? '' : `:${port}`
+  const url = hostname.replace(/\.$/, '') + shownPort + pathname + search
+  return url.length <= MAX_URL_LENGTH ? url : undefined
+}
