@@ -71,14 +71,14 @@ export const createUpload = endpoint({
 /** Answers once the file has been read, with the upload done or failed. */
 export const sendUpload = endpoint({
   method: 'PUT',
-  path: '/companies/:companyId/uploads/:id/content',
+  path: '/companies/:companyId/uploads/:uuid/content',
   file: true,
   reply: upload,
 })
 
 export const getUpload = endpoint({
   method: 'GET',
-  path: '/companies/:companyId/uploads/:id',
+  path: '/companies/:companyId/uploads/:uuid',
   reply: upload,
 })
 
@@ -93,5 +93,5 @@ export const listUploads = endpoint({
 /** Removes the upload and all that came of it. */
 export const deleteUpload = endpoint({
   method: 'DELETE',
-  path: '/companies/:companyId/uploads/:id',
+  path: '/companies/:companyId/uploads/:uuid',
 })
