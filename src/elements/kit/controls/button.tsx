@@ -1,4 +1,4 @@
-import { css } from '@emotion/react'
+import { css, type SerializedStyles } from '@emotion/react'
 import type { ComponentProps, MouseEvent, ReactElement, ReactNode } from 'react'
 import { textSize, tint, token } from '../theme/tokens.ts'
 import { Spinner } from './spinner.tsx'
@@ -19,6 +19,7 @@ const base = css`
   align-items: center;
   justify-content: center;
   gap: 8px;
+  box-sizing: border-box;
   min-height: ${token.controlHeight};
   padding: 4px 16px;
   border: 1px solid transparent;
@@ -27,6 +28,10 @@ const base = css`
   line-height: 1.25;
   cursor: pointer;
   transition: background-color ${token.fade};
+  &:focus-visible {
+    outline: 2px solid ${token.accent};
+    outline-offset: 2px;
+  }
   &:disabled {
     opacity: 0.5;
     cursor: not-allowed;
@@ -59,6 +64,10 @@ const small = css`
   font-size: ${textSize(13)};
 `
 
+export function buttonStyles(variant: keyof typeof VARIANTS): SerializedStyles {
+  return css(base, VARIANTS[variant])
+}
+
 export function Button({
   variant = 'secondary',
   size,
@@ -77,8 +86,7 @@ export function Button({
       aria-disabled={busy || undefined}
       onClick={busy ? ignore : onClick}
       css={[
-        base,
-        VARIANTS[variant],
+        buttonStyles(variant),
         size === 'small' && small,
         wide && { width: '100%' },
         !children && { padding: 0, aspectRatio: '1', flex: 'none' },
