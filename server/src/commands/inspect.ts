@@ -1,0 +1,156 @@
+import { createReadStream } from 'node:fs'
+import { basename } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { parseArgs } from 'node:util'
+import { english } from '../../../src/core/i18n/english.ts'
+import type { Command } from '../command.ts'
+import { LOG_FORMATS } from '../formats/log-formats.ts'
+import { readLog } from '../formats/read-log.ts'
+import type { Tally } from '../formats/tally.ts'
+import type { Bytes } from '../formats/unpack.ts'
+import { UnreadableFile } from '../formats/unreadable-file.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { IndicatorSet } from '../intel/indicator-set.ts'
+import type { Match, Matcher } from '../intel/indicator.ts'
+import { withTestNames } from '../intel/test-names.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
+
+const SHOWN_REJECTIONS = 20
+const FILE_ERRORS: Record<string, string> = {
+  ENOENT: 'There is no such file.',
+  EISDIR: 'This is a folder. Name a file in it.',
+  EACCES: 'You do not have permission to read this file.',
+}
+
+const usage = `Usage: sonde inspect FILE [--format F] [--timezone Z] [--indicators FEED]
+
+Prints one JSON line for each event in a log, and a summary on standard error.
+
+  FILE               A log, plain or gzip. "-" is standard input.
+  --format F         ${LOG_FORMATS.map((format) => format.id).join(', ')}. Detected if left out.
+  --timezone Z       The IANA zone of times that name none. Default: UTC.
+  --indicators FEED  A list to match the events against. May be repeated.`
+
+interface Arguments {
+  file: string
+  format?: string
+  timeZone: string
+  feeds: string[]
+}
+
+function parseArguments(args: string[]): Arguments {
+  const { values, positionals } = parseArgs({
+    args,
+    allowPositionals: true,
+    options: {
+      format: { type: 'string' },
+      timezone: { type: 'string', default: 'UTC' },
+      indicators: { type: 'string', multiple: true, default: [] },
+    },
+  })
+  const { format, timezone: timeZone, indicators: feeds } = values
+  const [file] = positionals
+  if (!file || positionals.length > 1) {
+    throw new StartupError('Name one log file, or "-" for standard input.')
+  }
+  if ([file, ...feeds].filter((path) => path === '-').length > 1) {
+    throw new StartupError('Only one file can come from standard input.')
+  }
+  try {
+    if (timeZone !== 'UTC') new Intl.DateTimeFormat('en', { timeZone })
+  } catch {
+    throw new StartupError(`"${timeZone}" is not a time zone. Use a name such as Europe/Madrid.`)
+  }
+  return { file, format, timeZone, feeds }
+}
+
+/** Runs `use` over a file's bytes, and names the file in any failure to read it. */
+async function withFile<Result>(
+  path: string,
+  use: (bytes: Bytes) => Promise<Result>,
+): Promise<Result> {
+  async function* open(): Bytes {
+    yield* path === '-' ? process.stdin : createReadStream(path)
+  }
+
+  try {
+    return await use(open())
+  } catch (error) {
+    const cause =
+      error instanceof UnreadableFile ? english(error.reason) : FILE_ERRORS[errorCode(error) ?? '']
+    throw cause ? new StartupError(`${path}: ${cause}`) : error
+  }
+}
+
+async function loadFeed(path: string): Promise<Matcher> {
+  // Loaded on demand: the public suffix list would slow every other run's start.
+  const { readIndicators } = await import('../intel/read-indicators.ts')
+  return withFile(path, async (bytes) => {
+    const set = new IndicatorSet({ id: path, name: basename(path) })
+    const { batches, tally } = readIndicators(bytes, { defaultThreat: 'Malware' })
+    for await (const batch of batches) for (const indicator of batch) set.add(indicator)
+    summarise(path, tally, `indicators ${tally.indicators}`)
+    return set
+  })
+}
+
+function summarise(path: string, tally: Tally, counts: string): void {
+  const shown = tally.rejections.slice(0, SHOWN_REJECTIONS)
+  for (const { line, reason } of shown) console.error(`${path}:${line}: ${english(reason)}`)
+  if (tally.rejected > shown.length) console.error(`… and ${tally.rejected - shown.length} more`)
+  const rest = `other lines ${tally.ignored}, rejected ${tally.rejected}`
+  console.error(`${path}: format ${tally.format}, ${counts}, ${rest}`)
+}
+
+const snakeCased = new Map<string, string>()
+
+function snakeCase(field: string): string {
+  const name = snakeCased.get(field) ?? field.replace(/[A-Z]/g, '_$&').toLowerCase()
+  snakeCased.set(field, name)
+  return name
+}
+
+function jsonLine(event: NetworkEvent, match: Match | undefined): string {
+  const fields: Record<string, unknown> = {}
+  for (const field in event) fields[snakeCase(field)] = event[field as keyof NetworkEvent]
+  fields.time = new Date(event.time).toISOString()
+  if (match) {
+    const { threat, indicator, source, test } = match
+    fields.threat = { type: threat, indicator, source: source.name, test }
+  }
+  return `${JSON.stringify(fields)}\n`
+}
+
+async function run(args: string[]): Promise<void> {
+  const { file, format, timeZone, feeds } = parseArguments(args)
+  const sets: Matcher[] = []
+  for (const feed of feeds) sets.push(await loadFeed(feed))
+  const matcher = withTestNames(sets)
+
+  await withFile(file, async (bytes) => {
+    const { batches, tally } = readLog(bytes, { format, timeZone, now: Date.now() })
+    let threats = 0
+
+    async function* output(): AsyncGenerator<string> {
+      for await (const events of batches) {
+        const matches = events.map((event) => matcher.match(event))
+        threats += matches.filter(Boolean).length
+        yield events.map((event, index) => jsonLine(event, matches[index])).join('')
+      }
+    }
+
+    try {
+      await pipeline(output, process.stdout, { end: false })
+      summarise(file, tally, `events ${tally.events}, threats ${threats}`)
+    } catch (error) {
+      // The reader, such as `head`, has all that it wanted.
+      if (errorCode(error) !== 'EPIPE') throw error
+    }
+  })
+}
+
+export const command: Command = {
+  summary: 'Print the events in a log file, and match them against indicators',
+  usage,
+  run,
+}

@@ -1,0 +1,61 @@
+import type { ContactType } from '../../../../src/core/rules/threats.ts'
+import { canonicalAddress } from '../../formats/canonical.ts'
+import { isComment, type Entries, type ListFormat } from '../list-format.ts'
+import { isIndicator, parseIndicator } from '../parse-indicator.ts'
+import { threatNamedBy } from '../threat-words.ts'
+
+const TRAILING_COMMENT = /\s(?:[#;]|\/\/).*/
+const SEPARATORS = /[\s,;|]+/
+const LOCAL_NAME = /^(?:localhost(?:\.localdomain)?|local|broadcasthost|ip6-\w+|0\.0\.0\.0)$/i
+
+function fieldsOf(line: string): string[] {
+  const text = line.replace(TRAILING_COMMENT, '').replace(/^[-*•] /, '')
+  // A URL may hold any separator but a space.
+  return text
+    .split(text.includes('://') ? /[,;]?\s+|[,;]$|","/ : SEPARATORS)
+    .map((field) => field.replace(/^["']|["']$/g, ''))
+    .filter((field) => field !== '')
+}
+
+/** A hosts file's line: an address, which is no indicator, and then names. */
+function namesOfHostsLine(line: string, [address = '', ...names]: string[]): string[] | undefined {
+  if (names.length === 0 || !/^[^\s,;|]+\s/.test(line)) return undefined
+  const [first = ''] = names
+  const areNames = LOCAL_NAME.test(first) || (!canonicalAddress(first) && first.includes('.'))
+  const isSink = /^(?:0|0\.0\.0\.0|127\.0\.0\.1|::1?)$/.test(address)
+  return isSink || (areNames && canonicalAddress(address)) ? names : undefined
+}
+
+function entriesOf(text: string, defaultThreat: ContactType): Entries {
+  const line = text.trimStart()
+  if (isComment(line)) return []
+  const fields = fieldsOf(line)
+  const names = namesOfHostsLine(line, fields)?.filter((name) => !LOCAL_NAME.test(name))
+  if (names) return names.map((name) => parseIndicator(name, defaultThreat))
+  if (fields.length < 2) return fields.map((field) => parseIndicator(field, defaultThreat))
+  if (fields.every(isIndicator)) return fields.map((field) => parseIndicator(field, defaultThreat))
+
+  // What follows the indicator is a remark, which may name the threat.
+  const [value = '', ...remark] = fields
+  return [parseIndicator(value, threatNamedBy(remark.join(' ')) ?? defaultThreat)]
+}
+
+/** One indicator a line, or a hosts file. People mix the two. */
+export const format: ListFormat = {
+  id: 'plain',
+  rank: 100,
+
+  open(head, threat) {
+    const holdsIndicator = (line: string): boolean =>
+      entriesOf(line, threat).some((entry) => 'kind' in entry)
+    if (!head.some(holdsIndicator)) return undefined
+    let hasBegun = false
+    return {
+      parse(line) {
+        hasBegun ||= holdsIndicator(line)
+        const isTitle = !hasBegun && !fieldsOf(line)[0]?.includes('.') && line.includes(' ')
+        return isTitle ? [] : entriesOf(line, threat)
+      },
+    }
+  },
+}
