@@ -23,8 +23,8 @@ export interface CallOptions {
   headers?: Record<string, string>
   /** Sent in place of the session's token, and never refreshed. `null` sends none. */
   token?: string | null
-  /** Sees the status and headers of a successful reply. */
-  onResponse?(response: Pick<Response, 'status' | 'headers'>): void
+  /** Sees each reply as it came, whatever its status. */
+  onResponse?(response: { status: number; headers: Headers; body: unknown }): void
 }
 
 export type CallInput<Path extends string, Query, Body> = CallOptions &

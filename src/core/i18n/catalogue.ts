@@ -16,7 +16,6 @@ export interface Catalogue {
   $i18n: ReadableAtom<I18n>
   /** English shows until the catalogue arrives, and stays if it never does. */
   load(apiBase: string | undefined, language: Language): void
-  stop(): void
 }
 
 function instance(locale: Language, messages: Messages = {}): I18n {
@@ -62,5 +61,5 @@ export function createCatalogue({ fetch, clock }: Environment): Catalogue {
     void attempt(0)
   }
 
-  return { $i18n, load, stop }
+  return { $i18n, load }
 }

@@ -19,8 +19,6 @@ export function writeItem(
     else storage?.setItem(key, value)
     return storage !== undefined
   } catch {
-    // A full storage keeps the old value, which would come back at the next visit.
-    if (value !== null) writeItem(storage, key, null)
     return false
   }
 }

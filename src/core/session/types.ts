@@ -4,8 +4,9 @@ import type { Call } from '../api/call.ts'
 import type { ApiError } from '../api/error.ts'
 import type { Language } from '../i18n/languages.ts'
 import type { Message } from '../i18n/message.ts'
+import type { Company } from '../wire/user.ts'
 import type { Environment } from './environment.ts'
-import type { Company, SessionUser } from './user.ts'
+import type { SessionUser } from './user.ts'
 import type { UserStore } from './user-store.ts'
 
 export interface SessionSettings {

@@ -1,0 +1,27 @@
+export { ApiError, isOutage, type ClientErrorCode } from './api/error.ts'
+export { cacheLanguage, detectLanguage, type LanguageSources } from './i18n/detect.ts'
+export { LANGUAGES, type Language } from './i18n/languages.ts'
+export type { Message } from './i18n/message.ts'
+export { createGeolocation } from './loader/geolocation.ts'
+export { createLoader, type Loader, type LoaderOptions, type LoaderState } from './loader/loader.ts'
+export { createPagedList, type Page, type PagedList } from './loader/paged-list.ts'
+export { validateIpOrCidr } from './rules/validation-address.ts'
+export {
+  validateEmail,
+  validateHostname,
+  validateInteger,
+  validateLoginPassword,
+  validatePassword,
+  validatePasswordConfirmation,
+  validateText,
+  validateUrl,
+} from './rules/validation.ts'
+export { systemClock, type Clock, type Environment } from './session/environment.ts'
+export { createSession } from './session/session.ts'
+export { signIn, signOut, type Credentials, type SignInOutcome } from './session/sign-in.ts'
+export type * from './session/types.ts'
+export { impersonate, stopImpersonating } from './session/user-updates.ts'
+export { isAdmin, isCustomerManager, type SessionUser } from './session/user.ts'
+export { getActivity } from './wire/activity.ts'
+export { endpoint, type Endpoint } from './wire/endpoint.ts'
+export type { Company } from './wire/user.ts'
