@@ -1,5 +1,7 @@
 import { createContext } from 'react'
-import type { Session } from '../../../core/session/session.ts'
+import type { Language } from '../../../core/i18n/languages.ts'
+import type { Session } from '../../../core/session/types.ts'
+import type { PageDefaults } from './shell.ts'
 
 export type Theme = 'light' | 'dark'
 
@@ -7,7 +9,8 @@ export interface ElementContextValue {
   host: HTMLElement
   session: Session | undefined
   theme: Theme
-  language: string
+  language: Language
+  defaults: PageDefaults
 }
 
 export const ElementContext = createContext<ElementContextValue | undefined>(undefined)

@@ -34,3 +34,17 @@ export interface AnyDefinition {
   needsSession: boolean
   view: () => Promise<{ default: unknown }>
 }
+
+/** What every tag has beside its own props. */
+export interface CommonProps {
+  /** The id of the `sonde-session` to use, in place of the nearest one. */
+  session: string
+  /** Left empty, it follows the session, else the page's `color-scheme`. */
+  theme: '' | 'light' | 'dark' | 'auto'
+}
+
+/** The DOM type of a definition's tag. */
+export type ElementOf<Definition> =
+  Definition extends ElementDefinition<infer Props, object>
+    ? HTMLElement & Props & Omit<CommonProps, keyof Props>
+    : never

@@ -1,8 +1,9 @@
 import { useLingui } from '@lingui/react'
 import { useCallback, useContext, useEffect, useMemo, useState, type DependencyList } from 'react'
+import type { Language } from '../../../core/i18n/languages.ts'
 import type { Message, MessageValues } from '../../../core/i18n/message.ts'
 import { translate } from '../../../core/i18n/translate.ts'
-import type { Session } from '../../../core/session/session.ts'
+import type { Session } from '../../../core/session/types.ts'
 import { attributeName } from './attributes.ts'
 import { ElementContext, type ElementContextValue, type Theme } from './context.ts'
 import { emit, type CommonEvents } from './events.ts'
@@ -16,7 +17,7 @@ export type Emit<Events> = <Name extends keyof Events & string>(
 
 export type Navigate = (to: string, state?: Record<string, string>) => boolean
 
-function useElement(): ElementContextValue {
+export function useElement(): ElementContextValue {
   const element = useContext(ElementContext)
   if (!element) throw new Error('A view must be drawn inside a Sonde element.')
   return element
@@ -31,7 +32,7 @@ export function useTheme(): Theme {
   return useElement().theme
 }
 
-export function useLanguage(): string {
+export function useLanguage(): Language {
   return useElement().language
 }
 

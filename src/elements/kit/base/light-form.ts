@@ -1,4 +1,7 @@
+import { hostStyles } from '../theme/host-styles.ts'
+import { keepKeystroke, KEY_EVENTS } from './keystrokes.ts'
 import { adoptStyles } from './sheet.ts'
+import { slottedRule } from './slotted-rule.ts'
 
 export interface LightForm {
   form: HTMLFormElement
@@ -12,10 +15,11 @@ export interface LightForm {
 const fieldsStyles = `
   :host { all: unset !important; display: block !important }
   :host::before, :host::after { content: none !important }
-  *, ::before, ::after { box-sizing: border-box }
-  ::slotted(*) { all: revert !important; box-sizing: border-box !important }
+  ::slotted(*) { all: revert !important }
   ::slotted(*)::before, ::slotted(*)::after { content: none !important }
   ::slotted([hidden][hidden][hidden]) { display: none !important }
+  ${hostStyles}
+  ${slottedRule(hostStyles)}
 `
 
 export function createLightForm(slot: string): LightForm {
@@ -29,6 +33,7 @@ export function createLightForm(slot: string): LightForm {
     event.preventDefault()
     event.stopPropagation()
   })
+  for (const type of KEY_EVENTS) form.addEventListener(type, keepKeystroke)
 
   const fields = form.appendChild(document.createElement('sonde-fields'))
   const root = fields.attachShadow({ mode: 'open' })

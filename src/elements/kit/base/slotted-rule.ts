@@ -15,13 +15,13 @@ function important(declarations: string): string {
 }
 
 /**
- * Rewrites one minified rule so that it styles slotted children. An important rule of a shadow
+ * Rewrites flat CSS so that it styles slotted children. An important rule of a shadow
  * root outranks every rule of the page, even an important one.
  */
 export function slottedRule(rule: string): string {
   if (/^@[\w-]*keyframes/.test(rule)) return ''
   return rule.replace(BLOCK, (_block, selectors: string, declarations: string) => {
-    const slotted = selectors.split(TOP_LEVEL_COMMA).flatMap(slottedSelector)
-    return slotted.length > 0 ? `${slotted.join()}{${important(declarations)}}` : ''
+    const slotted = selectors.split(TOP_LEVEL_COMMA).flatMap((one) => slottedSelector(one.trim()))
+    return slotted.length > 0 ? `${slotted.join()}{${important(declarations.trim())}}` : ''
   })
 }

@@ -1,0 +1,102 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises'
+import { dirname, join, resolve } from 'node:path'
+import { promisify } from 'node:util'
+import { brotliCompress, gzip } from 'node:zlib'
+import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite'
+import { elementFolders, ELEMENTS, ROOT } from './element-folders.ts'
+
+const OUT = join(ROOT, 'server/public/embed')
+const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
+const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
+
+type Chunk = Rolldown.OutputChunk
+
+function config(entry: Record<string, string>, output: Rolldown.OutputOptions): InlineConfig {
+  return {
+    configFile: join(ROOT, 'vite.config.ts'),
+    define: { 'process.env.NODE_ENV': '"production"' },
+    build: {
+      outDir: OUT,
+      // Library mode leaves out Vite's preloader, which would add links to the host's document.
+      lib: { entry, formats: ['es'] },
+      rolldownOptions: {
+        preserveEntrySignatures: 'allow-extension',
+        output: { minify: true, comments: false, ...output },
+      },
+    },
+  }
+}
+
+function views(): Record<string, string> {
+  const entries = elementFolders().map((name) => [name, join(ELEMENTS, name, 'view.tsx')] as const)
+  return Object.fromEntries(entries)
+}
+
+async function buildChunks(): Promise<Chunk[]> {
+  const fileName = 'chunks/[name]-[hash].js'
+  const result = await build(
+    config(
+      { mount: MOUNT, ...views() },
+      {
+        entryFileNames: fileName,
+        chunkFileNames: fileName,
+        // What every element needs goes in one file, which compresses better than many.
+        codeSplitting: { groups: [{ name: 'base', test: (id) => id === MOUNT }] },
+      },
+    ),
+  )
+  const outputs = [result].flat() as Rolldown.RolldownOutput[]
+  return outputs.flatMap(({ output }) => output).filter((file) => file.type === 'chunk')
+}
+
+/** A chunk's file, then those of all that it imports. */
+function withImports(chunk: Chunk, chunks: Chunk[]): string[] {
+  const files = new Set([chunk.fileName])
+  for (const file of files) {
+    chunks.find(({ fileName }) => fileName === file)?.imports.forEach((name) => files.add(name))
+  }
+  return [...files]
+}
+
+/** Points the loader's `import()` calls at the chunks that are already built. */
+function linkChunks(chunks: Chunk[]): Plugin {
+  const files = chunks.map(({ fileName }) => fileName)
+  const loader = JSON.stringify(join(ELEMENTS, 'kit/base/chunks.ts'))
+  return {
+    name: 'link-chunks',
+    config: () => ({ define: { SONDE_CHUNKS: JSON.stringify(files) } }),
+    transform(code, id) {
+      const linked = code.replace(LAZY_IMPORT, (_call, path: string) => {
+        const source = resolve(dirname(id), path)
+        const chunk = chunks.find(({ facadeModuleId }) => facadeModuleId === source)
+        if (!chunk) throw new Error(`${id} may load only its view.tsx lazily, not ${path}.`)
+        return `loadChunks(${withImports(chunk, chunks).map((file) => files.indexOf(file))})`
+      })
+      if (linked === code) return null
+      return { code: `${linked}\nimport { loadChunks } from ${loader}`, map: null }
+    },
+  }
+}
+
+/** Built apart, so that no chunk imports the one file whose name stays the same across deploys. */
+async function buildLoader(chunks: Chunk[]): Promise<void> {
+  const loader = config({ sonde: join(ELEMENTS, 'embed.ts') }, { entryFileNames: '[name].js' })
+  await build({
+    ...loader,
+    plugins: [linkChunks(chunks)],
+    build: { ...loader.build, emptyOutDir: false },
+  })
+}
+
+async function precompress(file: string): Promise<void> {
+  const code = await readFile(file)
+  await writeFile(`${file}.gz`, await promisify(gzip)(code, { level: 9 }))
+  await writeFile(`${file}.br`, await promisify(brotliCompress)(code))
+}
+
+/** Builds `/embed/sonde.js` and its hashed chunks, React included. */
+export async function buildEmbed(): Promise<void> {
+  await buildLoader(await buildChunks())
+  const scripts = (await readdir(OUT, { recursive: true })).filter((name) => name.endsWith('.js'))
+  await Promise.all(scripts.map((name) => precompress(join(OUT, name))))
+}

@@ -1,0 +1,6 @@
+import type { AnyDefinition } from './kit/base/definition.ts'
+
+/** Every tag: one for each folder that has a `definition.ts`. */
+export const definitions: AnyDefinition[] = Object.values(
+  import.meta.glob<AnyDefinition>('./*/definition.ts', { eager: true, import: 'definition' }),
+)

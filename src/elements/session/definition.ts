@@ -1,0 +1,17 @@
+import type { ElementDefinition } from '../kit/base/definition.ts'
+
+export interface SessionProps {
+  /** The server's address. From the script tag, it defaults to the one that served the script. */
+  apiBase: string
+  /** Gives the session a stored user of its own. */
+  scope: string
+  /** The uuid of a supervised company to act on. */
+  company: string
+}
+
+export const definition: ElementDefinition<SessionProps> = {
+  tag: 'sonde-session',
+  attributes: { apiBase: '', scope: '', company: '' },
+  needsSession: false,
+  view: () => import('./view.tsx'),
+}

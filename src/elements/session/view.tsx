@@ -1,0 +1,53 @@
+import { useLayoutEffect } from 'react'
+import { createSession } from '../../core/session/session.ts'
+import type { SessionSettings } from '../../core/session/types.ts'
+import { browserEnvironment } from '../kit/base/environment.ts'
+import { useElement } from '../kit/base/hooks.ts'
+import { announcePageChange } from '../kit/base/page-change.ts'
+import { relaySessionEvents } from '../kit/base/session-events.ts'
+import { languageOf, watchSurroundings } from '../kit/base/surroundings.ts'
+import type { SessionElement, SessionReceiver } from './element.ts'
+
+/** Keeps a session in step with its element. Returns a function that ends it. */
+function runSession(
+  element: SessionElement & SessionReceiver,
+  defaultApiBase?: string,
+): () => void {
+  const session = createSession({ environment: browserEnvironment })
+  let applied = ''
+
+  function configure(): void {
+    const settings: SessionSettings = {
+      apiBase: element.apiBase || defaultApiBase,
+      scope: element.scope || undefined,
+      company: element.company || undefined,
+      language: languageOf(element),
+    }
+    const next = JSON.stringify(settings)
+    if (next === applied || !element.isConnected) return
+    applied = next
+    session.configure(settings)
+    announcePageChange()
+  }
+
+  const stopRelaying = relaySessionEvents(session, () => element)
+  configure()
+  const stopWatching = watchSurroundings(configure)
+  element.provide(session)
+
+  return () => {
+    stopWatching()
+    stopRelaying()
+    element.provide(undefined)
+    session.destroy()
+  }
+}
+
+export default function SessionView(): null {
+  const { host, defaults } = useElement()
+  useLayoutEffect(
+    () => runSession(host as SessionElement & SessionReceiver, defaults.apiBase),
+    [host, defaults],
+  )
+  return null
+}
