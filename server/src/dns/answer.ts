@@ -1,4 +1,5 @@
 import dnsPacket, { type Answer as DnsRecord, type DecodedPacket } from 'dns-packet'
+import { canonicalHost } from '../formats/canonical.ts'
 import { FIELD, FLAG, HEADER_BYTES, RECORD_FIXED_BYTES, RECORD_TYPE } from './header.ts'
 import { lowerCase, type Query } from './query.ts'
 
@@ -54,7 +55,8 @@ export function readAnswer(query: Query, packet: Buffer): Answer | undefined {
 
 function targetOf(record: DnsRecord): string[] {
   const leadsSomewhere = record.type === 'A' || record.type === 'AAAA' || record.type === 'CNAME'
-  return leadsSomewhere ? [record.data] : []
+  const target = leadsSomewhere && canonicalHost(record.data)
+  return target ? [target] : []
 }
 
 /** A "no such name" or "no such record" is kept only for as long as its SOA says (RFC 2308). */

@@ -6,7 +6,6 @@ export const FIELD = { id: 0, flags: 2, questions: 4, answers: 6, authorities: 8
 export const FLAG = {
   response: 0x8000,
   opcode: 0x7800,
-  authoritative: 0x0400,
   truncated: 0x0200,
   recursionDesired: 0x0100,
   recursionAvailable: 0x0080,
@@ -27,7 +26,31 @@ export const RESPONSE_CODES = {
 
 export type ResponseCode = keyof typeof RESPONSE_CODES
 
-export const RECORD_TYPE = { A: 1, SOA: 6, AAAA: 28, OPT: 41, IXFR: 251, AXFR: 252 }
+export const RECORD_TYPE = {
+  A: 1,
+  NS: 2,
+  CNAME: 5,
+  SOA: 6,
+  NULL: 10,
+  PTR: 12,
+  MX: 15,
+  TXT: 16,
+  AAAA: 28,
+  SRV: 33,
+  NAPTR: 35,
+  OPT: 41,
+  DS: 43,
+  RRSIG: 46,
+  DNSKEY: 48,
+  TLSA: 52,
+  SVCB: 64,
+  HTTPS: 65,
+  IXFR: 251,
+  AXFR: 252,
+  ANY: 255,
+  CAA: 257,
+}
+
 export const CLASS_INTERNET = 1
 
 /** A record's type, class, TTL and data length. */

@@ -1,0 +1,100 @@
+import { randomBytes } from 'node:crypto'
+import { sql } from 'kysely'
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import type { Database } from '../database/tables.ts'
+import { checkFields } from '../http/refusal.ts'
+import { displayNetwork, needsProof } from './networks.ts'
+
+export const PROOF_SUFFIX = '.proof.sonde.test'
+
+export interface GatewayKey {
+  companyId: number
+  collectorId: string
+}
+
+/** Changes to claims take turns, across processes, so each sees what the one before it did. */
+export function changeClaims<Result>(
+  db: Database,
+  change: (transaction: Database) => Promise<Result>,
+): Promise<Result> {
+  return db.transaction().execute(async (transaction) => {
+    await sql`select pg_advisory_xact_lock(hashtext('gateway_addresses'))`.execute(transaction)
+    return change(transaction)
+  })
+}
+
+/** What keeps a gateway from a range: any claim of its own company, or a proven one of another. */
+async function findConflict(
+  db: Database,
+  { companyId, collectorId }: GatewayKey,
+  network: string,
+): Promise<Message | undefined> {
+  const holder = await db
+    .selectFrom('gateway_addresses as claim')
+    .innerJoin('collectors', (join) =>
+      join
+        .onRef('collectors.company_id', '=', 'claim.company_id')
+        .onRef('collectors.id', '=', 'claim.collector_id'),
+    )
+    .select(['collectors.company_id', 'collectors.name'])
+    .where(sql<boolean>`network && ${network}::cidr`)
+    .where('claim.collector_id', '!=', collectorId)
+    .where(({ or, eb }) =>
+      or([eb('proof_name', 'is', null), eb('claim.company_id', '=', companyId)]),
+    )
+    .executeTakeFirst()
+  if (!holder) return undefined
+  const address = displayNetwork(network)
+  return holder.company_id === companyId
+    ? msg('{address} is already in your gateway "{name}"', { address, name: holder.name })
+    : msg('{address} is already in use by another company', { address })
+}
+
+/** Makes these the gateway's ranges. One that it had keeps its proof, or its one-time name. */
+export async function setClaims(
+  db: Database,
+  gateway: GatewayKey,
+  networks: string[],
+): Promise<void> {
+  const { companyId: company_id, collectorId: collector_id } = gateway
+  for (const network of networks) {
+    checkFields({ addresses: await findConflict(db, gateway, network) })
+  }
+  await db
+    .deleteFrom('gateway_addresses')
+    .where('company_id', '=', company_id)
+    .where('collector_id', '=', collector_id)
+    .where('network', 'not in', networks)
+    .execute()
+  const claims = networks.map((network) => ({
+    company_id,
+    collector_id,
+    network,
+    proof_name: needsProof(network) ? randomBytes(12).toString('hex') + PROOF_SUFFIX : null,
+  }))
+  await db
+    .insertInto('gateway_addresses')
+    .values(claims)
+    .onConflict((conflict) =>
+      conflict.columns(['company_id', 'collector_id', 'network']).doNothing(),
+    )
+    .execute()
+}
+
+/** Spends a one-time name. False if it is spent already, or another company proved the range first. */
+export function proveClaim(db: Database, gateway: GatewayKey, name: string): Promise<boolean> {
+  return changeClaims(db, async (transaction) => {
+    const claim = await transaction
+      .selectFrom('gateway_addresses')
+      .select('network')
+      .where('proof_name', '=', name)
+      .executeTakeFirst()
+    if (!claim || (await findConflict(transaction, gateway, claim.network))) return false
+    await transaction
+      .updateTable('gateway_addresses')
+      .set({ proof_name: null })
+      .where('proof_name', '=', name)
+      .execute()
+    return true
+  })
+}

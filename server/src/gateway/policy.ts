@@ -1,0 +1,45 @@
+import { eventOf } from '../dns/event.ts'
+import type { LocalAnswer } from '../dns/packets.ts'
+import type { Policy } from '../dns/resolver.ts'
+import { answerTestZone } from '../dns/test-zone.ts'
+import type { Services } from '../services.ts'
+import { PROOF_SUFFIX, proveClaim, type GatewayKey } from './claims.ts'
+import { gatewayDirectory } from './directory.ts'
+import type { ProblemLog } from './problem-log.ts'
+import type { Recorder } from './recorder.ts'
+
+const REFUSED: LocalAnswer = { responseCode: 'REFUSED' }
+
+export function gatewayPolicy(
+  services: Services,
+  recorder: Recorder,
+  problems: ProblemLog,
+): Policy<GatewayKey> {
+  const directory = services.use(gatewayDirectory)
+
+  async function prove(gateway: GatewayKey, name: string): Promise<LocalAnswer> {
+    if (!(await proveClaim(services.db, gateway, name))) return REFUSED
+    await directory.announce(gateway.companyId)
+    return { responseCode: 'NOERROR' }
+  }
+
+  return {
+    identify: directory.gatewayAt,
+    intercept({ query, source, transport, client }) {
+      if (!query.name.endsWith(PROOF_SUFFIX)) return client && answerTestZone(query)
+      // A datagram's source can be forged; a TCP handshake cannot.
+      const claimant = transport === 'tcp' && directory.claimant(query.name, source)
+      return claimant ? prove(claimant, query.name) : REFUSED
+    },
+    record(gateway, asked, outcome) {
+      if (asked.query.name.endsWith(PROOF_SUFFIX)) return
+      recorder.add(gateway, eventOf(asked, outcome, services.clock.now().getTime()))
+    },
+    count(problem, gateway) {
+      problems.count(problem)
+      if (gateway && problem === 'malformed') recorder.count(gateway, 'rejected')
+      if (gateway && problem === 'limited') recorder.count(gateway, 'dropped')
+    },
+    onError: problems.error,
+  }
+}

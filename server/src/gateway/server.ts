@@ -1,0 +1,67 @@
+import { startResolver } from '../dns/resolver.ts'
+import { formatSocketAddress, type SocketAddress } from '../dns/socket-address.ts'
+import type { Services } from '../services.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
+import { gatewayDirectory } from './directory.ts'
+import { gatewayPolicy } from './policy.ts'
+import { createProblemLog } from './problem-log.ts'
+import { createRecordStore } from './record-store.ts'
+import { createRecorder } from './recorder.ts'
+import { gatewaySettings, systemResolvers } from './settings.ts'
+
+const EVERY_INTERFACE = ['0.0.0.0', '::']
+
+const CURES: Record<string, string> = {
+  EADDRINUSE: 'the port is in use. Stop what holds it, or set SONDE_DNS_PORT to a free port',
+  EACCES: 'this user may not open the port. Set SONDE_DNS_PORT to 1024 or above',
+}
+const HOST_CURE = 'set SONDE_DNS_HOST or SONDE_HOST to an address of this machine'
+
+export interface GatewayServer {
+  start(): Promise<void>
+  /** Where clients send their queries. */
+  publicAddress(): SocketAddress
+}
+
+export function gatewayServer(services: Services): GatewayServer {
+  const { log, settings } = services
+  const { host, port, upstreams, publicHost, publicPort } = settings.read(gatewaySettings)
+  let address = { host: host || settings.host, port }
+
+  function refuseToStart(error: unknown): never {
+    const cure = CURES[errorCode(error) ?? ''] ?? HOST_CURE
+    throw new StartupError(
+      `The DNS gateway cannot listen on ${formatSocketAddress(address)}: ${cure}.`,
+    )
+  }
+
+  function publicAddress(): SocketAddress {
+    const portalHost = new URL(settings.publicUrl).hostname.replace(/[[\]]/g, '')
+    return {
+      host: publicHost || (EVERY_INTERFACE.includes(address.host) ? portalHost : address.host),
+      port: publicPort || address.port,
+    }
+  }
+
+  async function start(): Promise<void> {
+    await services.use(gatewayDirectory).start()
+    const problems = createProblemLog(log)
+    const recorder = createRecorder(createRecordStore(services, problems.error))
+    const resolver = await startResolver({
+      address,
+      upstreams: upstreams.length > 0 ? upstreams : systemResolvers(),
+      policy: gatewayPolicy(services, recorder, problems),
+    }).catch(refuseToStart)
+    address = resolver.address
+    log.info(`DNS gateway: ${formatSocketAddress(address)} (UDP and TCP)`)
+
+    services.onStop(async () => {
+      await resolver.stop()
+      const lost = await recorder.stop()
+      problems.report()
+      if (lost > 0) log.warn(`DNS gateway: ${lost} queries could not be recorded before the stop.`)
+    })
+  }
+
+  return { start, publicAddress }
+}

@@ -1,0 +1,25 @@
+import { getServers } from 'node:dns'
+import { isIPv6 } from 'node:net'
+import { parseSocketAddress, type SocketAddress } from '../dns/socket-address.ts'
+import { listSetting, portSetting, settingGroup, textSetting } from '../settings/setting.ts'
+
+export const gatewaySettings = settingGroup({
+  host: textSetting('SONDE_DNS_HOST', ''),
+  port: portSetting('SONDE_DNS_PORT', 5300),
+  upstreams: listSetting(
+    'SONDE_DNS_UPSTREAM',
+    'IP addresses, each with an optional port, such as 192.0.2.1:53 or [2001:db8::1]:53',
+    parseSocketAddress,
+  ),
+  publicHost: {
+    name: 'SONDE_DNS_PUBLIC_HOST',
+    expected: 'a host name or an IP address, with no port',
+    fallback: '',
+    parse: (text: string) => (isIPv6(text) || /^[a-z\d][a-z\d.-]*$/i.test(text) ? text : undefined),
+  },
+  publicPort: portSetting('SONDE_DNS_PUBLIC_PORT', 0),
+})
+
+export function systemResolvers(): SocketAddress[] {
+  return getServers().flatMap((server) => parseSocketAddress(server) ?? [])
+}

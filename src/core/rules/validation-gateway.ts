@@ -1,0 +1,22 @@
+import { msg, type Message } from '../i18n/message.ts'
+import { validateIpOrCidr } from './validation-address.ts'
+import { validateText } from './validation.ts'
+
+const MAX_NAME_LENGTH = 100
+const MAX_ADDRESSES = 50
+
+export function validateCollectorName(name: string): Message | undefined {
+  return validateText(name, msg('Name'), { max: MAX_NAME_LENGTH })
+}
+
+export function validateGatewayAddresses(addresses: string[]): Message | undefined {
+  if (addresses.length > MAX_ADDRESSES) {
+    return msg('A gateway can have at most {max} addresses', { max: MAX_ADDRESSES })
+  }
+  if (addresses.length <= 1) return validateIpOrCidr(addresses[0] ?? '')
+  for (const address of addresses) {
+    const problem = validateIpOrCidr(address)
+    if (problem) return msg('{problem} ({address})', { problem, address: address.slice(0, 50) })
+  }
+  return undefined
+}
