@@ -5,7 +5,7 @@ import { textSize, token, tokenDeclarations } from './tokens.ts'
  * rules outrank `:host` but cannot reach inside.
  */
 export const hostStyles = `
-:host { display: block; box-sizing: border-box; width: 100%; min-width: 0 }
+:host { display: grid; grid-template-columns: minmax(0, 1fr); box-sizing: border-box; width: 100%; min-width: 0 }
 :host([hidden]), [hidden] { display: none !important }
 .sonde-root {
   all: initial;

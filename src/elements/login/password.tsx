@@ -1,0 +1,47 @@
+import type { ReactElement } from 'react'
+import { createPasswordLogin, pathAfterLogin } from '../../core/account/login.ts'
+import { CredentialForm } from '../kit/base/credential-form.tsx'
+import { useNavigate, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Checkbox } from '../kit/controls/checkbox.tsx'
+import { Field } from '../kit/controls/field.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { SubmitButton } from '../kit/controls/submit-button.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { ScreenHeading } from './heading.tsx'
+import type { ScreenProps } from './screen.ts'
+import * as styles from './styles.ts'
+import { useForm } from './use-form.ts'
+import { useProvider } from './use-provider.ts'
+
+export function PasswordScreen({ go, referrer }: ScreenProps): ReactElement {
+  const t = useTranslate()
+  const navigate = useNavigate()
+  const { provider } = useProvider()
+  const form = useForm(createPasswordLogin, () => navigate(pathAfterLogin(referrer)))
+  return (
+    <>
+      <ScreenHeading title={t('Sign in')}>{t('Welcome back. Enter your details.')}</ScreenHeading>
+      {form.failure && <Alert tone="danger">{form.failure}</Alert>}
+      <CredentialForm label={t('Sign in')} onSubmit={form.submit}>
+        <Stack>
+          <Field label={t('Email')} type="email" autoComplete="username" {...form.field('email')} />
+          <Field
+            label={t('Password')}
+            type="password"
+            autoComplete="current-password"
+            {...form.field('password')}
+          />
+          <Checkbox label={t('Keep me signed in')} name="keep_login" />
+          <SubmitButton busy={form.sending}>{t('Sign in')}</SubmitButton>
+        </Stack>
+      </CredentialForm>
+      {provider?.sign_up_open !== false && (
+        <Text part="footer" muted css={styles.footer}>
+          {t("Don't have an account?")} <Link onClick={() => go('sign-up')}>{t('Sign up')}</Link>
+        </Text>
+      )}
+    </>
+  )
+}
