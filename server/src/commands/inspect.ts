@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs'
 import { basename } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { parseArgs } from 'node:util'
-import { english } from '../../../src/core/i18n/english.ts'
+import { englishText } from '../../../src/core/i18n/english.ts'
 import type { Command } from '../command.ts'
 import { LOG_FORMATS } from '../formats/log-formats.ts'
 import { readLog } from '../formats/read-log.ts'
@@ -77,7 +77,9 @@ async function withFile<Result>(
     return await use(open())
   } catch (error) {
     const cause =
-      error instanceof UnreadableFile ? english(error.reason) : FILE_ERRORS[errorCode(error) ?? '']
+      error instanceof UnreadableFile
+        ? englishText(error.reason)
+        : FILE_ERRORS[errorCode(error) ?? '']
     throw cause ? new StartupError(`${path}: ${cause}`) : error
   }
 }
@@ -96,7 +98,7 @@ async function loadFeed(path: string): Promise<Matcher> {
 
 function summarise(path: string, tally: Tally, counts: string): void {
   const shown = tally.rejections.slice(0, SHOWN_REJECTIONS)
-  for (const { line, reason } of shown) console.error(`${path}:${line}: ${english(reason)}`)
+  for (const { line, reason } of shown) console.error(`${path}:${line}: ${englishText(reason)}`)
   if (tally.rejected > shown.length) console.error(`… and ${tally.rejected - shown.length} more`)
   const rest = `other lines ${tally.ignored}, rejected ${tally.rejected}`
   console.error(`${path}: format ${tally.format}, ${counts}, ${rest}`)

@@ -5,7 +5,7 @@ import type { LogFormat } from '../log-format.ts'
 const CLIENT = String.raw`\bclient\s+(?:@\w+\s+)?([^\s#]{1,64})#\d+(?:/key \S+)?(?:\s+\(\S*\))?:\s+(?:view [^:]{1,99}:\s+)?`
 const ANY_CLIENT_LINE = new RegExp(CLIENT, 'i')
 const QUERY = new RegExp(String.raw`${CLIENT}query:\s+(\S+)\s+\w+\s+([\w-]+)\s+[+-]`, 'i')
-const MEANT_AS_QUERY = /\bquery:|\bclient\s+(?:@\w*\s*)?\S*(?:\s+\(\S*)?$/i
+const MEANT_AS_QUERY = /\bquery:|\bclient(?: @\w+)? \S*(?: \(\S*)?$/i
 
 export const format: LogFormat = {
   id: 'bind',
