@@ -1,4 +1,5 @@
 import { ApiError } from '../api/error.ts'
+import { msg } from '../i18n/message.ts'
 import { validateEmail, validateLoginPassword } from '../rules/validation.ts'
 import { signIn } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
@@ -21,8 +22,9 @@ export function pathAfterLogin(referrer: string): string {
 export function createPasswordLogin(session: Session): Form<'email' | 'password'> {
   const rules = { email: validateEmail, password: validateLoginPassword }
   return createForm(session, rules, async ({ email, password, keep_login }) => {
-    const credentials = { email: email.trim(), password, keepLogin: Boolean(keep_login) }
-    const { is2FA } = await signIn(session, credentials)
-    if (is2FA) throw new ApiError('second_factor_required')
+    const { outcome } = await signIn(session, { email, password, keepLogin: Boolean(keep_login) })
+    if (outcome !== 'signed-in') {
+      throw new ApiError('further_step', msg('This account cannot sign in with a password alone.'))
+    }
   })
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { signOut } from '../../core/session/sign-out.ts'
+import { signOut } from '../../core/session/sign-in.ts'
 import type { SessionUser } from '../../core/session/user.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
