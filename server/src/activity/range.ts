@@ -1,0 +1,20 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import type { TimeRange } from '../../../src/core/rules/buckets.ts'
+import { DAY } from '../../../src/core/rules/wall-clock.ts'
+import { MAX_RANGE_DAYS } from '../../../src/core/wire/activity.ts'
+import { checkFields } from '../http/refusal.ts'
+
+/** Refuses a range that runs backwards or is too long. */
+export function readRange(body: { from: string; to: string }): TimeRange {
+  const range = { from: Date.parse(body.from), to: Date.parse(body.to) }
+  checkFields({ to: rangeProblem(range) })
+  return range
+}
+
+function rangeProblem({ from, to }: TimeRange): Message | undefined {
+  if (to <= from) return msg('The period must end after it starts')
+  if (to - from > MAX_RANGE_DAYS * DAY) {
+    return msg('The period is too long (maximum is {days} days)', { days: MAX_RANGE_DAYS })
+  }
+  return undefined
+}

@@ -1,0 +1,68 @@
+import { sql } from 'kysely'
+import type { Database } from '../database/tables.ts'
+import { dayOf, QUARTERS_A_DAY } from './quarters.ts'
+import type { Series } from './tables.ts'
+
+export interface QuarterCount {
+  collector_id: string
+  series: Series
+  quarter: number
+  events: number
+}
+
+interface DayRow {
+  collector_id: string
+  series: Series
+  day: number
+  quarters: number[]
+}
+
+/** Adds to the roll-up that unfiltered ranges are read from: a year is 365 rows a series. */
+export async function addDayCounts(
+  db: Database,
+  companyId: number,
+  counts: readonly QuarterCount[],
+): Promise<void> {
+  const rows = new Map<string, DayRow>()
+  for (const { collector_id, series, quarter, events } of counts) {
+    const day = dayOf(quarter)
+    const key = `${collector_id} ${series} ${day}`
+    let row = rows.get(key)
+    if (!row) {
+      row = { collector_id, series, day, quarters: Array<number>(QUARTERS_A_DAY).fill(0) }
+      rows.set(key, row)
+    }
+    const position = quarter - day * QUARTERS_A_DAY
+    row.quarters[position] = (row.quarters[position] ?? 0) + events
+  }
+  if (rows.size === 0) return
+
+  await sql`
+    insert into day_counts as stored (company_id, day, collector_id, series, quarters)
+    select ${companyId}::int, day, collector_id, series, quarters
+    from json_to_recordset(${JSON.stringify([...rows.values()])}::json)
+      as added (day int, collector_id uuid, series text, quarters int[])
+    on conflict (company_id, day, collector_id, series) do update set quarters = array(
+      select held + added
+      from unnest(stored.quarters, excluded.quarters) with ordinality as pair (held, added, place)
+      order by place
+    )
+  `.execute(db)
+}
+
+/** Counts the threat series afresh from the contacts, after some of those were removed. */
+export async function recountThreats(db: Database, companyId: number): Promise<void> {
+  await db
+    .deleteFrom('day_counts')
+    .where('company_id', '=', companyId)
+    .where('series', '<>', 'All')
+    .execute()
+  const counts = await db
+    .selectFrom('contacts')
+    .where('company_id', '=', companyId)
+    .select(['collector_id', 'threat_type as series', 'quarter'])
+    .select(sql<number>`sum(events)::int`.as('events'))
+    .groupBy(['collector_id', 'threat_type', 'quarter'])
+    .execute()
+  await addDayCounts(db, companyId, counts)
+}

@@ -1,0 +1,15 @@
+import { DAY, HOUR } from '../../../src/core/rules/wall-clock.ts'
+import type { Feature } from '../feature.ts'
+import { repeat } from './repeat.ts'
+
+const BATCH_IDS_KEPT_FOR = 7 * DAY
+
+export const feature: Feature = {
+  start: ({ db, clock, log }) =>
+    repeat(log, 'Removing old batch ids', HOUR, () =>
+      db
+        .deleteFrom('batches')
+        .where('received_at', '<', new Date(clock.now().getTime() - BATCH_IDS_KEPT_FOR))
+        .execute(),
+    ),
+}

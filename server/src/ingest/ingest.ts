@@ -1,0 +1,90 @@
+import { sql } from 'kysely'
+import type { Topic } from '../../../src/core/wire/live.ts'
+import type { Database } from '../database/tables.ts'
+import type { Services } from '../services.ts'
+import type { NetworkEvent } from './event.ts'
+import { storableEvents } from './storable.ts'
+import { storeContacts, type ThreatContact } from './store-contacts.ts'
+import { storeTraffic, type Origin } from './store-traffic.ts'
+import { tally } from './tally.ts'
+import { withMatcher } from './with-matcher.ts'
+
+export interface Batch extends Origin {
+  /** A batch that comes again under the same id counts once. */
+  batchId: string
+  events: readonly NetworkEvent[]
+  /** How many records the sender could not read. */
+  rejected?: number
+}
+
+export interface Receipt {
+  events: number
+  matches: number
+  duplicate: boolean
+}
+
+/** The collector was deleted. Sending the batch again will not help. */
+export class CollectorGone extends Error {}
+
+/** The one road for all metadata. When it resolves, the whole batch is committed. */
+export async function ingest(services: Services, batch: Batch): Promise<Receipt> {
+  const { companyId, collectorId } = batch
+  const now = services.clock.now()
+  const events = storableEvents(batch.events)
+  const rejected = (batch.rejected ?? 0) + batch.events.length - events.length
+  const traffic = tally(events)
+
+  const receipt = await withMatcher(services, companyId, async (db, matcher) => {
+    if (!(await claimBatch(db, batch, now))) return { events: 0, matches: 0, duplicate: true }
+    const contacts: ThreatContact[] = []
+    for (const event of events) {
+      const match = matcher.match(event)
+      if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })
+    }
+    await countArrival(db, batch, { events: events.length, rejected }, now)
+    await storeTraffic(db, batch, traffic)
+    await storeContacts(db, companyId, contacts, now)
+    return { events: events.length, matches: contacts.length, duplicate: false }
+  })
+
+  if (!receipt.duplicate) services.live.publish(companyId, topicsOf(receipt))
+  return receipt
+}
+
+async function claimBatch(db: Database, batch: Batch, now: Date): Promise<boolean> {
+  const { rows } = await sql<{ known: boolean; fresh: boolean }>`
+    with collector as (
+      select company_id, id from collectors
+      where company_id = ${batch.companyId} and id = ${batch.collectorId} for key share
+    ), claimed as (
+      insert into batches (company_id, collector_id, id, received_at)
+      select company_id, id, ${batch.batchId}::text, ${now}::timestamptz from collector
+      on conflict do nothing returning id
+    )
+    select exists (select from collector) as known, exists (select from claimed) as fresh
+  `.execute(db)
+  if (!rows[0]?.known) throw new CollectorGone(`Collector ${batch.collectorId} no longer exists`)
+  return rows[0].fresh
+}
+
+async function countArrival(
+  db: Database,
+  origin: Origin,
+  counts: { events: number; rejected: number },
+  now: Date,
+): Promise<void> {
+  const seenAt = counts.events > 0 ? now : null
+  await sql`
+    update collectors set
+      events = events + ${counts.events},
+      rejected = rejected + ${counts.rejected},
+      first_seen_at = least(first_seen_at, ${seenAt}::timestamptz),
+      last_seen_at = greatest(last_seen_at, ${seenAt}::timestamptz)
+    where company_id = ${origin.companyId} and id = ${origin.collectorId}
+  `.execute(db)
+}
+
+function topicsOf({ events, matches }: Receipt): Topic[] {
+  if (matches > 0) return ['collectors', 'activity', 'notifications']
+  return events > 0 ? ['collectors', 'activity'] : ['collectors']
+}

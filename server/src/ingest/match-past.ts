@@ -1,0 +1,98 @@
+import { sql } from 'kysely'
+import type { Database } from '../database/tables.ts'
+import type { Matcher } from '../intel/indicator.ts'
+import { matcherFor } from '../intel/matcher.ts'
+import type { Services } from '../services.ts'
+import { storeContacts } from './store-contacts.ts'
+import { uncountedContacts, type StoredSighting } from './uncounted-contacts.ts'
+import { retireMatchers, withMatcher } from './with-matcher.ts'
+
+const DESTINATIONS_A_PAGE = 2000
+const SIGHTINGS_A_PAGE = 5000
+
+/**
+ * Matches the stored sightings against indicators that have just been added, and gives the number
+ * of contacts found. Running it again finds nothing more.
+ */
+export async function matchPast(services: Services, companyId: number): Promise<number> {
+  await retireMatchers(services.db, companyId)
+  let found = 0
+  let after: string | undefined = ''
+  while (after !== undefined) {
+    const page = await readDestinations(services.db, companyId, after)
+    const matcher = await matcherFor(services, companyId)
+    const hits = page
+      .filter(({ destination, answers }) => matcher.match({ destination, answers }))
+      .map((seen) => seen.destination)
+    if (hits.length > 0) {
+      found += await withMatcher(services, companyId, (db, current) =>
+        matchDestinations(db, companyId, hits, current, services.clock.now()),
+      )
+      services.live.publish(companyId, ['activity', 'notifications'])
+    }
+    after = page.at(-1)?.destination
+  }
+  return found
+}
+
+async function readDestinations(
+  db: Database,
+  companyId: number,
+  after: string,
+): Promise<{ destination: string; answers?: string[] }[]> {
+  const { rows } = await sql<{ destination: string; answers: string | null }>`
+    select destination, string_agg(distinct answer_set, ' ') as answers
+    from sightings left join lateral jsonb_object_keys(answers) as answer_set on true
+    where company_id = ${companyId} and destination > ${after}
+    group by destination order by destination limit ${DESTINATIONS_A_PAGE}
+  `.execute(db)
+  return rows.map(({ destination, answers }) => ({ destination, answers: answers?.split(' ') }))
+}
+
+/** Stores the contacts that these destinations' sightings lack. Needs the company's lock. */
+export async function matchDestinations(
+  db: Database,
+  companyId: number,
+  destinations: string[],
+  matcher: Matcher,
+  now: Date,
+): Promise<number> {
+  let found = 0
+  let last: StoredSighting | undefined
+  do {
+    const page = await readSightings(db, companyId, destinations, last)
+    const contacts = page.flatMap((sighting) => uncountedContacts(sighting, matcher))
+    await storeContacts(db, companyId, contacts, now)
+    found += contacts.reduce((sum, contact) => sum + contact.events, 0)
+    last = page[SIGHTINGS_A_PAGE - 1]
+  } while (last)
+  return found
+}
+
+async function readSightings(
+  db: Database,
+  companyId: number,
+  destinations: string[],
+  after: StoredSighting | undefined,
+): Promise<StoredSighting[]> {
+  const key = sql`destination, quarter, client, collector_id`
+  const isLater = after
+    ? sql`(${key}) > (${after.destination}, ${after.quarter}, ${after.client}, ${after.collector_id})`
+    : sql`true`
+  const { rows } = await sql<StoredSighting>`
+    select ${key}, first_at, events, answers, (
+      select client_name from client_counts
+      where (company_id, collector_id, quarter, client)
+        = (seen.company_id, seen.collector_id, seen.quarter, seen.client)
+    ), array(
+      select json_build_object('adversary', adversary, 'events', sum(events)) from contacts
+      where (company_id, ${key})
+        = (seen.company_id, seen.destination, seen.quarter, seen.client, seen.collector_id)
+      group by adversary
+    ) as counted
+    from sightings as seen
+    where company_id = ${companyId} and destination = any(${destinations}) and ${isLater}
+    order by ${key} limit ${SIGHTINGS_A_PAGE}
+  `.execute(db)
+  return rows
+}

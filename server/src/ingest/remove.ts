@@ -1,0 +1,47 @@
+import { sql } from 'kysely'
+import { removeIndicatorSource } from '../intel/sources.ts'
+import { withdrawNotifications } from '../notifications/notify.ts'
+import type { Services } from '../services.ts'
+import { recountThreats } from './day-counts.ts'
+import { matchDestinations } from './match-past.ts'
+import { retireMatchers, withMatcher } from './with-matcher.ts'
+
+/**
+ * Removes a collector, an upload or the sample with all that came of it: traffic, indicators,
+ * contacts and notifications. Gives false if there was none. Safe to repeat after an interruption.
+ */
+export async function removeCollector(
+  services: Services,
+  companyId: number,
+  id: string,
+): Promise<boolean> {
+  await removeIndicatorSource(services, companyId, id)
+  await retireMatchers(services.db, companyId)
+
+  const removed = await withMatcher(services, companyId, async (db, matcher) => {
+    const collector = await db
+      .deleteFrom('collectors')
+      .where('company_id', '=', companyId)
+      .where('id', '=', id)
+      .returning('id')
+      .executeTakeFirst()
+    const { rows } = await sql<{ destination: string }>`
+      with withdrawn as (
+        delete from contacts where company_id = ${companyId} and source_id = ${id}
+        returning destination
+      )
+      select distinct destination from withdrawn
+    `.execute(db)
+    if (rows.length > 0) {
+      await recountThreats(db, companyId)
+      // Another list may hold the same indicators.
+      const destinations = rows.map((row) => row.destination)
+      await matchDestinations(db, companyId, destinations, matcher, services.clock.now())
+    }
+    await withdrawNotifications(db, companyId)
+    return collector !== undefined
+  })
+
+  services.live.publish(companyId, ['collectors', 'activity', 'notifications'])
+  return removed
+}

@@ -1,0 +1,22 @@
+import type { Stop } from '../feature.ts'
+import type { Log } from '../services.ts'
+
+/** Runs a chore now and then again after each pause, until stopped. A failed run is logged. */
+export function repeat(log: Log, name: string, pause: number, chore: () => Promise<unknown>): Stop {
+  let timer: NodeJS.Timeout | undefined
+
+  async function run(): Promise<void> {
+    try {
+      await chore()
+    } catch (error) {
+      log.error(`${name} failed`, error)
+    }
+    timer = setTimeout(() => void (running = run()), pause).unref()
+  }
+
+  let running = run()
+  return async () => {
+    await running
+    clearTimeout(timer)
+  }
+}

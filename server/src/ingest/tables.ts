@@ -1,0 +1,76 @@
+import type { Generated } from 'kysely'
+import type { ContactType } from '../../../src/core/rules/threats.ts'
+
+export type Series = 'All' | ContactType
+
+/** How many events had each set of DNS answers. A set is written sorted, with spaces between. */
+export type AnswerCounts = Record<string, number>
+
+interface Collected {
+  company_id: number
+  collector_id: string
+}
+
+interface BatchesTable extends Collected {
+  id: string
+  received_at: Date
+}
+
+interface DayCountsTable extends Collected {
+  day: number
+  series: Series
+  /** One count for each quarter hour of the UTC day. */
+  quarters: number[]
+}
+
+interface EventSpansTable extends Collected {
+  first_at: Date
+  last_at: Date
+}
+
+interface ClientCountsTable extends Collected {
+  quarter: number
+  client: string
+  client_name: string | null
+  events: number
+}
+
+interface SightingsTable extends Collected {
+  destination: string
+  quarter: number
+  client: string
+  first_at: Date
+  events: number
+  answers: AnswerCounts | null
+}
+
+interface ContactsTable extends Collected {
+  id: Generated<number>
+  /** The list that holds the indicator. */
+  source_id: string
+  at: Date
+  quarter: number
+  client: string
+  client_name: string | null
+  destination: string
+  adversary: string
+  threat_type: ContactType
+  evidence: unknown
+  /** One, unless the contact was found afterwards and stands for a sighting. */
+  events: number
+  test: boolean
+  sample: boolean
+  found_afterwards: boolean
+}
+
+declare module '../database/tables.ts' {
+  interface Tables {
+    batches: BatchesTable
+    day_counts: DayCountsTable
+    event_spans: EventSpansTable
+    client_counts: ClientCountsTable
+    sightings: SightingsTable
+    contacts: ContactsTable
+    indicator_epochs: { company_id: number; epoch: number }
+  }
+}

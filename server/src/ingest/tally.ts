@@ -1,0 +1,67 @@
+import type { NetworkEvent } from './event.ts'
+import { quarterOf } from './quarters.ts'
+import type { AnswerCounts } from './tables.ts'
+
+export interface Sighting {
+  destination: string
+  firstTime: number
+  events: number
+  answers?: AnswerCounts
+}
+
+/** What one client did in one quarter hour. */
+export interface ClientQuarter {
+  quarter: number
+  client: string
+  clientName?: string
+  events: number
+  sightings: Map<string, Sighting>
+}
+
+export interface Tally {
+  clients: ClientQuarter[]
+  firstTime: number
+  lastTime: number
+}
+
+/** Folds a batch into the rows that are stored, each key once. */
+export function tally(events: readonly NetworkEvent[]): Tally {
+  const byQuarter = new Map<number, Map<string, ClientQuarter>>()
+  const total: Tally = { clients: [], firstTime: Infinity, lastTime: -Infinity }
+
+  for (const event of events) {
+    const { time, client } = event
+    const quarter = quarterOf(time)
+    let byClient = byQuarter.get(quarter)
+    if (!byClient) byQuarter.set(quarter, (byClient = new Map<string, ClientQuarter>()))
+    let entry = byClient.get(client)
+    if (!entry) {
+      entry = { quarter, client, events: 0, sightings: new Map() }
+      byClient.set(client, entry)
+      total.clients.push(entry)
+    }
+    entry.events += 1
+    entry.clientName ??= event.clientName
+    addSighting(entry.sightings, event)
+    total.firstTime = Math.min(total.firstTime, time)
+    total.lastTime = Math.max(total.lastTime, time)
+  }
+  return total
+}
+
+function addSighting(sightings: Map<string, Sighting>, event: NetworkEvent): void {
+  const { destination, time, answers } = event
+  let sighting = sightings.get(destination)
+  if (!sighting) {
+    sighting = { destination, firstTime: time, events: 0 }
+    sightings.set(destination, sighting)
+  }
+  sighting.events += 1
+  sighting.firstTime = Math.min(sighting.firstTime, time)
+  if (answers?.length) {
+    // Without a prototype, because an answer may be called "constructor".
+    sighting.answers ??= Object.create(null) as AnswerCounts
+    const key = [...answers].sort().join(' ')
+    sighting.answers[key] = (sighting.answers[key] ?? 0) + 1
+  }
+}

@@ -1,0 +1,46 @@
+import { sql } from 'kysely'
+import type { Database } from '../database/tables.ts'
+import type { Matcher } from '../intel/indicator.ts'
+import { matcherFor } from '../intel/matcher.ts'
+import type { Services } from '../services.ts'
+import { withCompanyLock } from './company-lock.ts'
+
+async function readEpoch(db: Database, companyId: number): Promise<number> {
+  const row = await db
+    .selectFrom('indicator_epochs')
+    .where('company_id', '=', companyId)
+    .select('epoch')
+    .executeTakeFirst()
+  return row?.epoch ?? 0
+}
+
+/** Call it once a change of indicators is stored. No later transaction matches with the old ones. */
+export async function retireMatchers(db: Database, companyId: number): Promise<void> {
+  await withCompanyLock(db, companyId, (transaction) =>
+    sql`
+      insert into indicator_epochs as stored values (${companyId}, 1)
+      on conflict (company_id) do update set epoch = stored.epoch + 1
+    `.execute(transaction),
+  )
+}
+
+/**
+ * The company's lock, with a matcher that is still current once the lock is held. Otherwise a batch
+ * that waited for the lock would be missed by a new list and by that list's look at the past.
+ */
+export async function withMatcher<Result>(
+  services: Services,
+  companyId: number,
+  work: (transaction: Database, matcher: Matcher) => Promise<Result>,
+): Promise<Result> {
+  for (;;) {
+    const epoch = await readEpoch(services.db, companyId)
+    const matcher = await matcherFor(services, companyId)
+    const done = await withCompanyLock(services.db, companyId, async (transaction) =>
+      epoch === (await readEpoch(transaction, companyId))
+        ? { result: await work(transaction, matcher) }
+        : undefined,
+    )
+    if (done) return done.result
+  }
+}

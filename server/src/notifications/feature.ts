@@ -1,0 +1,32 @@
+import { sql } from 'kysely'
+import { listNotifications, markNotifications } from '../../../src/core/wire/notifications.ts'
+import type { Feature } from '../feature.ts'
+import { pagedReply, pageWindow } from '../http/paging.ts'
+import { route } from '../http/route.ts'
+import { withCompanyLock } from '../ingest/company-lock.ts'
+import { countNotifications, readNotifications } from './list.ts'
+
+const list = route(listNotifications, { access: 'user' }, async ({ services, company, query }) => {
+  const read = query.state && query.state === 'read'
+  const count = await countNotifications(services.db, company.id, read)
+  const page = await readNotifications(services.db, company.id, { ...pageWindow(query), read })
+  return pagedReply(query, count, page)
+})
+
+const mark = route(markNotifications, { access: 'user' }, async ({ services, company, body }) => {
+  const { ids, read } = body
+  // A batch locks the same rows in another order.
+  await withCompanyLock(services.db, company.id, (db) =>
+    db
+      .updateTable('notifications')
+      .set({ read })
+      .where('company_id', '=', company.id)
+      .where('read', '<>', read)
+      .$if(ids !== undefined, (query) => query.where(sql<boolean>`id::text = any(${ids})`))
+      .execute(),
+  )
+  services.live.publish(company.id, ['notifications'])
+  return { unread: await countNotifications(services.db, company.id, false) }
+})
+
+export const feature: Feature = { routes: [list, mark] }

@@ -1,0 +1,122 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import {
+  createUpload,
+  deleteUpload,
+  getUpload,
+  listUploads,
+  MAX_UPLOAD_BYTES,
+  sendUpload,
+  type UploadKind,
+} from '../../../src/core/wire/uploads.ts'
+import { timeZoneProblem } from '../activity/time-zone.ts'
+import type { Feature } from '../feature.ts'
+import { pagedReply, pageWindow } from '../http/paging.ts'
+import { checkFields, Refusal } from '../http/refusal.ts'
+import { route } from '../http/route.ts'
+import { removeCollector } from '../ingest/remove.ts'
+import { repeat } from '../ingest/repeat.ts'
+import { receiveUpload } from './receive.ts'
+import { describeUpload, findUpload } from './records.ts'
+import { sweepUploads } from './sweep.ts'
+
+const SWEEP_PAUSE = 30_000
+
+function sizeProblem(kind: UploadKind, size: number): Message | undefined {
+  if (size === 0) return msg('The file is empty')
+  if (size <= MAX_UPLOAD_BYTES[kind]) return undefined
+  return msg('The file is too large (maximum is {limit} MiB). Compress it with gzip, or split it', {
+    limit: MAX_UPLOAD_BYTES[kind] / 2 ** 20,
+  })
+}
+
+const create = route(createUpload, { access: 'user', status: 201 }, async (call) => {
+  const { services, company } = call
+  const { size, kind, time_zone = company.time_zone, threat_type = 'Malware' } = call.body.upload
+  const name = call.body.upload.name.trim()
+  checkFields({
+    name: name === '' ? msg('The file needs a name') : undefined,
+    size: sizeProblem(kind, size),
+    time_zone: timeZoneProblem(time_zone),
+  })
+  const now = services.clock.now()
+  const upload = await services.db
+    .insertInto('uploads')
+    .values({
+      company_id: company.id,
+      name,
+      kind,
+      size,
+      time_zone,
+      threat_type,
+      created_at: now,
+      updated_at: now,
+    })
+    .returningAll()
+    .executeTakeFirstOrThrow()
+  services.live.publish(company.id, ['uploads'])
+  return describeUpload(upload, call.translate)
+})
+
+const send = route(sendUpload, { access: 'user' }, async (call) => {
+  const { services, company } = call
+  const { id } = await findUpload(services.db, company.id, call.params.uuid)
+  const upload = await services.db
+    .updateTable('uploads')
+    .set({ started: true, updated_at: services.clock.now() })
+    .where('company_id', '=', company.id)
+    .where('id', '=', id)
+    .where('status', '=', 'receiving')
+    .where('started', '=', false)
+    .returningAll()
+    .executeTakeFirst()
+  if (!upload) {
+    throw new Refusal(409, 'upload_closed', msg('This upload takes no more data. Start a new one'))
+  }
+  await receiveUpload(services, upload, call.file)
+  // Unread bytes would otherwise hold the connection up.
+  if (!call.file.readableEnded) call.reply.header('connection', 'close')
+  return describeUpload(await findUpload(services.db, company.id, id), call.translate)
+})
+
+const show = route(getUpload, { access: 'user' }, async (call) =>
+  describeUpload(
+    await findUpload(call.services.db, call.company.id, call.params.uuid),
+    call.translate,
+  ),
+)
+
+const list = route(listUploads, { access: 'user' }, async (call) => {
+  const { limit, offset } = pageWindow(call.query)
+  const uploads = call.services.db.selectFrom('uploads').where('company_id', '=', call.company.id)
+  const { count } = await uploads
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow()
+  const rows = await uploads
+    .selectAll()
+    .orderBy('position', 'desc')
+    .limit(limit)
+    .offset(offset)
+    .execute()
+  return pagedReply(
+    call.query,
+    count,
+    rows.map((row) => describeUpload(row, call.translate)),
+  )
+})
+
+const remove = route(deleteUpload, { access: 'admin' }, async ({ services, company, params }) => {
+  const { id } = await findUpload(services.db, company.id, params.uuid)
+  await removeCollector(services, company.id, id)
+  await services.db
+    .deleteFrom('uploads')
+    .where('company_id', '=', company.id)
+    .where('id', '=', id)
+    .execute()
+  services.live.publish(company.id, ['uploads'])
+})
+
+export const feature: Feature = {
+  routes: [create, send, show, list, remove],
+  start: (services) =>
+    repeat(services.log, 'Sweeping stalled uploads', SWEEP_PAUSE, () => sweepUploads(services)),
+}
