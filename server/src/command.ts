@@ -1,4 +1,4 @@
-/** A file `commands/NAME.ts` exports one as `command`, and is loaded only for `sonde NAME`. */
+/** A file `commands/NAME.ts` exports one as `command`. `sonde --help` loads them all. */
 export interface Command {
   /** One line for `sonde --help`. */
   summary: string

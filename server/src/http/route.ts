@@ -55,7 +55,7 @@ export function route<Path extends string, Query, Body, Reply, Level extends Acc
   endpoint: Endpoint<Path, Query, Body, Reply>,
   options: RouteOptions<Level>,
   handle: (
-    call: Call<Path, Query, Body> & (Level extends 'public' ? unknown : SignedIn),
+    call: Call<Path, Query, Body> & (Level extends 'public' ? Partial<SignedIn> : SignedIn),
   ) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
 ): Route {
   // The dispatcher checks the input against the endpoint before the handler sees it.

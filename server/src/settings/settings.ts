@@ -11,7 +11,7 @@ import {
   type SettingGroup,
 } from './setting.ts'
 
-const MIN_SECRET_LENGTH = 32
+export const MIN_SECRET_LENGTH = 32
 
 export interface Settings {
   host: string

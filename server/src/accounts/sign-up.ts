@@ -1,0 +1,76 @@
+import { msg } from '../../../src/core/i18n/message.ts'
+import { validateEmail, validatePassword } from '../../../src/core/rules/validation.ts'
+import { signUp, type Registration } from '../../../src/core/wire/sign-up.ts'
+import { companySettings } from '../companies/settings.ts'
+import type { CompanyRow } from '../companies/tables.ts'
+import { checkFields, Refusal } from '../http/refusal.ts'
+import { route } from '../http/route.ts'
+import { providerSettings } from '../provider/settings.ts'
+import type { Services } from '../services.ts'
+import { hashPassword, normalizeEmail } from './credentials.ts'
+import { presentUser } from './present.ts'
+import { isTimeZone, validateCompanyName, validateName } from './profile-rules.ts'
+import { sessions } from './sessions.ts'
+import type { UserRow } from './tables.ts'
+
+async function register(
+  { db, clock, settings }: Services,
+  form: Registration,
+): Promise<{ user: UserRow; company: CompanyRow }> {
+  const passwordHash = await hashPassword(form.password)
+  // The browser chose the zone, so the person could do nothing about a refusal.
+  const zone = form.time_zone && isTimeZone(form.time_zone) ? form.time_zone : 'UTC'
+
+  return db.transaction().execute(async (transaction) => {
+    const company = await transaction
+      .insertInto('companies')
+      .values({
+        name: form.company_name.trim(),
+        time_zone: zone,
+        billing_tier: settings.read(companySettings).defaultTier,
+        provided_country: form.provided_country || null,
+        ip_country: form.ip_country || null,
+        created_at: clock.now(),
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow()
+    const user = await transaction
+      .insertInto('users')
+      .values({
+        company_id: company.id,
+        email: normalizeEmail(form.email),
+        name: form.name.trim(),
+        role: 'admin',
+        password_hash: passwordHash,
+        time_zone: zone,
+        show_tutorial: true,
+        created_at: clock.now(),
+      })
+      .onConflict((conflict) => conflict.column('email').doNothing())
+      .returningAll()
+      .executeTakeFirst()
+    if (user) return { user, company }
+    const taken = msg('An account with this email already exists')
+    throw new Refusal(422, 'email_taken', taken, { email: [taken] })
+  })
+}
+
+export const signUpRoute = route(
+  signUp,
+  { access: 'public', status: 201 },
+  async ({ services, body, reply }) => {
+    if (!services.settings.read(providerSettings).sign_up_open) {
+      throw new Refusal(403, 'sign_up_closed', msg('Sign-up is closed on this server'))
+    }
+    checkFields({
+      name: validateName(body.name),
+      company_name: validateCompanyName(body.company_name),
+      email: validateEmail(body.email),
+      password: validatePassword(body.password),
+    })
+    const { user, company } = await register(services, body)
+    const { jti, token } = await services.use(sessions).begin(user.id, false)
+    reply.header('authorization', `Bearer ${token}`)
+    return presentUser(user, company, jti)
+  },
+)

@@ -1,0 +1,72 @@
+import type { FastifyInstance, FastifyReply } from 'fastify'
+import { API_PREFIX } from '../../../src/core/wire/endpoint.ts'
+import type { Services } from '../services.ts'
+import { admit } from './admission.ts'
+import { checkInput, readParams, readQuery } from './input.ts'
+import { answerPreflight, isOriginKnown, originRefusal } from './origins.ts'
+import type { Route, SignedIn } from './route.ts'
+import { chooseLanguage, translate } from './translation.ts'
+
+function departureSignal({ raw }: FastifyReply): AbortSignal {
+  const controller = new AbortController()
+  if (raw.destroyed) controller.abort()
+  raw.once('close', () => raw.writableEnded || controller.abort())
+  return controller.signal
+}
+
+function mount(app: FastifyInstance, services: Services, route: Route): void {
+  const { endpoint } = route
+  const admitted = new WeakMap<object, SignedIn | undefined>()
+  app.route({
+    method: endpoint.method,
+    url: API_PREFIX + endpoint.path,
+    async onRequest(request, reply) {
+      admitted.set(request, await admit(services, route, request, reply))
+    },
+    async handler(request, reply) {
+      reply.status(route.status ?? (endpoint.reply ? 200 : 204))
+      const answer = await route.handle({
+        ...admitted.get(request),
+        services,
+        params: readParams(request.params),
+        query: readQuery(endpoint.query, request.query),
+        body: checkInput(endpoint.body, request.body),
+        file: request.raw,
+        signal: departureSignal(reply),
+        ip: request.ip.replace(/^::ffff:(?=\d+\.)/, ''),
+        translate: (message) =>
+          translate(chooseLanguage(request.headers['accept-language']), message),
+        request,
+        reply,
+      })
+      return answer === reply ? reply : reply.send(answer)
+    },
+  })
+}
+
+export async function serveApi(
+  app: FastifyInstance,
+  services: Services,
+  routes: Route[],
+): Promise<void> {
+  app.removeContentTypeParser('text/plain')
+  app.addHook('onRequest', async (_request, reply) => {
+    reply.header('cache-control', 'no-store').header('vary', 'Origin')
+  })
+
+  const openPaths = routes
+    .filter((route) => route.anyOrigin)
+    .map((route) => API_PREFIX + route.endpoint.path)
+  app.options(`${API_PREFIX}/*`, async (request, reply) => {
+    const isOpen = openPaths.includes(request.url.split('?')[0] ?? '')
+    if (!isOpen && !(await isOriginKnown(services, request))) throw originRefusal()
+    return answerPreflight(request, reply)
+  })
+
+  for (const route of routes) if (!route.endpoint.file) mount(app, services, route)
+  await app.register(async (files) => {
+    files.removeAllContentTypeParsers()
+    files.addContentTypeParser('*', (_request, _bytes, done) => done(null))
+    for (const route of routes) if (route.endpoint.file) mount(files, services, route)
+  })
+}

@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs'
+import { join, relative } from 'node:path'
+import fastifyStatic from '@fastify/static'
+import type { FastifyInstance, FastifyRequest } from 'fastify'
+import { answerPreflight } from './origins.ts'
+import { notFound } from './refusal.ts'
+
+/** Pages on any origin may load these. */
+const SHARED_FOLDERS = ['embed', 'locales']
+
+const HASHED_FILE = /(^|[\\/])(assets|chunks)[\\/]|[.-][0-9a-f]{8,}\./
+
+function serveFolder(app: FastifyInstance, root: string, prefix: string): PromiseLike<unknown> {
+  return app.register(fastifyStatic, {
+    root,
+    prefix,
+    preCompressed: true,
+    cacheControl: false,
+    dotfiles: 'ignore',
+    setHeaders(response, path) {
+      const hashed = HASHED_FILE.test(relative(root, path))
+      response.setHeader(
+        'cache-control',
+        hashed ? 'public, max-age=31536000, immutable' : 'no-cache',
+      )
+      response.setHeader('vary', 'Accept-Encoding')
+    },
+  })
+}
+
+/** A missing script must fail as one, not be answered with the portal's page. */
+function isPortalRoute({ method, url }: FastifyRequest): boolean {
+  const [path = ''] = url.split('?')
+  const reserved = /^\/(api|assets|embed|locales)(\/|$)|\.\w+$/
+  return ['GET', 'HEAD'].includes(method) && !reserved.test(path)
+}
+
+export async function serveStaticFiles(app: FastifyInstance, publicDir: string): Promise<void> {
+  for (const name of SHARED_FOLDERS) {
+    await app.register(async (folder) => {
+      folder.options(`/${name}/*`, answerPreflight)
+      folder.addHook('onRequest', async (_request, reply) => {
+        reply.header('access-control-allow-origin', '*')
+        reply.header('cross-origin-resource-policy', 'cross-origin')
+      })
+      await serveFolder(folder, join(publicDir, name), `/${name}/`)
+    })
+  }
+
+  const root = join(publicDir, 'portal')
+  await app.register(async (portal) => {
+    await serveFolder(portal, root, '/')
+    portal.setNotFoundHandler((request, reply) => {
+      if (!isPortalRoute(request)) throw notFound()
+      if (existsSync(join(root, 'index.html'))) return reply.sendFile('index.html')
+      return reply.status(503).send('The portal is not built. Run "npm run build".')
+    })
+  })
+}

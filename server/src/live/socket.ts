@@ -1,0 +1,116 @@
+import websocket from '@fastify/websocket'
+import type { FastifyInstance, FastifyRequest } from 'fastify'
+import type { WebSocket } from 'ws'
+import { API_PREFIX } from '../../../src/core/wire/endpoint.ts'
+import {
+  LIVE_PATH,
+  liveRequest,
+  type LiveReply,
+  type LiveRequest,
+} from '../../../src/core/wire/live.ts'
+import { reachableCompany } from '../accounts/caller.ts'
+import { SESSION_ENDED_CHANNEL, sessions } from '../accounts/sessions.ts'
+import { isOriginAllowed } from '../http/origins.ts'
+import type { Services } from '../services.ts'
+import { subscribe } from './subscription.ts'
+
+const MAX_MESSAGE_BYTES = 8192
+const MAX_SUBSCRIPTIONS = 200
+const HEARTBEAT_MS = 30_000
+const CLOSE = { policy: 1008, failure: 1011, restart: 1012 }
+
+function parse(text: string): LiveRequest | undefined {
+  try {
+    return liveRequest.create(JSON.parse(text))
+  } catch {
+    return undefined
+  }
+}
+
+/** Keeps proxies from closing a quiet socket, and drops one whose peer has vanished. */
+function keepAlive(socket: WebSocket): void {
+  let answered = true
+  const timer = setInterval(() => {
+    if (!answered) return socket.terminate()
+    answered = false
+    socket.ping()
+  }, HEARTBEAT_MS)
+  socket.on('pong', () => (answered = true))
+  socket.on('close', () => clearInterval(timer))
+}
+
+function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest): void {
+  const subscriptions = new Map<number, () => void>()
+  const send = (reply: LiveReply): void => socket.send(JSON.stringify(reply))
+  // Sessions that ended while a token was being checked.
+  let justEnded: Set<string> | undefined
+  const stopListening = services.bus.subscribe(
+    SESSION_ENDED_CHANNEL,
+    (jti) => justEnded?.add(jti),
+    // The page then reconnects, is checked again and reloads.
+    () => socket.close(CLOSE.restart),
+  )
+
+  function drop(id: number): void {
+    subscriptions.get(id)?.()
+    subscriptions.delete(id)
+  }
+
+  async function handle(request: LiveRequest): Promise<void> {
+    const { id } = request
+    if (request.type === 'unsubscribe' || socket.readyState !== socket.OPEN) return drop(id)
+
+    justEnded = new Set()
+    const caller = await services.use(sessions).authenticate(request.token)
+    const current = caller && !justEnded.has(caller.jti) && socket.readyState === socket.OPEN
+    justEnded = undefined
+    drop(id)
+    const company = current && reachableCompany(caller, { uuid: request.company })
+    const ended = (): void => {
+      subscriptions.delete(id)
+      send({ type: 'ended', id })
+    }
+    if (!company || !isOriginAllowed(services, upgrade, caller)) return ended()
+    if (subscriptions.size >= MAX_SUBSCRIPTIONS) return socket.close(CLOSE.policy)
+
+    const cancel = subscribe(services, caller, company.id, {
+      changed: (topics) => send({ type: 'changed', id, topics }),
+      ended,
+    })
+    subscriptions.set(id, cancel)
+    send({ type: 'subscribed', id })
+  }
+
+  let queue = Promise.resolve()
+  let queued = 0
+  socket.on('message', (data) => {
+    const request = parse(String(data))
+    if (!request || ++queued > 2 * MAX_SUBSCRIPTIONS) return socket.close(CLOSE.policy)
+    queue = queue
+      .then(() => handle(request))
+      .catch((error: unknown) => {
+        services.log.error('A live subscription failed', error)
+        socket.close(CLOSE.failure)
+      })
+      .finally(() => queued--)
+  })
+  socket.on('close', () => {
+    stopListening()
+    for (const id of subscriptions.keys()) drop(id)
+  })
+  keepAlive(socket)
+}
+
+export async function serveLive(app: FastifyInstance, services: Services): Promise<void> {
+  await app.register(websocket, {
+    options: { maxPayload: MAX_MESSAGE_BYTES },
+    // A polite close would wait half a minute for a peer that has vanished.
+    preClose(done) {
+      for (const socket of app.websocketServer.clients) socket.terminate()
+      app.websocketServer.close(() => done())
+    },
+  })
+  app.get(API_PREFIX + LIVE_PATH, { websocket: true }, (socket, request) =>
+    converse(services, socket, request),
+  )
+}

@@ -1,0 +1,100 @@
+import { fileURLToPath } from 'node:url'
+import { migrate } from './database/migrate.ts'
+import { openDatabase, type OpenDatabase } from './database/open.ts'
+import type { Stop } from './feature.ts'
+import { FEATURES, ROUTES } from './features.ts'
+import { createApp, listen } from './http/app.ts'
+import { createLive } from './live/changes.ts'
+import { consoleLog } from './log.ts'
+import type { Clock, Log, Service, Services } from './services.ts'
+import { prepareDataFolder } from './settings/data-folder.ts'
+import { keys } from './settings/secret.ts'
+import type { Environment } from './settings/setting.ts'
+import { localUrl, readSettings, serverSettings } from './settings/settings.ts'
+
+export interface ServerOptions {
+  clock?: Clock
+  log?: Log
+  /** Holds the built `portal`, `embed` and `locales`. */
+  publicDir?: string
+}
+
+export interface Server {
+  /** Where this process listens, which behind a proxy is not the public URL. */
+  url: string
+  services: Services
+  stop(): Promise<void>
+}
+
+function createServices(
+  { db, bus }: OpenDatabase,
+  base: Pick<Services, 'settings' | 'clock' | 'log' | 'onStop'>,
+): Services {
+  const instances = new Map<Service<unknown>, unknown>()
+  const services: Services = {
+    ...base,
+    db,
+    bus,
+    live: createLive(bus),
+    use<Instance>(service: Service<Instance>): Instance {
+      if (!instances.has(service)) instances.set(service, service(services))
+      return instances.get(service) as Instance
+    },
+  }
+  return services
+}
+
+export async function startServer(
+  environment: Environment,
+  options: ServerOptions = {},
+): Promise<Server> {
+  const {
+    clock = { now: () => new Date() },
+    log = consoleLog,
+    publicDir = fileURLToPath(new URL(/* @vite-ignore */ '../public', import.meta.url)),
+  } = options
+  const settings = readSettings(environment)
+  for (const feature of FEATURES) if (feature.settings) settings.read(feature.settings)
+  prepareDataFolder(settings.dataDir)
+
+  const stops: Stop[] = []
+  const onStop = (step: Stop): void => void stops.push(step)
+  async function stop(): Promise<void> {
+    for (let step = stops.pop(); step; step = stops.pop()) {
+      try {
+        await step()
+      } catch (error) {
+        log.error('A part of the server did not stop cleanly', error)
+      }
+    }
+  }
+
+  try {
+    const database = await openDatabase(settings, log)
+    onStop(database.close)
+    await migrate(database.db)
+    const services = createServices(database, { settings, clock, log, onStop })
+    // A damaged secret should stop the start, not the first sign-in.
+    services.use(keys)
+    for (const feature of FEATURES) {
+      const stopFeature = await feature.start?.(services)
+      if (stopFeature) onStop(stopFeature)
+    }
+
+    const http = await listen(await createApp(services, ROUTES, publicDir), settings)
+    const url = localUrl(settings.host, http.port)
+    settings.publicUrl = settings.read(serverSettings).publicUrl || url
+    return {
+      url,
+      services,
+      async stop() {
+        // Calls in progress finish first, while every service is still there for them.
+        await http.close()
+        await stop()
+      },
+    }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  root: import.meta.dirname,
+  publicDir: false,
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist',
+    rolldownOptions: {
+      input: { cli: 'src/cli.ts', 'pglite-worker': 'src/database/pglite-worker.ts' },
+      // Kept flat: the worker and `public` are found relative to the chunk that needs them.
+      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+    },
+  },
+})

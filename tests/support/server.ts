@@ -1,0 +1,69 @@
+import { consoleLog } from '../../server/src/log.ts'
+import { startServer as start, type ServerOptions } from '../../server/src/server.ts'
+import type { Registration } from '../../src/core/wire/sign-up.ts'
+import { createAccount, createCaller } from './api.ts'
+import { createStorage } from './database.ts'
+
+export type { Account } from './api.ts'
+
+/** Free ports, and an upstream on loopback where nothing answers. */
+export const LOOPBACK_SETTINGS = {
+  SONDE_PORT: '0',
+  SONDE_DNS_PORT: '0',
+  SONDE_DNS_UPSTREAM: '127.0.0.1:9',
+}
+
+/** Stands still until it is moved. */
+export function createClock(start: Date | string = new Date()) {
+  let time = new Date(start).getTime()
+  return {
+    now: () => new Date(time),
+    advance: (milliseconds: number) => void (time += milliseconds),
+  }
+}
+
+/** The real server, in this process, on a database of its own. */
+export async function startServer(
+  settings: Record<string, string> = {},
+  options: ServerOptions = {},
+) {
+  const storage = await createStorage()
+  const environment = { ...LOOPBACK_SETTINGS, ...storage.settings, ...settings }
+  const logged: string[] = []
+  const log = {
+    info: (line: string) => void logged.push(line),
+    warn: (line: string) => void logged.push(line),
+    error(line: string, cause?: unknown) {
+      logged.push(`${line}: ${cause}`)
+      consoleLog.error(line, cause)
+    },
+  }
+  let server = await start(environment, { log, ...options }).catch(async (error) => {
+    await storage.remove()
+    throw error
+  })
+  const { url } = server
+
+  return {
+    url,
+    environment,
+    logged,
+    get services() {
+      return server.services
+    },
+    ...createCaller(url),
+    signUp: (fields?: Partial<Registration>) => createAccount(url, fields),
+    /** Keeps the data and the HTTP port. */
+    async restart(changes: Record<string, string> = {}) {
+      await server.stop()
+      const samePort = { SONDE_PORT: new URL(url).port }
+      server = await start({ ...environment, ...samePort, ...changes }, { log, ...options })
+    },
+    async stop() {
+      await server.stop()
+      await storage.remove()
+    },
+  }
+}
+
+export type TestServer = Awaited<ReturnType<typeof startServer>>
