@@ -1,0 +1,6 @@
+import { installChromiumIfMissing } from './test/chromium.ts'
+import { runElementTests, runVitest } from './test/runners.ts'
+import { finish } from './test/tally.ts'
+
+installChromiumIfMissing()
+finish([runVitest(['core', 'server', 'journeys']), runElementTests()])

@@ -1,0 +1,42 @@
+import { spawnSync } from 'node:child_process'
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import type { Tally } from './tally.ts'
+
+interface Report {
+  numPassedTests: number
+  numFailedTests: number
+}
+
+/** Runs a test runner that writes a JSON report to the file it is given. */
+function run(command: (reportFile: string) => string[]): Tally {
+  const folder = mkdtempSync(join(tmpdir(), 'sonde-report-'))
+  const file = join(folder, 'report.json')
+  const env = { ...process.env, TEST_REPORT_FILE: file }
+  const { status } = spawnSync(process.execPath, command(file), { stdio: 'inherit', env })
+  const report = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as Report) : undefined
+  rmSync(folder, { recursive: true })
+
+  // A runner that crashes, or a file that cannot load, fails without any failed test.
+  const broke = status !== 0 || !report
+  return {
+    passed: report?.numPassedTests ?? 0,
+    failed: Math.max(report?.numFailedTests ?? 0, broke ? 1 : 0),
+  }
+}
+
+export function runVitest(projects: string[]): Tally {
+  return run((file) => [
+    'node_modules/vitest/vitest.mjs',
+    'run',
+    ...projects.map((name) => `--project=${name}`),
+    '--reporter=default',
+    '--reporter=json',
+    `--outputFile.json=${file}`,
+  ])
+}
+
+export function runElementTests(): Tally {
+  return run(() => ['--import=tsx', 'node_modules/@web/test-runner/dist/bin.js'])
+}
