@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util'
 import { msg } from '../../../src/core/i18n/message.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { openEnvelope } from './envelope.ts'
@@ -71,7 +72,7 @@ export function createLogReader(options: LogOptions): LogReader {
       if (text.length > MAX_LINE_LENGTH) {
         return countRejection(tally, lineNumber, LINE_TOO_LONG, text)
       }
-      const line = text.trim()
+      const line = asWritten(text).trim()
       if (line === '') return
       const outcome = outcomeOf(line)
       if (outcome === 'event') tally.events++
@@ -87,6 +88,12 @@ export function createLogReader(options: LogOptions): LogReader {
 
     flush: () => parsers.forEach((parser) => parser.flush?.()),
   }
+}
+
+/** Undoes what a terminal or a web page adds to a copied line: colours and no-break spaces. */
+function asWritten(text: string): string {
+  const plain = text.includes('\u001B') ? stripVTControlCharacters(text) : text
+  return plain.includes('\u00A0') ? plain.replaceAll('\u00A0', ' ') : plain
 }
 
 function formatNamed(id: string): LogFormat {

@@ -1,0 +1,28 @@
+import { Readable } from 'node:stream'
+import { readLog } from '../../server/src/formats/read-log.ts'
+import { readIndicators } from '../../server/src/intel/read-indicators.ts'
+import { englishText } from '../../src/core/i18n/english.ts'
+
+function streamOf(content, chunkSize = 65_536) {
+  const bytes = Buffer.from(content)
+  const chunks = []
+  for (let at = 0; at < bytes.length; at += chunkSize)
+    chunks.push(bytes.subarray(at, at + chunkSize))
+  return Readable.from(chunks)
+}
+
+async function drain({ batches, tally }) {
+  const items = []
+  for await (const batch of batches) items.push(...batch)
+  const reasons = tally.rejections.map(({ line, reason }) => `${line}: ${englishText(reason)}`)
+  return { items, tally, reasons }
+}
+
+export function eventsIn(content, { chunkSize = undefined, ...options } = {}) {
+  const defaults = { timeZone: 'UTC', now: Date.parse('2024-06-01T00:00:00Z') }
+  return drain(readLog(streamOf(content, chunkSize), { ...defaults, ...options }))
+}
+
+export function indicatorsIn(content) {
+  return drain(readIndicators(streamOf(content), { defaultThreat: 'Malware' }))
+}
