@@ -11,7 +11,7 @@ function startWorker(folder: string): Worker {
   if (!fromSource) return new Worker(file, { workerData: folder })
   // Tests and the development server run unbuilt, and a worker does not inherit their loader.
   const href = JSON.stringify(file.href)
-  const loader = `require('tsx/esm/api').register(); import(${href})`
+  const loader = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${href})))`
   return new Worker(loader, { eval: true, workerData: folder, execArgv: [] })
 }
 
