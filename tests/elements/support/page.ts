@@ -1,0 +1,70 @@
+import { configure, waitFor } from '@testing-library/dom'
+import { signIn } from '../../../src/core/session/sign-in.ts'
+import { definitions } from '../../../src/elements/definitions.ts'
+import { newAccount } from '../../support/new-account.ts'
+
+configure({ asyncUtilTimeout: 30_000 })
+
+export const productUrl = new URL(document.querySelector<HTMLScriptElement>('#loader')!.src).origin
+
+/** Every tag that draws something. */
+export const drawn = definitions.filter(({ tag }) => tag !== 'sonde-session')
+
+afterEach(() => {
+  document.body.replaceChildren()
+  document.adoptedStyleSheets = []
+})
+
+/** Puts markup on the page until the end of the test, and returns its first element. */
+export function show(html: string): any {
+  const holder = document.body.appendChild(document.createElement('div'))
+  holder.innerHTML = html
+  return holder.firstElementChild
+}
+
+/** Resolves with the element's inner root once its view is drawn. */
+export function ready(element: Element) {
+  return waitFor(() => {
+    const root = element.shadowRoot?.querySelector<HTMLElement>('.sonde-root')
+    if (!root) throw new Error(`<${element.localName}> is not drawn.`)
+    return root
+  })
+}
+
+export function nextEvent(target: EventTarget, name: string) {
+  return new Promise<CustomEvent>((resolve) => {
+    target.addEventListener(name, (event) => resolve(event as CustomEvent), { once: true })
+  })
+}
+
+/** Shows markup in a session of its own, and returns the markup's first element. */
+export async function showSignedOut(html: string, scope: string = crypto.randomUUID()) {
+  const element = show(`<sonde-session scope="${scope}">${html}</sonde-session>`).firstElementChild
+  await ready(element)
+  return element
+}
+
+/** Signs up a new company and signs it in. Sessions with the returned scope are signed in too. */
+export async function signedInScope() {
+  const scope = crypto.randomUUID()
+  const element = show(`<sonde-session scope="${scope}"></sonde-session>`)
+  const account = await newAccount(productUrl)
+  const { user } = (await signIn(await element.getSession(), account)) as any
+  element.remove()
+  return { scope, account, user }
+}
+
+export async function showSignedIn(html: string, scope: string) {
+  const element = await showSignedOut(html, scope)
+  await waitFor(() => {
+    if (element.parentElement.session.$status.get() !== 'signed-in') throw new Error('Signed out.')
+  })
+  return element
+}
+
+/** The elements below a node as they are drawn: into shadow roots and through slots. */
+export function drawnNodes(node: Element): Element[] {
+  const slotted = node instanceof HTMLSlotElement ? node.assignedElements() : []
+  const children = slotted.length > 0 ? slotted : [...(node.shadowRoot ?? node).children]
+  return children.flatMap((child) => [child, ...drawnNodes(child)])
+}

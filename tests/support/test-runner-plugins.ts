@@ -1,0 +1,38 @@
+import { join } from 'node:path'
+import { build, type Rolldown } from 'vite'
+import { startProduct, type Product } from './product.ts'
+
+/** Keeps a server running for as long as the test runner does. */
+export function runProduct(pageOrigin: string) {
+  let product: Product | undefined
+  return {
+    name: 'run-product',
+    url: () => product?.url,
+    async serverStart() {
+      product = await startProduct({ SONDE_ALLOWED_ORIGINS: pageOrigin })
+    },
+    serverStop: () => product?.stop(),
+  }
+}
+
+/** Serves each test file as one bundle. Views are left out: they come from the server. */
+export const bundleTests = {
+  name: 'bundle-tests',
+  async serve({ path }: { path: string }) {
+    if (!path.endsWith('.test.ts')) return
+    const [{ output }] = (await build({
+      configFile: false,
+      publicDir: false,
+      logLevel: 'error',
+      define: { 'process.env.NODE_ENV': '"test"' },
+      build: {
+        write: false,
+        minify: false,
+        target: 'es2022',
+        lib: { entry: join(process.cwd(), path), formats: ['es'] },
+        rolldownOptions: { external: /\/view\.tsx$/, output: { codeSplitting: false } },
+      },
+    })) as Rolldown.RolldownOutput[]
+    return { body: output[0].code, type: 'js' }
+  },
+}
