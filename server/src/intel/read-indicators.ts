@@ -73,6 +73,7 @@ export function readIndicators(bytes: Bytes, options: { defaultThreat: ContactTy
       while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
     }
     count(parser?.finish?.() ?? [], '')
+    if (tally.indicators + tally.rejected === 0) throw new UnreadableFile(whyUnrecognised([]))
     while (pending.length > 0) yield pending.splice(0, BATCH_SIZE)
   }
 

@@ -57,6 +57,7 @@ test.each([
 
 test.each([
   ['<!DOCTYPE html>\na.example', 'web page'],
+  ['indicator,threat', 'holds no indicators'],
   ['# nothing', 'holds no indicators'],
   ['name,age\nx,3', 'No indicators were found'],
 ])('%j is refused', async (list, cause) => {
