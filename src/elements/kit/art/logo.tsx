@@ -18,7 +18,7 @@ const lockup = css`
   vertical-align: top;
 `
 
-/** The mark is a probe and the two echoes that it sends out. */
+/** The mark is a probe's sweep, and the one thing that it has found. */
 export function Logo({ name = 'Sonde', src, height = 32 }: LogoProps): ReactElement {
   if (src) return <img part="logo" src={src} alt={name} height={height} />
   return (
@@ -26,9 +26,9 @@ export function Logo({ name = 'Sonde', src, height = 32 }: LogoProps): ReactElem
       <svg aria-hidden width={height} height={height} viewBox="0 0 32 32">
         <rect width="32" height="32" rx="8" fill={token.accent} />
         <g fill="none" stroke={token.onAccent} strokeWidth="2.4" strokeLinecap="round">
-          <circle cx="10.5" cy="21.5" r="1.4" fill={token.onAccent} />
-          <path d="M10 14a8 8 0 0 1 8 8" />
-          <path d="M10 8a14 14 0 0 1 14 14" opacity=".6" />
+          <path d="M16 7a9 9 0 1 0 9 9" />
+          <circle cx="16" cy="16" r="2" fill={token.onAccent} />
+          <circle cx="22.5" cy="9.5" r="1.1" fill={token.onAccent} />
         </g>
       </svg>
       {name}

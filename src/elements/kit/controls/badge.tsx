@@ -23,6 +23,8 @@ const badge = css`
   overflow-wrap: anywhere;
 `
 
+const mark = { flex: 'none', border: '4px solid', borderRadius: '50%' }
+
 export function Badge({ tone = 'neutral', dot, children }: BadgeProps): ReactElement {
   const color = TONE_COLORS[tone]
   return (
@@ -30,7 +32,7 @@ export function Badge({ tone = 'neutral', dot, children }: BadgeProps): ReactEle
       part={`badge badge-${tone}`}
       css={[badge, { color, background: tint(color, 8), borderColor: tint(color, 20) }]}
     >
-      {dot && <span css={{ flex: 'none', border: `4px solid ${dot}`, borderRadius: '50%' }} />}
+      {dot && <span css={mark} style={{ color: dot }} />}
       {children}
     </span>
   )
