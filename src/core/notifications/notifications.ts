@@ -1,0 +1,26 @@
+import { msg, type Message } from '../i18n/message.ts'
+import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import type { ContactType } from '../rules/threats.ts'
+import type { Session } from '../session/types.ts'
+import { listNotifications, type ThreatNotification } from '../wire/notifications.ts'
+
+const PAGE_SIZE = 5
+
+export const NOTIFICATION_TITLES: Record<ContactType, Message> = {
+  Malware: msg('Malware contact'),
+  DGA: msg('Contact with a generated domain'),
+  C2C: msg('Command-and-control contact'),
+  Mining: msg('Mining pool contact'),
+  Spam: msg('Spam source contact'),
+  Anonymizer: msg('Anonymizer contact'),
+  Phishing: msg('Phishing contact'),
+  'Network Scan': msg('Network scan'),
+}
+
+export function createNotifications(session: Session): PagedList<ThreatNotification> {
+  return createPagedList(session, {
+    pageSize: PAGE_SIZE,
+    topics: ['notifications'],
+    load: ({ call }, query) => call(listNotifications, { query }),
+  })
+}

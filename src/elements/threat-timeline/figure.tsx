@@ -1,0 +1,70 @@
+import { useStore } from '@nanostores/react'
+import { useCallback, useMemo, useState, type ReactElement } from 'react'
+import { plural } from '../../core/i18n/message.ts'
+import { bucketLabels } from '../../core/timeline/labels.ts'
+import { threatCount, type Series } from '../../core/timeline/series.ts'
+import type { Timeline } from '../../core/timeline/timeline.ts'
+import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Chart } from './chart.tsx'
+import { DataTable } from './data-table.tsx'
+import { Legend } from './legend.tsx'
+import { caption } from './styles.ts'
+
+interface FigureProps {
+  timeline: Timeline
+  series: Series
+  asTable: boolean
+}
+
+export function Figure({ timeline, series, asTable }: FigureProps): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const hidden = useStore(timeline.$hidden)
+  const [unavailable, setUnavailable] = useState(false)
+  const giveUp = useCallback(() => setUnavailable(true), [])
+  const { unit, timeZone, buckets, totals } = series
+  const bucketCount = buckets.length
+  const labels = useMemo(
+    () => bucketLabels({ unit, timeZone, bucketCount }, language),
+    [unit, timeZone, bucketCount, language],
+  )
+
+  if (asTable || unavailable) {
+    return (
+      <>
+        {!asTable && (
+          <Alert tone="warning">
+            {t('The chart could not be loaded. Reload the page to try again.')}
+          </Alert>
+        )}
+        <DataTable series={series} labels={labels} />
+      </>
+    )
+  }
+
+  const summary = t('{threats} in {events}, from {first} to {last}', {
+    threats: plural(threatCount(totals), { one: '# threat contact', other: '# threat contacts' }),
+    events: plural(totals.All, { one: '# event', other: '# events' }),
+    first: labels.title(buckets[0]?.start ?? 0),
+    last: labels.title(buckets.at(-1)?.start ?? 0),
+  })
+  return (
+    <>
+      <Legend totals={totals} hidden={hidden} onToggle={timeline.toggle} />
+      <div css={{ marginTop: 8 }}>
+        <div css={[caption, { fontWeight: 600 }]} aria-hidden>
+          <span>{t('Threats')}</span>
+          <span>{t('All Traffic')}</span>
+        </div>
+        <Chart
+          series={series}
+          hidden={hidden}
+          labels={labels}
+          summary={summary}
+          onUnavailable={giveUp}
+        />
+      </div>
+    </>
+  )
+}

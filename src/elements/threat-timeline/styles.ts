@@ -1,0 +1,116 @@
+import { css } from '@emotion/react'
+import type { Dataset } from '../../core/timeline/datasets.ts'
+import { textSize, token } from '../kit/theme/tokens.ts'
+import { THREAT_COLORS } from '../kit/theme/tones.ts'
+
+/** Every state takes this much room, so that nothing moves when the data arrives. */
+export const BODY_HEIGHT = 336
+
+export const TOOLTIP_WIDTH = 184
+
+export const DATASET_COLORS: Record<Dataset, string> = { ...THREAT_COLORS, All: token.traffic }
+
+export const body = css`
+  display: flex;
+  flex-direction: column;
+  justify-content: center;
+  gap: 8px;
+  min-height: ${BODY_HEIGHT}px;
+`
+
+export const caption = css`
+  display: flex;
+  flex-wrap: wrap;
+  justify-content: space-between;
+  gap: 0 16px;
+  color: ${token.textMuted};
+  font-size: ${textSize(12)};
+  a {
+    color: inherit;
+    text-underline-offset: 2px;
+  }
+`
+
+export const legendButton = css`
+  display: inline-flex;
+  align-items: center;
+  gap: 6px;
+  min-height: 28px;
+  padding: 2px 10px;
+  border: 1px solid ${token.border};
+  border-radius: 14px;
+  background: none;
+  font-size: ${textSize(13)};
+  cursor: pointer;
+  &:hover {
+    background: ${token.surfaceMuted};
+  }
+  &[aria-pressed='false'] {
+    border-style: dashed;
+    color: ${token.textMuted};
+    text-decoration: line-through;
+  }
+  &[aria-disabled='true'] {
+    cursor: not-allowed;
+  }
+`
+
+export const tooltip = css`
+  position: absolute;
+  top: 8px;
+  z-index: 3;
+  width: ${TOOLTIP_WIDTH}px;
+  padding: 8px 12px;
+  border: 1px solid ${token.border};
+  border-radius: ${token.radius};
+  background: ${token.surface};
+  box-shadow: ${token.shadowRaised};
+  font-size: ${textSize(12)};
+  line-height: 1.7;
+  pointer-events: none;
+  div {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  b {
+    margin-left: auto;
+    font-weight: 600;
+  }
+`
+
+/** The transition's end is the only sign that a custom property has changed. */
+export const probe = css`
+  position: absolute;
+  transition: color 1ms !important;
+`
+
+export const tableScroller = css`
+  max-height: ${BODY_HEIGHT}px;
+  overflow: auto;
+  table {
+    width: 100%;
+    border-spacing: 0;
+    font-size: ${textSize(13)};
+    white-space: nowrap;
+  }
+  th,
+  td {
+    padding: 8px 12px;
+    border-bottom: 1px solid ${token.border};
+    font-weight: 400;
+    text-align: end;
+  }
+  th:first-of-type {
+    text-align: start;
+  }
+  td[data-zero] {
+    color: ${token.textMuted};
+  }
+  :is(thead, tfoot) :is(th, td) {
+    position: sticky;
+    inset-block: 0;
+    background: ${token.surfaceMuted};
+    font-weight: 600;
+  }
+`
