@@ -1,10 +1,12 @@
+import { defaultReporter } from '@web/test-runner'
 import { chromeLauncher } from '@web/test-runner-chrome'
 import { register } from 'tsx/esm/api'
 
 register()
 const { CHROMIUM_FLAGS, chromiumPath } = await import('./scripts/test/chromium.ts')
 const { freePort } = await import('./tests/support/ports.ts')
-const { bundleTests, runProduct } = await import('./tests/support/test-runner-plugins.ts')
+const { bundleTests, countsReporter, runProduct } =
+  await import('./tests/support/test-runner-plugins.ts')
 
 const port = await freePort()
 const product = runProduct(`http://localhost:${port}`)
@@ -22,6 +24,7 @@ export default {
   browsers: [
     chromeLauncher({ launchOptions: { executablePath: chromiumPath(), args: CHROMIUM_FLAGS } }),
   ],
+  reporters: [defaultReporter(), countsReporter],
   plugins: [product, bundleTests],
   testRunnerHtml: (framework) => `<!doctype html>
     <html lang="en">

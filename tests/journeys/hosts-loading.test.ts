@@ -51,7 +51,7 @@ test('every element is styled under a strict CSP with Trusted Types', async () =
 
 test.each([
   ['its view', '**/chunks/login-*'],
-  ['the shared code', '**/chunks/base-*'],
+  ['the shared code', '**/chunks/mount-*'],
 ])('an element that lost %s offers a retry that fetches it again', async (_part, lost) => {
   const { page } = await partner.open(LOGIN, {
     before: (page) => page.route(lost, (route) => route.fulfill({ status: 404 })),

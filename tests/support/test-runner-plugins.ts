@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs'
+import type { Reporter, TestResult, TestSuiteResult } from '@web/test-runner'
 import { join } from 'node:path'
 import { build, type Rolldown } from 'vite'
 import { startProduct, type Product } from './product.ts'
@@ -34,5 +36,21 @@ export const bundleTests = {
       },
     })) as Rolldown.RolldownOutput[]
     return { body: output[0].code, type: 'js' }
+  },
+}
+
+function testsOf(suite?: TestSuiteResult): TestResult[] {
+  return suite ? [...suite.tests, ...suite.suites.flatMap(testsOf)] : []
+}
+
+/** Leaves the counts where `npm test` reads them. */
+export const countsReporter: Reporter = {
+  onTestRunFinished({ sessions }) {
+    const file = process.env.TEST_REPORT_FILE
+    if (!file) return
+    const tests = sessions.flatMap(({ testResults }) => testsOf(testResults))
+    const numPassedTests = tests.filter(({ passed }) => passed).length
+    const numFailedTests = tests.filter(({ passed, skipped }) => !passed && !skipped).length
+    writeFileSync(file, JSON.stringify({ numPassedTests, numFailedTests }))
   },
 }
