@@ -2,20 +2,24 @@ import type { I18n } from '@lingui/core'
 import { englishText } from './english.ts'
 import type { Message } from './message.ts'
 
+/** Lingui decodes `\x41` and `\u0041` in its result, which would alter a file's path. */
+function protectBackslashes(value: string | number): string | number {
+  return typeof value === 'string' ? value.replaceAll('\\', '\\x5c') : value
+}
+
 /** The message in the instance's language, or in English where its catalogue lacks it. */
 export function translate(i18n: I18n, message: Message | string): string {
   if (typeof message === 'string') return message
-  const values = Object.entries(message.values ?? {}).map(([name, value]) => [
-    name,
-    typeof value === 'object' ? translate(i18n, value) : value,
-  ])
-  const resolved: Message = { ...message, values: Object.fromEntries(values) }
+  const plain = Object.entries(message.values ?? {}).map(
+    ([name, value]) => [name, typeof value === 'object' ? translate(i18n, value) : value] as const,
+  )
+  const english = (): string => englishText({ ...message, values: Object.fromEntries(plain) })
+  if (!Array.isArray(i18n.messages[message.id])) return english()
   try {
-    if (Array.isArray(i18n.messages[message.id])) {
-      return i18n._(message.id, resolved.values) || englishText(resolved)
-    }
+    const values = plain.map(([name, value]) => [name, protectBackslashes(value)])
+    return i18n._(message.id, Object.fromEntries(values)) || english()
   } catch {
     // A damaged entry is no worse than a missing one.
+    return english()
   }
-  return englishText(resolved)
 }
