@@ -1,0 +1,79 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement, SyntheticEvent } from 'react'
+import type { Gateway } from '../../core/wire/gateways.ts'
+import { createGatewayForm } from '../../core/wizard/gateway-form.ts'
+import { useModel, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { Field } from '../kit/controls/field.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { TextArea } from '../kit/controls/text-area.tsx'
+import { ArrowLeftIcon } from '../kit/icons/actions.tsx'
+import type { ScreenProps } from './screen.ts'
+import { actions } from './styles.ts'
+
+interface GatewayCreateProps extends ScreenProps {
+  existing?: Gateway
+  onSaved(gateway: Gateway): void
+}
+
+export function GatewayCreate(props: GatewayCreateProps): ReactElement {
+  const { existing, onSaved, firstRun, go, leave, leaving } = props
+  const t = useTranslate()
+  const form = useModel((session) => createGatewayForm(session, existing), [existing?.id])
+  const values = useStore(form.$values)
+  const errors = useStore(form.$errors)
+  const saving = useStore(form.$saving)
+
+  async function submit(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
+    event.preventDefault()
+    const fields = event.currentTarget
+    const gateway = await form.submit()
+    if (gateway) return onSaved(gateway)
+    const invalid = Object.entries(form.$errors.get()).find(([, error]) => error)?.[0]
+    fields.querySelector<HTMLElement>(`[name="${invalid}"]`)?.focus()
+  }
+
+  return (
+    <form noValidate aria-label={t('Create a gateway')} onSubmit={(event) => void submit(event)}>
+      <Stack gap={20}>
+        {errors.base && <Alert tone="danger">{t(errors.base)}</Alert>}
+        <Field
+          name="name"
+          label={t('Name')}
+          hint={t('The office or network that will use this gateway.')}
+          autoComplete="off"
+          value={values.name}
+          error={errors.name && t(errors.name)}
+          onChange={(event) => form.set('name', event.target.value)}
+        />
+        <TextArea
+          name="addresses"
+          label={t('Addresses')}
+          hint={t(
+            'Where your DNS queries come from: one IP address or CIDR range a line. We suggest the address of this browser.',
+          )}
+          autoCapitalize="off"
+          spellCheck={false}
+          value={values.addresses}
+          error={errors.addresses && t(errors.addresses)}
+          onChange={(event) => form.set('addresses', event.target.value)}
+        />
+        <Row justify="space-between" css={actions}>
+          {firstRun ? (
+            <Button variant="ghost" icon={<ArrowLeftIcon />} onClick={() => go('/start')}>
+              {t('Back')}
+            </Button>
+          ) : (
+            <Button variant="ghost" busy={leaving} onClick={leave}>
+              {t('Cancel')}
+            </Button>
+          )}
+          <Button type="submit" variant="primary" busy={saving}>
+            {existing ? t('Save and continue') : t('Create gateway')}
+          </Button>
+        </Row>
+      </Stack>
+    </form>
+  )
+}

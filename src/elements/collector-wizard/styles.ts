@@ -1,0 +1,105 @@
+import { css } from '@emotion/react'
+import { upTo } from '../kit/theme/breakpoints.ts'
+import { textSize, tint, token } from '../kit/theme/tokens.ts'
+
+export const page = css`
+  max-width: 960px;
+  margin-inline: auto;
+`
+
+export const title = css`
+  font-size: ${textSize(26)};
+  line-height: 1.2;
+  letter-spacing: -0.015em;
+  &:focus-visible {
+    outline: none;
+  }
+  ${upTo.narrow} {
+    font-size: ${textSize(22)};
+  }
+`
+
+export const subtitle = css`
+  font-size: ${textSize(16)};
+`
+
+export const hero = css`
+  display: grid;
+  grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
+  align-items: center;
+  gap: 32px;
+  padding: 24px 16px;
+  & > svg {
+    max-width: 100%;
+    justify-self: center;
+  }
+  ${upTo.medium} {
+    grid-template-columns: minmax(0, 1fr);
+    padding: 8px 0;
+    & > svg {
+      display: none;
+    }
+  }
+`
+
+export const points = css`
+  display: grid;
+  grid-template-columns: repeat(3, minmax(0, 1fr));
+  gap: 24px;
+  padding: 24px 16px 8px;
+  border-top: 1px solid ${token.border};
+  list-style: none;
+  ${upTo.medium} {
+    grid-template-columns: minmax(0, 1fr);
+    gap: 16px;
+    padding-inline: 0;
+  }
+`
+
+export const point = css`
+  display: flex;
+  gap: 12px;
+`
+
+export const iconTile = css`
+  display: grid;
+  flex: none;
+  place-items: center;
+  width: 32px;
+  height: 32px;
+  border-radius: ${token.radius};
+  background: ${tint(token.accent, 10)};
+  color: ${token.accent};
+`
+
+export const withAside = css`
+  display: grid;
+  grid-template-columns: minmax(0, 1fr) 264px;
+  align-items: start;
+  gap: 32px;
+  ${upTo.medium} {
+    grid-template-columns: minmax(0, 1fr);
+    gap: 24px;
+  }
+`
+
+export const actions = css`
+  padding-top: 16px;
+  border-top: 1px solid ${token.border};
+`
+
+export const status = css`
+  display: flex;
+  align-items: center;
+  gap: 12px;
+  padding: 16px;
+  border: 1px dashed ${token.borderStrong};
+  border-radius: ${token.radius};
+  color: ${token.accent};
+`
+
+export const receiving = css`
+  border: 1px solid ${tint(token.success, 28)};
+  background: ${tint(token.success, 7)};
+  color: ${token.success};
+`
