@@ -45,7 +45,7 @@ export function Loaded<Data>({ loader, skeleton, children }: LoadedProps<Data>):
 
   if (state.status === 'loading') {
     return (
-      <div part="loading" role="status" css={{ position: 'relative' }}>
+      <div part="loading" role="status" aria-busy css={{ position: 'relative' }}>
         <span css={visuallyHidden}>{t('Loading…')}</span>
         {skeleton ?? LINES}
       </div>
