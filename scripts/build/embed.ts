@@ -7,6 +7,7 @@ import { elementFolders, ELEMENTS, ROOT } from './element-folders.ts'
 
 const OUT = join(ROOT, 'server/public/embed')
 const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
+const EVERYWHERE = /kit\/controls\/(alert|button)\.tsx$/
 const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
 
 type Chunk = Rolldown.OutputChunk
@@ -21,6 +22,8 @@ function config(entry: Record<string, string>, output: Rolldown.OutputOptions): 
       lib: { entry, formats: ['es'] },
       rolldownOptions: {
         preserveEntrySignatures: 'allow-extension',
+        // Emotion imports this for a function that we never call, and CommonJS is kept by default.
+        treeshake: { moduleSideEffects: (id) => !/hoist-non-react-statics|react-is/.test(id) },
         output: { minify: true, comments: false, ...output },
       },
     },
@@ -41,7 +44,9 @@ async function buildChunks(): Promise<Chunk[]> {
         entryFileNames: fileName,
         chunkFileNames: fileName,
         // What every element needs goes in one file, which compresses better than many.
-        codeSplitting: { groups: [{ name: 'base', test: (id) => id === MOUNT }] },
+        codeSplitting: {
+          groups: [{ name: 'mount', test: (id) => id === MOUNT || EVERYWHERE.test(id) }],
+        },
       },
     ),
   )
