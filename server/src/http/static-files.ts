@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { ServerResponse } from 'node:http'
 import { join, relative } from 'node:path'
 import fastifyStatic from '@fastify/static'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
@@ -8,7 +9,8 @@ import { notFound } from './refusal.ts'
 /** Pages on any origin may load these. */
 const SHARED_FOLDERS = ['embed', 'locales']
 
-const HASHED_FILE = /(^|[\\/])(assets|chunks)[\\/]|[.-][0-9a-f]{8,}\./
+const HASHED_FILE = /(^|[\\/])(assets|chunks)[\\/]/
+const HASHED_URL = /^\/locales\/.*\?v=[0-9a-f]{8,}$/
 
 function serveFolder(app: FastifyInstance, root: string, prefix: string): PromiseLike<unknown> {
   return app.register(fastifyStatic, {
@@ -18,7 +20,9 @@ function serveFolder(app: FastifyInstance, root: string, prefix: string): Promis
     cacheControl: false,
     dotfiles: 'ignore',
     setHeaders(response, path) {
-      const hashed = HASHED_FILE.test(relative(root, path))
+      const hashed =
+        HASHED_FILE.test(relative(root, path)) ||
+        HASHED_URL.test((response as ServerResponse).req.url ?? '')
       response.setHeader(
         'cache-control',
         hashed ? 'public, max-age=31536000, immutable' : 'no-cache',
