@@ -2,13 +2,13 @@ import { createReadStream } from 'node:fs'
 import { basename } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { parseArgs } from 'node:util'
-import { englishText } from '../../../src/core/i18n/english.ts'
 import type { Command } from '../command.ts'
 import { LOG_FORMATS } from '../formats/log-formats.ts'
 import { readLog } from '../formats/read-log.ts'
 import type { Tally } from '../formats/tally.ts'
 import type { Bytes } from '../formats/unpack.ts'
 import { UnreadableFile } from '../formats/unreadable-file.ts'
+import { translate } from '../http/translation.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { IndicatorSet } from '../intel/indicator-set.ts'
 import type { Match, Matcher } from '../intel/indicator.ts'
@@ -78,7 +78,7 @@ async function withFile<Result>(
   } catch (error) {
     const cause =
       error instanceof UnreadableFile
-        ? englishText(error.reason)
+        ? translate('en', error.reason)
         : FILE_ERRORS[errorCode(error) ?? '']
     throw cause ? new StartupError(`${path}: ${cause}`) : error
   }
@@ -98,7 +98,7 @@ async function loadFeed(path: string): Promise<Matcher> {
 
 function summarise(path: string, tally: Tally, counts: string): void {
   const shown = tally.rejections.slice(0, SHOWN_REJECTIONS)
-  for (const { line, reason } of shown) console.error(`${path}:${line}: ${englishText(reason)}`)
+  for (const { line, reason } of shown) console.error(`${path}:${line}: ${translate('en', reason)}`)
   if (tally.rejected > shown.length) console.error(`… and ${tally.rejected - shown.length} more`)
   const rest = `other lines ${tally.ignored}, rejected ${tally.rejected}`
   console.error(`${path}: format ${tally.format}, ${counts}, ${rest}`)

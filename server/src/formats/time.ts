@@ -31,7 +31,7 @@ const SHAPES: { pattern: RegExp; date: (found: RegExpExecArray) => DateFields }[
 
 function shape(source: string): RegExp {
   // The last group is the year of the C library's style: Tue Mar  5 10:00:00 2024.
-  return new RegExp(String.raw`${source}(?: (?<year>(?:19|20)\d\d))?(?=[\s:\]]|$)`, 'iy')
+  return new RegExp(String.raw`${source}(?: ((?:19|20)\d\d))?(?=[\s:\]]|$)`, 'iy')
 }
 
 export interface TimeOptions {
@@ -55,15 +55,21 @@ export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
   let previous = -Infinity
   let lastText = ''
   let last: Timestamp | undefined
+  let lastDay: { date: DateFields; midnight: number } | undefined
 
-  function instantOf(found: RegExpExecArray, [year, month = '', day]: DateFields): number {
+  function midnightOf(...date: DateFields): number {
+    const [year, month = '', day] = date
+    if (lastDay?.date.every((field, index) => field === date[index])) return lastDay.midnight
     const monthIndex = month.length === 3 ? MONTHS.indexOf(month.toLowerCase()) : Number(month) - 1
-    const clock = clockOf(found)
-    const givenYear = year ?? found.groups?.year
-    const midnight = givenYear
-      ? dateOf(Number(givenYear), monthIndex, Number(day))
+    const midnight = year
+      ? dateOf(Number(year), monthIndex, Number(day))
       : latestDate(monthIndex, Number(day), typeof now === 'number' ? now : now())
-    const wall = midnight + clock
+    lastDay = { date, midnight }
+    return midnight
+  }
+
+  function instantOf(found: RegExpExecArray, [year, month, day]: DateFields): number {
+    const wall = midnightOf(year ?? found[found.length - 1], month, day) + clockOf(found)
     if (Number.isNaN(wall)) return NaN
     const zone = found.length > 9 ? found[8] : undefined
     previous = zone ? wall - offsetOf(zone) : toInstant(wall, previous)
@@ -71,6 +77,9 @@ export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
   }
 
   return (text, position) => {
+    // Every shape has a clock, so most text is turned away without a pattern.
+    const colon = text.indexOf(':', position)
+    if (colon < 0 || !isDigit(text.charCodeAt(colon + 1))) return undefined
     for (const { pattern, date } of SHAPES) {
       pattern.lastIndex = position
       const found = pattern.exec(text)
@@ -83,6 +92,10 @@ export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
     }
     return undefined
   }
+}
+
+function isDigit(code: number): boolean {
+  return code >= 0x30 && code <= 0x39
 }
 
 function clockOf(found: RegExpExecArray): number {
