@@ -1,0 +1,35 @@
+import { msg } from '../../../src/core/i18n/message.ts'
+import { signOut } from '../../../src/core/session/sign-in.ts'
+import { element } from '../dom.ts'
+import type { FrameContext } from './frame.ts'
+import { preferencePickers } from './preference-pickers.ts'
+
+function initialsOf(name: string): string {
+  const words = name.trim().split(/\s+/).slice(0, 2)
+  return words.map((word) => [...word][0] ?? '').join('')
+}
+
+export function userMenu({ session }: FrameContext): HTMLElement {
+  const { name = '', email = '' } = session.$user.get() ?? {}
+  const label = session.translate(msg('Account menu'))
+  const leave = element('button', { type: 'button' }, session.translate(msg('Sign out')))
+  leave.addEventListener('click', () => void signOut(session))
+
+  return element(
+    'div',
+    { class: 'user' },
+    element('span', { class: 'company' }, session.$company.get()?.name ?? ''),
+    element(
+      'button',
+      { id: 'avatar', type: 'button', popovertarget: 'user-menu', 'aria-label': label },
+      initialsOf(name || email),
+    ),
+    element(
+      'div',
+      { id: 'user-menu', popover: 'auto' },
+      element('p', {}, element('strong', {}, name), email),
+      ...preferencePickers(session),
+      leave,
+    ),
+  )
+}

@@ -1,0 +1,26 @@
+import { msg } from '../../src/core/i18n/message.ts'
+import type { Session } from '../../src/core/session/types.ts'
+import { element } from './dom.ts'
+import { DASHBOARD } from './guards.ts'
+
+export const NOT_FOUND = msg('Page not found')
+
+export function notFoundNotice({ translate }: Session): HTMLElement {
+  return element(
+    'section',
+    { class: 'notice' },
+    element('h1', {}, translate(NOT_FOUND)),
+    element('p', {}, translate(msg('Nothing is at this address. The link may be out of date.'))),
+    element('a', { href: DASHBOARD, 'data-route': '' }, translate(msg('Go to Dashboard'))),
+  )
+}
+
+/** Shown while a stored user cannot be checked. The session keeps trying by itself. */
+export function outageNotice({ translate }: Session): HTMLElement {
+  return element(
+    'section',
+    { class: 'notice', role: 'status' },
+    element('h1', {}, translate(msg('The server is not answering'))),
+    element('p', {}, translate(msg('You are still signed in. This page returns when it does.'))),
+  )
+}

@@ -1,0 +1,59 @@
+import type { Session } from '../../src/core/session/types.ts'
+import { admit, localPathOf } from './guards.ts'
+import type { Match } from './routes.ts'
+
+export interface Place {
+  url: URL
+  /** Undefined where no route has this path. */
+  match: Match | undefined
+}
+
+interface HistoryState {
+  referrer?: string
+}
+
+export interface Router {
+  go(path: string, options?: { replace?: boolean }): void
+  /** Runs the guards again and shows the page that they allow. */
+  refresh(): void
+}
+
+function isPlainClick(event: MouseEvent): boolean {
+  return !(event.button || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)
+}
+
+/** Keeps the address bar, the guards and the page in step. */
+export function createRouter(session: Session, show: (place: Place) => void): Router {
+  function visit(target: URL, replace: boolean): void {
+    // The guards wait for the session check, or a reload would pass through the login.
+    const status = session.$status.get()
+    if (status !== 'signed-in' && status !== 'signed-out') return
+
+    const { referrer: carried } = (history.state ?? {}) as HistoryState
+    const user = session.$user.get()
+    const { url, match, referrer } = admit({ url: target, user, referrer: carried })
+    const state: HistoryState = user ? {} : { referrer }
+    const isSamePlace = url.href === location.href
+    history[replace || isSamePlace ? 'replaceState' : 'pushState'](state, '', localPathOf(url))
+    show({ url, match })
+  }
+
+  const router: Router = {
+    go: (path, { replace = false } = {}) => visit(new URL(path, location.href), replace),
+    refresh: () => visit(new URL(location.href), true),
+  }
+
+  addEventListener('popstate', router.refresh)
+  document.addEventListener('sonde-navigate', (event) => {
+    if (!event.detail.to.startsWith('/')) return
+    event.preventDefault()
+    router.go(event.detail.to)
+  })
+  document.addEventListener('click', (event) => {
+    const link = (event.target as Element).closest('a[data-route]')
+    if (!link || !isPlainClick(event)) return
+    event.preventDefault()
+    router.go(link.getAttribute('href') ?? '/')
+  })
+  return router
+}
