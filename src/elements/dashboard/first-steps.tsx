@@ -1,0 +1,51 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import type { Holdings } from '../../core/dashboard/holdings.ts'
+import { NetworkArt } from '../kit/art/network.tsx'
+import { useNavigate, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { Card } from '../kit/controls/card.tsx'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+
+export function FirstSteps({ holdings }: { holdings: Holdings }): ReactElement {
+  const t = useTranslate()
+  const navigate = useNavigate()
+  const { busy } = useStore(holdings.$change)
+  const actions = (
+    <>
+      <Button variant="primary" onClick={() => navigate('/advance-tutorial/gateways')}>
+        {t('Connect a collector')}
+      </Button>
+      <Button busy={busy} onClick={holdings.loadSample}>
+        {t('Load sample data')}
+      </Button>
+    </>
+  )
+  return (
+    <Card>
+      <EmptyState art={<NetworkArt />} title={t('No data has arrived yet')} actions={actions}>
+        {t(
+          'Connect a collector or upload a log to see which machines are compromised. To look around first, load a week of sample data.',
+        )}
+      </EmptyState>
+    </Card>
+  )
+}
+
+export function SampleBanner({ holdings }: { holdings: Holdings }): ReactElement {
+  const t = useTranslate()
+  const { busy } = useStore(holdings.$change)
+  const remove = (
+    <Button size="small" busy={busy} onClick={holdings.removeSample}>
+      {t('Remove sample data')}
+    </Button>
+  )
+  return (
+    <Alert action={remove}>
+      {t(
+        'These figures include sample data from a made-up office. Removing it leaves your own data as it is.',
+      )}
+    </Alert>
+  )
+}

@@ -1,0 +1,36 @@
+import type { ReactElement } from 'react'
+import { createNotifications } from '../../core/notifications/notifications.ts'
+import { useModel, useTranslate } from '../kit/base/hooks.ts'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Pagination } from '../kit/controls/pagination.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { BellIcon } from '../kit/icons/objects.tsx'
+import { ThreatCard } from './threat-card.tsx'
+
+export default function Notifications(): ReactElement {
+  const t = useTranslate()
+  const list = useModel(createNotifications)
+  return (
+    <Panel title={t('Notifications')} description={t('One for each threat, whatever the period')}>
+      <Loaded loader={list}>
+        {({ items, pagination }) => (
+          <>
+            <Stack gap={8} aria-live="polite" aria-relevant="additions">
+              {items.map((threat) => (
+                <ThreatCard key={threat.id} threat={threat} />
+              ))}
+              {items.length === 0 && (
+                <EmptyState icon={<BellIcon size={24} />} title={t('No notifications')}>
+                  {t('When a machine contacts a threat, it appears here within seconds.')}
+                </EmptyState>
+              )}
+            </Stack>
+            <Pagination page={pagination.page} pages={pagination.pages} onChange={list.setPage} />
+          </>
+        )}
+      </Loaded>
+    </Panel>
+  )
+}

@@ -1,0 +1,116 @@
+import { css } from '@emotion/react'
+import { useStore } from '@nanostores/react'
+import { useState, type ReactElement } from 'react'
+import { toApiError, type ApiError } from '../../core/api/error.ts'
+import { createNow } from '../../core/dashboard/now.ts'
+import { formatBytes } from '../../core/rules/number-formats.ts'
+import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import type { Uploads } from '../../core/uploads/uploads.ts'
+import type { Upload } from '../../core/wire/uploads.ts'
+import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { ConfirmDialog } from '../kit/controls/confirm-dialog.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { TrashIcon } from '../kit/icons/actions.tsx'
+import { ChartIcon } from '../kit/icons/objects.tsx'
+import { token } from '../kit/theme/tokens.ts'
+import { outcomeOf, Rejections } from './outcome.tsx'
+
+interface EntryProps {
+  upload: Upload
+  uploads: Uploads
+  onShow(upload: Upload): void
+}
+
+const entry = css`
+  display: flex;
+  align-items: start;
+  gap: 4px;
+  padding: 12px 0;
+  border-top: 1px solid ${token.border};
+  overflow-wrap: anywhere;
+`
+
+function DeleteDialog({
+  upload,
+  uploads,
+  onClose,
+}: Omit<EntryProps, 'onShow'> & { onClose(): void }): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const [{ busy, error }, setState] = useState<{ busy?: boolean; error?: ApiError }>({})
+
+  function confirm(): void {
+    setState({ busy: true })
+    uploads.remove(upload.id).then(onClose, (thrown) => setState({ error: toApiError(thrown) }))
+  }
+
+  return (
+    <ConfirmDialog
+      danger
+      busy={busy}
+      title={t('Delete {name}?', { name: upload.name })}
+      confirmLabel={t('Delete')}
+      onConfirm={confirm}
+      onCancel={onClose}
+    >
+      <Stack>
+        {t('Everything that came from this file is removed with it. This cannot be undone.')}
+        {error && <Alert tone="danger">{session.translate(error.text)}</Alert>}
+      </Stack>
+    </ConfirmDialog>
+  )
+}
+
+export function HistoryEntry({ upload, uploads, onShow }: EntryProps): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const language = useLanguage()
+  const now = useStore(session.shared(createNow))
+  const [deleting, setDeleting] = useState(false)
+  const { name } = upload
+  const facts = [
+    upload.kind === 'log' ? t('Log') : t('Indicator list'),
+    formatBytes(upload.size, language),
+    t(formatRelativeTime(Date.parse(upload.created_at), now)),
+  ]
+  const showLabel = t('Show the period of {name}', { name })
+  const deleteLabel = t('Delete {name}', { name })
+  return (
+    <li part="upload" css={entry}>
+      <Stack gap={0} css={{ flex: 1 }}>
+        <strong>{name}</strong>
+        <Text small style={upload.status === 'failed' ? { color: token.danger } : undefined}>
+          {session.translate(outcomeOf(upload))}
+        </Text>
+        <Text small muted>
+          {facts.join(' · ')}
+        </Text>
+        <Rejections result={upload.result} />
+      </Stack>
+      {upload.result?.first_event_at && (
+        <Button
+          variant="ghost"
+          size="small"
+          icon={<ChartIcon />}
+          aria-label={showLabel}
+          title={showLabel}
+          onClick={() => onShow(upload)}
+        />
+      )}
+      <Button
+        variant="ghost"
+        size="small"
+        icon={<TrashIcon />}
+        aria-label={deleteLabel}
+        title={deleteLabel}
+        onClick={() => setDeleting(true)}
+      />
+      {deleting && (
+        <DeleteDialog upload={upload} uploads={uploads} onClose={() => setDeleting(false)} />
+      )}
+    </li>
+  )
+}

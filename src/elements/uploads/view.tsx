@@ -1,0 +1,56 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createUploads } from '../../core/uploads/uploads.ts'
+import type { Upload } from '../../core/wire/uploads.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Pagination } from '../kit/controls/pagination.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { HistoryEntry } from './history.tsx'
+import { TransferStatus } from './transfer-status.tsx'
+import { UploadForm } from './upload-form.tsx'
+
+interface UploadsPanelProps {
+  /** The session's period has been set to that of a log. */
+  onPeriodShown?(): void
+}
+
+export default function UploadsPanel({ onPeriodShown }: UploadsPanelProps): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const uploads = session.shared(createUploads)
+  const transfer = useStore(uploads.$transfer)
+  const signedIn = useStore(session.$status) === 'signed-in'
+
+  function show(upload: Upload): void {
+    uploads.showPeriodOf(upload)
+    onPeriodShown?.()
+  }
+
+  return (
+    <Panel title={t('Uploads')} description={t('Check a log, or add your own threat indicators')}>
+      {signedIn && <UploadForm uploads={uploads} busy={transfer?.status === 'sending'} />}
+      {transfer && <TransferStatus uploads={uploads} transfer={transfer} onShow={show} />}
+      <Loaded loader={uploads.list}>
+        {({ items, pagination }) =>
+          items.length > 0 && (
+            <Stack gap={8}>
+              <h3>{t('Uploaded files')}</h3>
+              <ul aria-label={t('Uploaded files')} css={{ padding: 0 }}>
+                {items.map((upload) => (
+                  <HistoryEntry key={upload.id} upload={upload} uploads={uploads} onShow={show} />
+                ))}
+              </ul>
+              <Pagination
+                page={pagination.page}
+                pages={pagination.pages}
+                onChange={uploads.list.setPage}
+              />
+            </Stack>
+          )
+        }
+      </Loaded>
+    </Panel>
+  )
+}
