@@ -23,7 +23,7 @@ export async function vacuum(db: Database): Promise<void> {
 }
 
 export async function openEmbedded(dataDir: string, log: Log): Promise<OpenDatabase> {
-  const unlock = lockFolder(dataDir)
+  const unlock = await lockFolder(dataDir)
   const folder = join(dataDir, 'database')
   const pool = await openEmbeddedPool(folder).catch((error: Error) => {
     unlock()

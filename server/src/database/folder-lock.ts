@@ -1,13 +1,77 @@
-import { closeSync, openSync } from 'node:fs'
+import { createHash, randomBytes } from 'node:crypto'
+import { once } from 'node:events'
+import { readdirSync, realpathSync, rmSync, symlinkSync, unlinkSync } from 'node:fs'
+import { connect, createServer, type Server } from 'node:net'
+import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { tryLock } from 'fs-native-extensions'
-import { StartupError } from '../startup-error.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
 
-/** The kernel holds the lock, so a crash releases it. Returns what releases it otherwise. */
-export function lockFolder(folder: string): () => void {
-  const descriptor = openSync(join(folder, 'lock'), 'a')
-  if (tryLock(descriptor)) return () => closeSync(descriptor)
-  closeSync(descriptor)
+type Unlock = () => void
+
+const LOCK_NAME = /^lock-[0-9a-f]{12}$/
+
+async function listen(path: string): Promise<Server> {
+  const server = createServer((socket) => socket.destroy()).listen(path)
+  await once(server, 'listening')
+  return server.unref()
+}
+
+async function isHeld(path: string): Promise<boolean> {
+  const socket = connect(path)
+  try {
+    await once(socket, 'connect')
+    return true
+  } catch (error) {
+    return !['ECONNREFUSED', 'ENOENT'].includes(errorCode(error) ?? '')
+  } finally {
+    socket.destroy()
+  }
+}
+
+/** Each process listens before it looks for others, so two can never both find nobody. */
+async function lockBySocket(folder: string): Promise<Unlock | undefined> {
+  const own = `lock-${randomBytes(6).toString('hex')}`
+  // A socket's path may have only about 100 bytes, so the folder is reached by a short link.
+  const link = join(tmpdir(), `sonde-${own}`)
+  symlinkSync(folder, link)
+  try {
+    const server = await listen(join(link, own))
+    const unlock = (): void => {
+      server.close()
+      rmSync(join(folder, own), { force: true })
+    }
+    for (const name of readdirSync(folder)) {
+      if (name === own || !LOCK_NAME.test(name)) continue
+      if (await isHeld(join(link, name))) return void unlock()
+      rmSync(join(folder, name), { force: true })
+    }
+    return unlock
+  } finally {
+    unlinkSync(link)
+  }
+}
+
+async function lockByPipe(folder: string): Promise<Unlock | undefined> {
+  const id = createHash('sha256').update(realpathSync.native(folder)).digest('hex')
+  try {
+    const server = await listen(`\\\\.\\pipe\\sonde-${id}`)
+    return () => void server.close()
+  } catch (error) {
+    if (errorCode(error) === 'EADDRINUSE') return undefined
+    throw error
+  }
+}
+
+/** The lock is a listening socket, which the kernel closes even after a crash. */
+export async function lockFolder(folder: string): Promise<Unlock> {
+  const lock = process.platform === 'win32' ? lockByPipe : lockBySocket
+  const unlock = await lock(folder).catch((error: unknown) => {
+    throw new StartupError(
+      `Cannot lock ${folder} (${errorCode(error)}). ` +
+        'Set SONDE_DATA_DIR to a folder on a local disk, and TMPDIR to a writable one.',
+    )
+  })
+  if (unlock) return unlock
   throw new StartupError(
     `Another Sonde process is using ${folder}. Stop it, or set SONDE_DATA_DIR to another folder.`,
   )

@@ -1,6 +1,7 @@
 import type { Log } from '../services.ts'
 import type { Settings } from '../settings/settings.ts'
 import type { Bus } from './bus.ts'
+import { openEmbedded } from './embedded.ts'
 import { openPostgres } from './postgres.ts'
 import type { Database } from './tables.ts'
 
@@ -12,7 +13,5 @@ export interface OpenDatabase {
 
 export async function openDatabase(settings: Settings, log: Log): Promise<OpenDatabase> {
   if (settings.databaseUrl) return openPostgres(settings.databaseUrl, log)
-  // Loaded here so that a PostgreSQL deployment does not need the native file lock.
-  const { openEmbedded } = await import('./embedded.ts')
   return openEmbedded(settings.dataDir, log)
 }
