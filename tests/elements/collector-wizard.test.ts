@@ -1,0 +1,69 @@
+import { fireEvent, waitFor } from '@testing-library/dom'
+import { expect } from 'chai'
+import {
+  findByShadowLabelText,
+  findByShadowRole,
+  findByShadowText,
+} from 'shadow-dom-testing-library'
+import { listGateways } from '../../src/core/wire/gateways.ts'
+import { getUser } from '../../src/core/wire/user.ts'
+import { expectAccessible } from './support/accessibility.ts'
+import { nextEvent, showSignedIn, signedInScope } from './support/page.ts'
+
+const open = (view: string, scope: string) =>
+  showSignedIn(`<sonde-collector-wizard view="${view}"></sonde-collector-wizard>`, scope)
+const press = async (wizard, name: string) =>
+  (await findByShadowRole(wizard, 'button', { name })).click()
+const heading = (wizard, name: string) => findByShadowRole(wizard, 'heading', { name })
+const addresses = (wizard) => findByShadowLabelText<HTMLTextAreaElement>(wizard, 'Addresses')
+
+async function submit(wizard, value: string, button = 'Create gateway') {
+  fireEvent.input(await addresses(wizard), { target: { value }, composed: true })
+  await press(wizard, button)
+}
+
+describe('sonde-collector-wizard', () => {
+  it('moves with no router, suggests the caller’s address and explains a wrong one', async () => {
+    const wizard = await open('/start', (await signedInScope()).scope)
+    await expectAccessible(wizard)
+    const moved = nextEvent(wizard, 'sonde-navigate')
+    await press(wizard, 'Set up a gateway')
+    expect((await moved).detail.to).to.equal('/start/gateways')
+    const field = await addresses(wizard)
+    await waitFor(() => expect(field.value).to.equal('127.0.0.1'))
+    await submit(wizard, '10.0.0.0/8')
+    await findByShadowText(wizard, 'Mask value must be between 29 and 32')
+    expect(field.value).to.equal('10.0.0.0/8')
+    await expectAccessible(wizard)
+  })
+
+  it('keeps to one gateway through a reload and going back', async () => {
+    const { scope } = await signedInScope()
+    const first = await open('/start/gateways', scope)
+    await submit(first, '10.20.0.1')
+    await findByShadowText(first, /^dig @127\.0\.0\.1 -p \d+ malware\.sonde\.test$/)
+    first.parentElement.remove()
+
+    const wizard = await open('/start/gateways', scope)
+    await findByShadowText(wizard, 'Waiting for the first query')
+    await press(wizard, 'Back')
+    await submit(wizard, '10.20.0.2, 203.0.113.20', 'Save and continue')
+    await findByShadowText(wizard, /\+tcp \w+\.proof\.sonde\.test$/)
+    await expectAccessible(wizard)
+    const [, gateways] = await wizard.parentElement.session.call(listGateways)
+    expect(gateways.map((gateway) => gateway.addresses)).to.eql([['10.20.0.2', '203.0.113.20']])
+  })
+
+  it('asks before leaving, then clears the tutorial flag on the server', async () => {
+    const wizard = await open('/start', (await signedInScope()).scope)
+    const { session } = wizard.parentElement
+    const left = nextEvent(wizard, 'sonde-navigate')
+    await press(wizard, 'Do it later')
+    expect(session.$user.get().show_tutorial).to.equal(true)
+    await press(wizard, 'Continue without visibility')
+    expect((await left).detail.to).to.equal('/dashboard')
+    await heading(wizard, 'That is all for now')
+    const user = await session.call(getUser, { params: { id: session.$user.get().uid } })
+    expect(user.show_tutorial).to.equal(false)
+  })
+})
