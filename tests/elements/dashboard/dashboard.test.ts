@@ -1,0 +1,91 @@
+import { fireEvent, waitFor, within } from '@testing-library/dom'
+import { expect } from 'chai'
+import { expectAccessible } from '../support/accessibility.ts'
+import { nextEvent, ready, showSignedIn, showSignedOut, signedInScope } from '../support/page.ts'
+
+const query = (time, name) =>
+  `09-Mar-2025 ${time}.000 client @0x1 192.0.2.7#5353 (${name}): query: ${name} IN A + (192.0.2.1)\n`
+const LOG = query('10:15:00', 'malware.sonde.test') + query('11:15:00', 'www.example.com')
+
+async function open(html) {
+  const element = await showSignedIn(html, (await signedInScope()).scope)
+  const root = await ready(element)
+  const screen = within(root)
+  const press = async (name) => (await screen.findByRole('button', { name })).click()
+  async function upload(text) {
+    const input = await screen.findByLabelText<HTMLInputElement>(/Choose a log file/)
+    const transfer = new DataTransfer()
+    transfer.items.add(new File([text], 'queries.log'))
+    input.files = transfer.files
+    input.dispatchEvent(new Event('change', { bubbles: true }))
+  }
+  return { element, screen, press, upload }
+}
+
+describe('sonde-dashboard', () => {
+  it('loads and removes the sample, and keeps one dataset on show', async () => {
+    const { element, screen, press } = await open('<sonde-dashboard></sonde-dashboard>')
+    await screen.findByText('No data has arrived yet')
+    await press('Load sample data')
+    await screen.findByRole('heading', { name: 'Threats found' })
+    const legend = within(await screen.findByRole('group', { name: 'Datasets shown' }))
+    await expectAccessible(element)
+
+    for (const button of legend.getAllByRole('button')) button.click()
+    await waitFor(() => expect(legend.getAllByRole('button', { pressed: false })).to.have.length(5))
+    expect(legend.getByRole('button', { pressed: true }).textContent).to.contain('All Traffic')
+
+    await press('Remove sample data')
+    await screen.findByText('No data has arrived yet')
+  })
+
+  it('shows an uploaded log at its own times, until it is deleted', async () => {
+    const { element, screen, press, upload } = await open('<sonde-dashboard></sonde-dashboard>')
+    await upload(LOG)
+    await screen.findByRole('heading', { name: 'No data is arriving' })
+    await screen.findByText('malware[.]sonde[.]test')
+    const changed = nextEvent(element, 'sonde-period-change')
+    await press('Show on the timeline')
+    expect((await changed).detail.period).to.equal('2025-03-09/2025-03-09')
+
+    await screen.findByRole('img', { name: /^1 threat contact in 2 events/ })
+    await press('Show as table')
+    const row = await screen.findByRole('row', { name: /^Mar\/09\/2025 10:00/ })
+    const counts = within(row)
+      .getAllByRole('cell')
+      .map((cell) => cell.textContent)
+    expect(counts).to.deep.equal(['0', '1', '0', '0', '0', '1'])
+
+    fireEvent.change(screen.getByLabelText('To'), { target: { value: '2025-03-01' } })
+    await press('Apply')
+    await screen.findByText(/Choose two dates in order/)
+
+    await press('Delete queries.log')
+    await press('Delete')
+    await screen.findByText('No data has arrived yet')
+  })
+})
+
+describe('sonde-uploads', () => {
+  it('says why a file was not added', async () => {
+    const { screen, upload } = await open('<sonde-uploads></sonde-uploads>')
+    await upload('')
+    expect((await screen.findByRole('alert')).textContent).to.contain('The file is empty.')
+  })
+})
+
+describe('sonde-threat-timeline', () => {
+  it('asks for a sign-in when there is no user', async () => {
+    const element = await showSignedOut('<sonde-threat-timeline></sonde-threat-timeline>')
+    await within(await ready(element)).findByText('You are signed out')
+  })
+
+  it('tells a wrong period from an empty one', async () => {
+    const { element, screen } = await open(
+      '<sonde-threat-timeline period="soon"></sonde-threat-timeline>',
+    )
+    await screen.findByText(/“soon” is not a period/)
+    element.removeAttribute('period')
+    await screen.findByText('No traffic in this period')
+  })
+})
