@@ -214,6 +214,7 @@ describe('live updates', () => {
     const { profile, session } = await signedIn()
     const load = ({ call }) => call(getProvider)
     const states = [1, 2, 3].map(() => createLoader(session, { load }).$state)
+    for (const $state of states) $state.listen(() => {})
     await expect.poll(() => states.every(($state) => $state.get().data)).toBe(true)
     expect(profile.count('/provider')).toBe(1)
   })
