@@ -1,4 +1,6 @@
 import { gzipSync } from 'node:zlib'
+import { API_PREFIX } from '../../src/core/wire/endpoint.ts'
+import { loadSample } from '../../src/core/wire/sample.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite } from '../support/host-site.ts'
 import { newAccount } from '../support/new-account.ts'
@@ -26,7 +28,7 @@ async function measure() {
   await page.goto(site.serve('/', `<!doctype html><html lang="en">${script}<body>`))
   const loader = await loaded()
 
-  const { email, password } = await newAccount(product.url)
+  const { email, password, company } = await newAccount(product.url)
   await add('sonde-login')
   await page.getByLabel('Email').fill(email)
   await page.getByLabel('Password', { exact: true }).fill(password)
@@ -34,11 +36,18 @@ async function measure() {
     (response) => response.url().endsWith('/sign_in') && response.status() === 200,
   )
   await page.keyboard.press('Enter')
-  await signedIn
+  const { token } = await (await signedIn).json()
   const login = await loaded()
 
+  const path = loadSample.path
+    .replace(':companyId', `${company.id}`)
+    .replace(':companyUuid', company.uuid)
+  const sample = await fetch(product.url + API_PREFIX + path, {
+    method: loadSample.method,
+    headers: { authorization: `Bearer ${token}` },
+  })
+  if (!sample.ok) throw new Error(`The sample did not load: ${await sample.text()}`)
   await add('sonde-threat-timeline')
-  await page.getByRole('button', { name: 'Load sample data' }).click()
   await page.locator('canvas').first().waitFor({ timeout: 120_000 })
 
   return [

@@ -34,7 +34,8 @@ describe('the styles of the host page', () => {
   })
 
   everyElement('adds none to the page', () => {
-    expect(document.querySelectorAll('style, link')).to.have.length(0)
+    // The test runner preloads the test file itself.
+    expect(document.querySelectorAll('style, link:not([href*=".test.ts"])')).to.have.length(0)
     expect(document.adoptedStyleSheets).to.have.length(0)
   })
 })
