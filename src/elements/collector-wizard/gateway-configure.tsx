@@ -14,6 +14,8 @@ import { GatewayStatus } from './gateway-status.tsx'
 import type { ScreenProps } from './screen.ts'
 import { actions, subtitle } from './styles.ts'
 
+const LOOPBACK = /^(127\.[\d.]+|::1|localhost)$/
+
 interface GatewayConfigureProps extends ScreenProps {
   gateway: Gateway
   setup: GatewaySetup
@@ -36,6 +38,15 @@ export function GatewayConfigure(props: GatewayConfigureProps): ReactElement {
   const t = useTranslate()
   const live = isReceiving(gateway)
   const unproven = new Set(gateway.pending_proofs.map(({ address }) => address))
+  const { host, port } = gateway.resolver
+  const nextStep = LOOPBACK.test(host)
+    ? t(
+        'Only the server itself can reach this gateway. To serve other machines, its operator must set SONDE_DNS_HOST to an address on your network.',
+      )
+    : t('Set your router or DNS server to forward queries to {host}, port {port}.', {
+        host,
+        port: String(port),
+      })
 
   return (
     <Stack gap={24}>
@@ -70,15 +81,7 @@ export function GatewayConfigure(props: GatewayConfigureProps): ReactElement {
         <CodeBlock label={t('Test command')} code={testCommand(gateway)} />
         <GatewayStatus gateway={gateway} />
       </Task>
-      {live && (
-        <Task
-          title={t('Next, cover the whole network')}
-          text={t('Set your router or DNS server to forward queries to {host}, port {port}.', {
-            host: gateway.resolver.host,
-            port: String(gateway.resolver.port),
-          })}
-        />
-      )}
+      {live && <Task title={t('Next, cover the whole network')} text={nextStep} />}
       <Row justify="space-between" css={actions}>
         <Button variant="ghost" icon={<ArrowLeftIcon />} onClick={setup.back}>
           {t('Back')}
