@@ -3,7 +3,7 @@ import { useRef, type ReactElement } from 'react'
 import { createHoldings } from '../../core/dashboard/holdings.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
-import { Card } from '../kit/controls/card.tsx'
+import { Card, cardStyles } from '../kit/controls/card.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Text } from '../kit/controls/text.tsx'
@@ -38,7 +38,13 @@ export default function Dashboard({ period }: DashboardProps): ReactElement {
 
   return (
     <Stack part="dashboard">
-      <Row part="header" align="end" justify="space-between" gap={16}>
+      {/* On a surface of its own, so that it stays legible on a page of the other theme. */}
+      <Row
+        part="card header"
+        justify="space-between"
+        gap={16}
+        css={[cardStyles, { paddingBlock: 16 }]}
+      >
         <Stack gap={2}>
           <h1 part="title">{t('Dashboard')}</h1>
           <Text muted>{company.name}</Text>
@@ -55,7 +61,7 @@ export default function Dashboard({ period }: DashboardProps): ReactElement {
           </div>
         </>
       )}
-      <div css={columns}>
+      <div css={[columns, data?.isEmpty && { alignItems: 'stretch' }]}>
         {data?.isEmpty ? <FirstSteps holdings={holdings} /> : <Notifications />}
         <UploadsPanel onPeriodShown={() => timeline.current?.focus()} />
       </div>

@@ -13,12 +13,12 @@ const KINDS: Record<UploadKind, Record<'name' | 'prompt' | 'hint', Message>> = {
   log: {
     name: msg('Log'),
     prompt: msg('Choose a log file'),
-    hint: msg('A BIND or dnsmasq query log, plain or gzipped'),
+    hint: msg('A BIND or dnsmasq query log, plain or gzipped.'),
   },
   indicators: {
     name: msg('Indicator list'),
     prompt: msg('Choose an indicator list'),
-    hint: msg('Domains, addresses or URLs: one on each line, or CSV'),
+    hint: msg('Domains, addresses or URLs: one on each line, or CSV.'),
   },
 }
 
