@@ -2,9 +2,16 @@ import { css } from '@emotion/react'
 import { upTo } from '../kit/theme/breakpoints.ts'
 import { textSize, tint, token } from '../kit/theme/tokens.ts'
 
+// Titles stand outside the cards, so they need a ground of their own on a host page of any colour.
 export const page = css`
-  max-width: 960px;
+  max-width: 1008px;
   margin-inline: auto;
+  padding: 24px;
+  border-radius: ${token.radiusLarge};
+  background: ${token.canvas};
+  ${upTo.narrow} {
+    padding: 8px;
+  }
 `
 
 export const title = css`
