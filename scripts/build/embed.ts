@@ -7,7 +7,8 @@ import { elementFolders, ELEMENTS, ROOT } from './element-folders.ts'
 
 const OUT = join(ROOT, 'server/public/embed')
 const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
-const EVERYWHERE = /kit\/controls\/(alert|button)\.tsx$/
+const EVERYWHERE =
+  /kit\/controls\/(alert|button|field|skeleton)\.tsx$|\/(breakpoints|validation)\.ts$/
 const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
 
 type Chunk = Rolldown.OutputChunk

@@ -7,7 +7,7 @@ function placeholders(message: CompiledMessage): string[] {
   return message.flatMap((token) => {
     if (typeof token === 'string') return []
     const [name, , choices] = token
-    const branches = typeof choices === 'object' ? Object.values(choices) : []
+    const branches = choices && typeof choices === 'object' ? Object.values(choices) : []
     const nested = branches.filter((branch) => Array.isArray(branch)) as CompiledMessage[]
     return [name, ...nested.flatMap(placeholders)]
   })

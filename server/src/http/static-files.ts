@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import type { ServerResponse } from 'node:http'
+import { ServerResponse } from 'node:http'
 import { join, relative } from 'node:path'
 import fastifyStatic from '@fastify/static'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
@@ -22,7 +22,7 @@ function serveFolder(app: FastifyInstance, root: string, prefix: string): Promis
     setHeaders(response, path) {
       const hashed =
         HASHED_FILE.test(relative(root, path)) ||
-        HASHED_URL.test((response as ServerResponse).req.url ?? '')
+        (response instanceof ServerResponse && HASHED_URL.test(response.req.url ?? ''))
       response.setHeader(
         'cache-control',
         hashed ? 'public, max-age=31536000, immutable' : 'no-cache',

@@ -16,6 +16,8 @@ export interface Catalogue {
   $i18n: ReadableAtom<I18n>
   /** English shows until the catalogue arrives, and stays if it never does. */
   load(apiBase: string | undefined, language: Language): void
+  /** Gives up a fetch that is under way, and its retries. */
+  stop(): void
 }
 
 function instance(locale: Language, messages: Messages = {}): I18n {
@@ -61,5 +63,5 @@ export function createCatalogue({ fetch, clock }: Environment): Catalogue {
     void attempt(0)
   }
 
-  return { $i18n, load }
+  return { $i18n, load, stop }
 }

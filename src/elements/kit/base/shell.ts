@@ -28,7 +28,7 @@ export function createShell(
   definition: AnyDefinition,
   defaults: PageDefaults,
 ): CustomElementConstructor {
-  const attributes: AnyDefinition['attributes'] = {
+  const attributes: NonNullable<AnyDefinition['attributes']> = {
     session: '',
     theme: '',
     ...definition.attributes,
