@@ -6,6 +6,8 @@ function suite(name: string, testTimeout: number): TestProjectConfiguration {
       name,
       include: [`tests/${name}/**/*.test.ts`],
       env: { AWS_EC2_METADATA_DISABLED: 'true' },
+      // A test's database is gone before optimising its WebAssembly would pay.
+      execArgv: ['--liftoff-only'],
       testTimeout,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000 } },

@@ -38,5 +38,5 @@ export function runVitest(projects: string[]): Tally {
 }
 
 export function runElementTests(): Tally {
-  return run(() => ['--import=tsx', 'node_modules/@web/test-runner/dist/bin.js'])
+  return run(() => ['--liftoff-only', 'node_modules/@web/test-runner/dist/bin.js'])
 }

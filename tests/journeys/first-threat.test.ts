@@ -31,10 +31,10 @@ function upload(label, name, text) {
 beforeAll(async () => {
   upstream = await startUpstream()
   site = await startHostSite()
-  product = await startProduct({
-    SONDE_DNS_UPSTREAM: upstream.address,
-    SONDE_ALLOWED_ORIGINS: site.origin,
-  })
+  product = await startProduct(
+    { SONDE_DNS_UPSTREAM: upstream.address, SONDE_ALLOWED_ORIGINS: site.origin },
+    { firstStart: true },
+  )
   browser = await launchBrowser()
   const context = await browser.newContext({ timezoneId: 'UTC' })
   context.on('weberror', (error) => pageErrors.push(error.error().message))

@@ -43,12 +43,12 @@ async function administer(statement: string) {
 }
 
 /** The settings for a fresh data folder and database, on PostgreSQL if one is named. */
-export async function createStorage({ embedded = !POSTGRES_URL } = {}) {
+export async function createStorage({ embedded = !POSTGRES_URL, empty = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'sonde-test-'))
   const name = `sonde_test_${randomUUID().replaceAll('-', '')}`
   const settings: Record<string, string> = { SONDE_DATA_DIR: folder }
   if (embedded) {
-    cpSync(await embeddedTemplate(), join(folder, 'database'), { recursive: true })
+    if (!empty) cpSync(await embeddedTemplate(), join(folder, 'database'), { recursive: true })
   } else {
     await administer(`create database ${name}`)
     settings.SONDE_DATABASE_URL = Object.assign(new URL(POSTGRES_URL!), { pathname: name }).href

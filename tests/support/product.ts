@@ -1,23 +1,28 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtemp, rm } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
-import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import { createStorage } from './database.ts'
 import { freePort } from './ports.ts'
 
 const COMMAND = fileURLToPath(new URL('../../server/bin/sonde.js', import.meta.url))
+const WASM_FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only')
 
-/** The built product, started as an operator would: `sonde serve` in a process of its own. */
-export async function startProduct(settings: Record<string, string> = {}) {
-  const dataDir = await mkdtemp(join(tmpdir(), 'sonde-product-'))
+/**
+ * The built product, started as an operator would: `sonde serve` in a process of its own. Unless
+ * it is a `firstStart`, its database has been initialised already, which saves many seconds.
+ */
+export async function startProduct(
+  settings: Record<string, string> = {},
+  { firstStart = false } = {},
+) {
+  const storage = await createStorage(firstStart ? { embedded: true, empty: true } : {})
   const [port, dnsPort] = [await freePort(), await freePort()]
   const url = `http://127.0.0.1:${port}`
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith('SONDE_'))
   const env = {
     ...Object.fromEntries(inherited),
     AWS_EC2_METADATA_DISABLED: 'true',
-    SONDE_DATA_DIR: dataDir,
+    ...storage.settings,
     SONDE_PORT: String(port),
     SONDE_DNS_PORT: String(dnsPort),
     SONDE_DNS_UPSTREAM: `127.0.0.1:${await freePort()}`,
@@ -28,7 +33,7 @@ export async function startProduct(settings: Record<string, string> = {}) {
 
   async function start() {
     const printedBefore = output.length
-    child = spawn(process.execPath, [COMMAND, 'serve'], { env })
+    child = spawn(process.execPath, [...WASM_FLAGS, COMMAND, 'serve'], { env })
     await new Promise<void>((resolve, reject) => {
       const read = (chunk: Buffer) => {
         output += chunk
@@ -50,7 +55,7 @@ export async function startProduct(settings: Record<string, string> = {}) {
   return {
     url,
     dnsPort,
-    dataDir,
+    dataDir: storage.settings.SONDE_DATA_DIR!,
     env,
     output: () => output,
     /** Ends the process and keeps its data, for `start` to open again. */
@@ -58,7 +63,7 @@ export async function startProduct(settings: Record<string, string> = {}) {
     start,
     async stop() {
       await halt()
-      await rm(dataDir, { recursive: true, force: true })
+      await storage.remove()
     },
   }
 }
