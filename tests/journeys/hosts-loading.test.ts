@@ -33,7 +33,7 @@ test('every element is styled under a strict CSP with Trusted Types', async () =
     headers: { 'content-security-policy': policy },
     before: (page) =>
       page.addInitScript(() => {
-        const violations: string[] = ((window as any).violations = [])
+        const violations: string[] = (window.violations = [])
         addEventListener('securitypolicyviolation', (event) => {
           violations.push(`${event.violatedDirective} ${event.blockedURI} ${event.sourceFile}`)
         })
@@ -45,7 +45,7 @@ test('every element is styled under a strict CSP with Trusted Types', async () =
   await submitLogin(page, await newAccount(url))
   await page.getByRole('button', { name: 'Load sample data' }).first().click()
   await everyElementDrawn(page)
-  expect(await page.evaluate(() => (window as any).violations)).toEqual([])
+  expect(await page.evaluate(() => window.violations)).toEqual([])
   expect(exceptions).toEqual([])
 })
 

@@ -10,7 +10,7 @@ const LOGIN = '<sonde-session><sonde-login></sonde-login></sonde-session>'
 const status = (page: Page) => expect.poll(() => statusOf(page.locator('sonde-session')))
 
 const tokenIn = (page: Page) =>
-  page.locator('sonde-session').evaluate((element: any) => element.session.users.get().token)
+  page.locator('sonde-session').evaluate((element) => element.session.users.get().token)
 
 test('two tabs renew their token once, and sign out together', async () => {
   const { page: first } = await partner.open(LOGIN)
@@ -32,19 +32,19 @@ test('two tabs renew their token once, and sign out together', async () => {
     await route.continue()
   })
   for (const page of [first, second]) {
-    await page.locator('sonde-session').evaluate((element: any) => {
+    await page.locator('sonde-session').evaluate((element) => {
       element.renewed = element.session.refresh()
     })
   }
   letThrough()
   for (const page of [first, second]) {
-    expect(await page.locator('sonde-session').evaluate((one: any) => one.renewed)).toBe(true)
+    expect(await page.locator('sonde-session').evaluate((one) => one.renewed)).toBe(true)
   }
   expect(renewals).toBe(1)
   expect(await tokenIn(first)).not.toBe(lapsed)
   expect(await tokenIn(second)).toBe(await tokenIn(first))
 
-  await second.locator('sonde-session').evaluate((element: any) => element.session.users.clear())
+  await second.locator('sonde-session').evaluate((element) => element.session.users.clear())
   await status(first).toBe('signed-out')
 })
 
@@ -115,7 +115,7 @@ test('a late api-base is honoured, and no call goes elsewhere meanwhile', async 
   expect(ownCalls()).toEqual([page.url()])
 
   const late = partner.product.url.replace('127.0.0.1', 'localhost')
-  await page.locator('sonde-session').evaluate((element: any, url) => (element.apiBase = url), late)
+  await page.locator('sonde-session').evaluate((element, url) => (element.apiBase = url), late)
   await submitLogin(page, await newAccount(partner.product.url))
   await status(page).toBe('signed-in')
   expect(calls.filter((url) => url.includes('sign_in'))).toEqual([`${late}/api/v1/users/sign_in`])
@@ -129,8 +129,8 @@ test('two companies side by side share no request, stored user or event', async 
     before: async (page) => page.on('request', (request) => requests.push(request)),
   })
   await page.evaluate(() => {
-    const heard: string[] = ((window as any).heard = [])
-    addEventListener('sonde-signed-in', ({ target, detail }: any) => {
+    const heard: string[] = (window.heard = [])
+    addEventListener('sonde-signed-in', ({ target, detail }) => {
       heard.push(`${target.id} ${detail.user.email}`)
     })
   })
@@ -149,18 +149,18 @@ test('two companies side by side share no request, stored user or event', async 
   await right.getByRole('button', { name: 'Load sample data' }).first().waitFor()
 
   for (const [index, session] of [left, right].entries()) {
-    const { token, email } = await session.evaluate((one: any) => one.session.users.get())
+    const { token, email } = await session.evaluate((one) => one.session.users.get())
     expect(email).toBe(accounts[index].email)
     const calls = requests.filter((request) => request.url().includes(accounts[index].company.uuid))
     const bearers = new Set(calls.map((request) => request.headers().authorization))
     expect([...bearers]).toEqual([`Bearer ${token}`])
   }
-  expect(await page.evaluate(() => (window as any).heard)).toEqual([
+  expect(await page.evaluate(() => window.heard)).toEqual([
     `left ${accounts[0].email}`,
     `right ${accounts[1].email}`,
   ])
 
-  await left.evaluate((element: any) => element.session.users.clear())
+  await left.evaluate((element) => element.session.users.clear())
   await page.reload()
   await expect.poll(() => statusOf(right)).toBe('signed-in')
   expect(await statusOf(left)).toBe('signed-out')

@@ -59,7 +59,7 @@ export async function submitLogin(within: Page | Locator, { email, password }: A
 }
 
 export function statusOf(session: Locator) {
-  return session.evaluate(async (element: any) => (await element.getSession()).$status.get())
+  return session.evaluate(async (element) => (await element.getSession()).$status.get())
 }
 
 /** Resolves once every element on the page is drawn and a timeline has its chart. */

@@ -21,7 +21,7 @@ export async function showAtWork(tag: string) {
 }
 
 /** One test for each tag, so that a new tag is covered as soon as it is defined. */
-export function everyElement(behaviour: string, check: (element: any) => unknown) {
+export function everyElement(behaviour: string, check: (element) => unknown) {
   for (const { tag } of drawn) {
     it(`${tag} ${behaviour}`, async () => void (await check(await showAtWork(tag))))
   }

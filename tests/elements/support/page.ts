@@ -16,7 +16,7 @@ afterEach(() => {
 })
 
 /** Puts markup on the page until the end of the test, and returns its first element. */
-export function show(html: string): any {
+export function show(html: string) {
   const holder = document.body.appendChild(document.createElement('div'))
   holder.innerHTML = html
   return holder.firstElementChild
@@ -49,7 +49,7 @@ export async function signedInScope() {
   const scope = crypto.randomUUID()
   const element = show(`<sonde-session scope="${scope}"></sonde-session>`)
   const account = await newAccount(productUrl)
-  const { user } = (await signIn(await element.getSession(), account)) as any
+  const { user } = await signIn(await element.getSession(), account)
   element.remove()
   return { scope, account, user }
 }

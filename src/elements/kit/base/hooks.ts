@@ -58,7 +58,7 @@ export function useModel<Model extends object>(
   deps: DependencyList = [],
 ): Model {
   const session = useSession()
-  // eslint-disable-next-line react-hooks/exhaustive-deps, react-hooks/use-memo -- the caller lists them
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- the caller lists them
   const model = useMemo(() => factory(session), [session, ...deps])
   useEffect(() => () => (model as { dispose?(): void }).dispose?.(), [model])
   return model
