@@ -11,7 +11,7 @@ function otherThan(fallback: unknown) {
 }
 
 /** An element of a document that has no custom elements, as before the loader has run. */
-function notUpgraded(tag: string): any {
+function notUpgraded(tag: string) {
   return document.implementation.createHTMLDocument().createElement(tag)
 }
 
@@ -34,7 +34,7 @@ describe('attributes and properties', () => {
     })
 
     it(`${tag} goes back to the default of a removed or emptied attribute`, () => {
-      const element: any = document.createElement(tag)
+      const element = document.createElement(tag)
       for (const [name, fallback] of Object.entries({ theme: '', ...attributes })) {
         const initial = element[name]
         element[name] = otherThan(fallback)
