@@ -4,6 +4,7 @@ import { promisify } from 'node:util'
 import { brotliCompress, gzip } from 'node:zlib'
 import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite'
 import { elementFolders, ELEMENTS, ROOT } from './element-folders.ts'
+import { compactStyles, refetchFailedChunks } from './embed-plugins.ts'
 
 const OUT = join(ROOT, 'server/public/embed')
 const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
@@ -38,8 +39,9 @@ function views(): Record<string, string> {
 
 async function buildChunks(): Promise<Chunk[]> {
   const fileName = 'chunks/[name]-[hash].js'
-  const result = await build(
-    config(
+  const result = await build({
+    plugins: [compactStyles, refetchFailedChunks],
+    ...config(
       { mount: MOUNT, ...views() },
       {
         entryFileNames: fileName,
@@ -50,7 +52,7 @@ async function buildChunks(): Promise<Chunk[]> {
         },
       },
     ),
-  )
+  })
   const outputs = [result].flat() as Rolldown.RolldownOutput[]
   return outputs.flatMap(({ output }) => output).filter((file) => file.type === 'chunk')
 }

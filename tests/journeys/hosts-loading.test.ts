@@ -64,6 +64,18 @@ test.each([
   expect(await retry.count()).toBe(0)
 })
 
+test('a later screen whose code was lost offers a retry that fetches it again', async () => {
+  const { page } = await partner.open(LOGIN)
+  await page.getByLabel('Email').waitFor()
+  await page.route('**/chunks/*', (route) => route.fulfill({ status: 404 }))
+  await page.getByRole('button', { name: 'Sign up' }).click()
+  const retry = page.getByRole('alert').getByRole('button', { name: 'Try again' })
+  await retry.waitFor()
+  await page.unroute('**/chunks/*')
+  await retry.click()
+  await page.getByLabel('Company name').waitFor()
+})
+
 test('an element gives up on code that has not come in two minutes', async () => {
   const { page } = await partner.open(LOGIN, {
     before: async (page) => {

@@ -1,6 +1,7 @@
 import { useStore } from '@nanostores/react'
-import { lazy, Suspense, useState, type ComponentType, type ReactElement } from 'react'
+import { Suspense, useState, type ComponentType, type ReactElement } from 'react'
 import { useNavigate, useSession } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import type { LoginProps } from './definition.ts'
 import { AccountFrame } from './frame.tsx'
@@ -11,10 +12,10 @@ import { SignedIn } from './signed-in.tsx'
 
 const SCREENS: Record<ScreenName, { path: string; Screen: ComponentType<ScreenProps> }> = {
   password: { path: '/account/login', Screen: PasswordScreen },
-  'sign-up': { path: '/account/sign-up', Screen: lazy(() => import('../sign-up/form.tsx')) },
+  'sign-up': { path: '/account/sign-up', Screen: lazyView(() => import('../sign-up/form.tsx')) },
   'sign-up-success': {
     path: '/account/sign-up/success',
-    Screen: lazy(() => import('../sign-up/success.tsx')),
+    Screen: lazyView(() => import('../sign-up/success.tsx')),
   },
 }
 

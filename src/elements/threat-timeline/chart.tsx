@@ -4,6 +4,7 @@ import { createNow } from '../../core/dashboard/now.ts'
 import type { Dataset } from '../../core/timeline/datasets.ts'
 import type { BucketLabels } from '../../core/timeline/labels.ts'
 import type { Series } from '../../core/timeline/series.ts'
+import { withinChunkTimeout } from '../kit/base/chunk-timeout.ts'
 import { useLanguage, useSession, useTheme } from '../kit/base/hooks.ts'
 import { PaletteProbes, readPalette } from './palette.tsx'
 import type { Plot, Pointed } from './plot.ts'
@@ -45,7 +46,7 @@ export function Chart({
     let wanted = true
     // Colours can change unnoticed while the element is hidden.
     const observer = new ResizeObserver(redraw)
-    import('./plot.ts').then(({ createPlot }) => {
+    withinChunkTimeout(import('./plot.ts')).then(({ createPlot }) => {
       if (!wanted) return
       plot.current = createPlot(element, labels, setPointed)
       observer.observe(element)

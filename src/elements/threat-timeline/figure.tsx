@@ -6,6 +6,7 @@ import { threatCount, type Series } from '../../core/timeline/series.ts'
 import type { Timeline } from '../../core/timeline/timeline.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
 import { Chart } from './chart.tsx'
 import { DataTable } from './data-table.tsx'
 import { Legend } from './legend.tsx'
@@ -34,8 +35,11 @@ export function Figure({ timeline, series, asTable }: FigureProps): ReactElement
     return (
       <>
         {!asTable && (
-          <Alert tone="warning">
-            {t('The chart could not be loaded. Reload the page to try again.')}
+          <Alert
+            tone="warning"
+            action={<Button onClick={() => setUnavailable(false)}>{t('Try again')}</Button>}
+          >
+            {t('The chart could not be loaded.')}
           </Alert>
         )}
         <DataTable series={series} labels={labels} />

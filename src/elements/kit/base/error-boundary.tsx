@@ -1,10 +1,15 @@
 import { Component, type ReactNode } from 'react'
 import { reportFault } from './events.ts'
 import { useTranslate } from './hooks.ts'
+import { LostView } from './lazy-view.ts'
 
 interface ErrorBoundaryProps {
   host: HTMLElement
   children: ReactNode
+}
+
+interface State {
+  fault?: { error: unknown }
 }
 
 function Failure({ retry }: { retry: () => void }): ReactNode {
@@ -20,21 +25,33 @@ function Failure({ retry }: { retry: () => void }): ReactNode {
 }
 
 /** Keeps a view's fault inside its element, with a way back. */
-export class ErrorBoundary extends Component<ErrorBoundaryProps, { failed: boolean }> {
-  override state = { failed: false }
+export class ErrorBoundary extends Component<ErrorBoundaryProps, State> {
+  override state: State = {}
 
-  static getDerivedStateFromError(): { failed: boolean } {
-    return { failed: true }
+  static getDerivedStateFromError(error: unknown): State {
+    return { fault: { error } }
   }
 
-  override componentDidCatch(): void {
+  override componentDidCatch(error: unknown): void {
     const { host } = this.props
+    if (error instanceof LostView) {
+      return reportFault(
+        host,
+        'load_failed',
+        `Part of <${host.localName}> did not load: ${error.message}`,
+      )
+    }
     const message = `<${host.localName}> could not be drawn. Check the values of its properties.`
     reportFault(host, 'render_failed', message)
   }
 
   override render(): ReactNode {
-    if (!this.state.failed) return this.props.children
-    return <Failure retry={() => this.setState({ failed: false })} />
+    const { fault } = this.state
+    if (!fault) return this.props.children
+    const retry = (): void => {
+      if (fault.error instanceof LostView) fault.error.forget()
+      this.setState({ fault: undefined })
+    }
+    return <Failure retry={retry} />
   }
 }

@@ -1,4 +1,5 @@
 import { attributeName, readAttribute, writeAttribute } from './attributes.ts'
+import { withinChunkTimeout } from './chunk-timeout.ts'
 import type { AnyDefinition } from './definition.ts'
 import { reportFault } from './events.ts'
 import { loadFailureNotice, shellStyles } from './load-failure.ts'
@@ -6,18 +7,9 @@ import type { MountedView } from './mount.tsx'
 import { announcePageChange } from './page-change.ts'
 import { adoptStyles } from './sheet.ts'
 
-const CHUNK_TIMEOUT = 120_000
-
 export interface PageDefaults {
   /** The API of a session that names none. */
   apiBase?: string
-}
-
-function inTime<Result>(work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error('timed out')), CHUNK_TIMEOUT)
-    work.then(resolve, reject).finally(() => clearTimeout(timer))
-  })
 }
 
 /**
@@ -101,7 +93,7 @@ export function createShell(
     async #load(): Promise<void> {
       this.#requested = true
       try {
-        const [{ mountView }, view] = await inTime(
+        const [{ mountView }, view] = await withinChunkTimeout(
           Promise.all([import('./mount.tsx'), definition.view()]),
         )
         this.#view = mountView({ host: this, definition, defaults, view: view.default })
