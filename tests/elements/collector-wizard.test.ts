@@ -9,6 +9,7 @@ import { listGateways } from '../../src/core/wire/gateways.ts'
 import { getUser } from '../../src/core/wire/user.ts'
 import { expectAccessible } from './support/accessibility.ts'
 import { nextEvent, showSignedIn, signedInScope } from './support/page.ts'
+import { afterTakeDown } from './support/take-down.ts'
 
 const open = (view: string, scope: string) =>
   showSignedIn(`<sonde-collector-wizard view="${view}"></sonde-collector-wizard>`, scope)
@@ -52,6 +53,27 @@ describe('sonde-collector-wizard', () => {
     await expectAccessible(wizard)
     const [, gateways] = await wizard.parentElement.session.call(listGateways)
     expect(gateways.map((gateway) => gateway.addresses)).to.eql([['10.20.0.2', '203.0.113.20']])
+  })
+
+  it('stays on its step, with what was typed, when it is moved in the page', async () => {
+    const wizard = await open('/start', (await signedInScope()).scope)
+    const session = wizard.parentElement
+    await press(wizard, 'Set up a gateway')
+    const field = await addresses(wizard)
+    await waitFor(() => expect(field.value).to.equal('127.0.0.1'))
+    fireEvent.input(field, { target: { value: '10.21.0.1' }, composed: true })
+
+    session.appendChild(document.createElement('form')).append(wizard)
+    await afterTakeDown()
+    expect((await addresses(wizard)).value).to.equal('10.21.0.1')
+    await press(wizard, 'Create gateway')
+    const step = await findByShadowText(wizard, 'Waiting for the first query')
+
+    session.appendChild(document.createElement('div')).attachShadow({ mode: 'open' }).append(wizard)
+    await afterTakeDown()
+    expect(step.isConnected).to.equal(true)
+    await press(wizard, 'Back')
+    expect((await addresses(wizard)).value).to.equal('10.21.0.1')
   })
 
   it('asks before leaving, then clears the tutorial flag on the server', async () => {

@@ -4,10 +4,12 @@ import { dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { ROUTES } from '../../server/src/features.ts'
+import { getActivity } from '../../src/core/wire/activity.ts'
+import { createGateway } from '../../src/core/wire/gateways.ts'
 import { getGeolocation } from '../../src/core/wire/geolocation.ts'
 import { checkOrigin } from '../../src/core/wire/origin-check.ts'
 import { getProvider } from '../../src/core/wire/provider.ts'
-import { signIn, validateToken } from '../../src/core/wire/sign-in.ts'
+import { signIn, signOut, validateToken } from '../../src/core/wire/sign-in.ts'
 import { signUp } from '../../src/core/wire/sign-up.ts'
 import { registration } from '../support/api.ts'
 import { startServer, type Account, type TestServer } from '../support/server.ts'
@@ -138,6 +140,33 @@ describe('files', () => {
     '%s is cached for good',
     async (path) => expect((await get(path)).headers.get('cache-control')).toContain('immutable'),
   )
+})
+
+describe('unusual input', () => {
+  test('a call that names a JSON type and has no body is carried out', async () => {
+    const account = await server.signUp()
+    await account.call(signOut, { headers: { 'content-type': 'application/json' } })
+    expect((await account.request(validateToken)).status).toBe(401)
+  })
+
+  test('a date that no calendar has is refused', async () => {
+    const body = { from: '2025-02-29T00:00:00Z', to: '2025-04-31T00:00:00Z', timezone: 'UTC' }
+    await expect(ours.call(getActivity, { body })).rejects.toMatchObject({
+      failure: {
+        errors: {
+          from: ['from does not have a valid value'],
+          to: ['to does not have a valid value'],
+        },
+      },
+    })
+  })
+
+  test('IPv4 written as IPv6 is one IPv4 address, never a range', async () => {
+    const create = (address: string) =>
+      ours.call(createGateway, { body: { gateway: { name: 'Office', addresses: [address] } } })
+    await expect(create('::ffff:10.0.0.1/100')).rejects.toThrow('valid CIDR or IP address')
+    expect((await create('::ffff:10.0.0.1/128')).addresses).toEqual(['10.0.0.1'])
+  })
 })
 
 test('the health check answers', async () => {

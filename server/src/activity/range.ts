@@ -2,13 +2,24 @@ import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { TimeRange } from '../../../src/core/rules/buckets.ts'
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
 import { MAX_RANGE_DAYS } from '../../../src/core/wire/activity.ts'
+import { invalidValue } from '../http/input.ts'
 import { checkFields } from '../http/refusal.ts'
 
 /** Refuses a range that runs backwards or is too long. */
 export function readRange(body: { from: string; to: string }): TimeRange {
   const range = { from: Date.parse(body.from), to: Date.parse(body.to) }
-  checkFields({ to: rangeProblem(range) })
+  checkFields({
+    from: dateProblem(body.from, 'from'),
+    to: dateProblem(body.to, 'to') ?? rangeProblem(range),
+  })
   return range
+}
+
+/** `Date.parse` reads 30 February as a day in March. */
+function dateProblem(instant: string, field: string): Message | undefined {
+  const date = instant.slice(0, 'YYYY-MM-DD'.length)
+  const exists = new Date(date).toISOString().startsWith(date)
+  return exists ? undefined : invalidValue(field)
 }
 
 function rangeProblem({ from, to }: TimeRange): Message | undefined {

@@ -7,9 +7,10 @@ const LOCAL_RANGES = ['loopback', 'private', 'uniqueLocal', 'linkLocal', 'carrie
 /** A valid address or range as a CIDR with no host bits. A mapped IPv4 address becomes IPv4. */
 function toNetwork(text: string): string {
   const [written = '', mask] = text.trim().split('/')
-  const address = mask ? written : (canonicalAddress(written) ?? written)
+  const isSingle = !mask || mask === '128'
+  const address = isSingle ? (canonicalAddress(written) ?? written) : written
   const [family, width] = address.includes(':') ? [ipaddr.IPv6, 128] : [ipaddr.IPv4, 32]
-  const bits = mask ?? width
+  const bits = isSingle ? width : mask
   return `${family.networkAddressFromCIDR(`${address}/${bits}`).toString()}/${bits}`
 }
 

@@ -50,7 +50,10 @@ export async function serveApi(
   routes: Route[],
 ): Promise<void> {
   app.removeContentTypeParser('text/plain')
-  app.addHook('onRequest', async (_request, reply) => {
+  app.addHook('onRequest', async ({ headers }, reply) => {
+    // Many clients name a type on every call, and Fastify would refuse the empty body as bad JSON.
+    const hasBody = headers['transfer-encoding'] || Number(headers['content-length'])
+    if (!hasBody) delete headers['content-type']
     reply.header('cache-control', 'no-store').header('vary', 'Origin')
   })
 

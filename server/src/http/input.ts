@@ -10,12 +10,16 @@ interface Described {
   schema: unknown
 }
 
+export function invalidValue(field: string): Message {
+  return msg('{field} does not have a valid value', { field })
+}
+
 /** superstruct's own messages quote the value, which may be a password. */
 function explain({ path, value, refinement }: Failure, field: string): Message {
   if (path.length === 0) return msg('The request must have a JSON object as its body')
   if (value === undefined) return msg('{field} is missing', { field })
   if (refinement === 'size') return msg('{field} is outside its allowed size or range', { field })
-  return msg('{field} does not have a valid value', { field })
+  return invalidValue(field)
 }
 
 export function checkInput(shape: Shape<unknown> | undefined, input: unknown): unknown {

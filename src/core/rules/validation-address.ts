@@ -37,5 +37,7 @@ export function validateIpOrCidr(
   if (mask === undefined) return undefined
   const bits = Number(mask)
   if (anyMask) return bits <= family.maxMask ? undefined : malformed
-  return bits >= family.minMask && bits <= family.maxMask ? undefined : family.wrongMask
+  if (bits < family.minMask || bits > family.maxMask) return family.wrongMask
+  // IPv4 written as IPv6 would slip past the narrower IPv4 limit.
+  return bits < 128 && ipaddr.parse(address).range() === 'ipv4Mapped' ? malformed : undefined
 }

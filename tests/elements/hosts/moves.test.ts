@@ -1,7 +1,8 @@
 import { waitFor } from '@testing-library/dom'
 import { expect } from 'chai'
 import { everyElement } from '../support/every-element.ts'
-import { drawnNodes, ready, showSignedOut } from '../support/page.ts'
+import { drawnNodes, ready } from '../support/page.ts'
+import { afterTakeDown } from '../support/take-down.ts'
 
 const PLACES: Record<string, (parent: Element) => ParentNode> = {
   form: (parent) => parent.appendChild(document.createElement('form')),
@@ -9,13 +10,6 @@ const PLACES: Record<string, (parent: Element) => ParentNode> = {
     parent.appendChild(Object.assign(document.createElement('dialog'), { open: true })),
   'shadow root': (parent) =>
     parent.appendChild(document.createElement('div')).attachShadow({ mode: 'open' }),
-}
-
-/** Resolves once an element that left the page now has been taken down. */
-async function afterTakeDown() {
-  const witness = await showSignedOut('<sonde-notification-card></sonde-notification-card>')
-  witness.remove()
-  await waitFor(() => expect(witness.shadowRoot.querySelector('.sonde-root')).to.equal(null))
 }
 
 describe('an element that is moved', () => {
