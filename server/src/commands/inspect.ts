@@ -64,6 +64,12 @@ function parseArguments(args: string[]): Arguments {
   return { file, format, timeZone, feeds }
 }
 
+function fileProblem(error: unknown): string | undefined {
+  const { code = '', syscall = '' } = error as NodeJS.ErrnoException
+  if (!['open', 'read'].includes(syscall)) return undefined
+  return FILE_ERRORS[code] ?? `The file cannot be read (${code}).`
+}
+
 /** Runs `use` over a file's bytes, and names the file in any failure to read it. */
 async function withFile<Result>(
   path: string,
@@ -77,9 +83,7 @@ async function withFile<Result>(
     return await use(open())
   } catch (error) {
     const cause =
-      error instanceof UnreadableFile
-        ? translate('en', error.reason)
-        : FILE_ERRORS[errorCode(error) ?? '']
+      error instanceof UnreadableFile ? translate('en', error.reason) : fileProblem(error)
     throw cause ? new StartupError(`${path}: ${cause}`) : error
   }
 }

@@ -28,6 +28,7 @@ test('prints events with their threats, and a summary apart', async () => {
 test.each([
   [[], 'Name one log file'],
   [['missing.log'], 'missing.log: There is no such file.'],
+  [[`${LOG}/below`], 'The file cannot be read (ENOTDIR).'],
   [['tests'], 'This is a folder'],
   [[LOG, '--timezone', 'Mars'], '"Mars" is not a time zone'],
   [[LOG, '--format', 'nope'], 'Choose one of: bind'],
