@@ -9,6 +9,7 @@ export function outcomeOf({ kind, status, result, duplicate_of, error }: Upload)
   if (status === 'failed') return error ?? msg('The file could not be read.')
   if (duplicate_of) return msg('The same as {name}, so nothing was added.', { name: duplicate_of })
   if (!result) return msg('In progress…')
+  if (kind === 'log' && result.events === 0) return msg('No traffic was found in this log.')
   const threats = plural(result.matches, { one: '# threat contact', other: '# threat contacts' })
   if (kind === 'log') {
     const events = plural(result.events, { one: '# event', other: '# events' })
