@@ -3,6 +3,7 @@ import { validateEmail, validatePassword } from '../../../src/core/rules/validat
 import { signUp, type Registration } from '../../../src/core/wire/sign-up.ts'
 import { companySettings } from '../companies/settings.ts'
 import type { CompanyRow } from '../companies/tables.ts'
+import { SIGN_UP_HOOKS } from '../confirmation/sign-up-hooks.ts'
 import { checkFields, Refusal } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { providerSettings } from '../provider/settings.ts'
@@ -14,9 +15,10 @@ import { sessions } from './sessions.ts'
 import type { UserRow } from './tables.ts'
 
 async function register(
-  { db, clock, settings }: Services,
+  services: Services,
   form: Registration,
 ): Promise<{ user: UserRow; company: CompanyRow }> {
+  const { db, clock, settings } = services
   const passwordHash = await hashPassword(form.password)
   // The browser chose the zone, so the person could do nothing about a refusal.
   const zone = form.time_zone && isTimeZone(form.time_zone) ? form.time_zone : 'UTC'
@@ -49,7 +51,11 @@ async function register(
       .onConflict((conflict) => conflict.column('email').doNothing())
       .returningAll()
       .executeTakeFirst()
-    if (user) return { user, company }
+    if (user) {
+      const account = { services, transaction, userId: user.id, companyId: company.id }
+      for (const hook of SIGN_UP_HOOKS) await hook.created?.({ ...account, form, pending: false })
+      return { user, company }
+    }
     const taken = msg('An account with this email already exists')
     throw new Refusal(422, 'email_taken', taken, { email: [taken] })
   })
