@@ -1,0 +1,62 @@
+import { boolean, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+import { pageFields } from './paging.ts'
+import { paged, text } from './shapes.ts'
+import { company } from './user.ts'
+
+/** A supervised company, as its provider sees it. */
+export const customer = type({
+  ...company.schema,
+  /** The provider's own name for the company. */
+  external_id: nullable(string()),
+  supervised_since: string(),
+})
+
+// Wider than the rules allow, so that a slip gets the rule's own message.
+export const newCustomer = type({
+  name: text(1000),
+  external_id: optional(text(1000)),
+  /** An IANA name; the provider's by default. */
+  time_zone: optional(text(100)),
+})
+
+export const customerQuery = type({
+  ...pageFields,
+  /** A part of the name or of the external id, in any case. */
+  search: optional(text(255)),
+  external_id: optional(text(255)),
+})
+
+export type Customer = Infer<typeof customer>
+export type NewCustomer = Infer<typeof newCustomer>
+export type CustomerQuery = Infer<typeof customerQuery>
+
+// These three take the partner API key as their bearer token.
+
+export const listPartnerCompanies = endpoint({
+  method: 'GET',
+  path: '/partner/companies',
+  query: customerQuery,
+  reply: paged(customer),
+})
+
+/** Sent again with the same `external_id`, it gives the company that it made before, with 200. */
+export const createPartnerCompany = endpoint({
+  method: 'POST',
+  path: '/partner/companies',
+  body: type({ company: newCustomer }),
+  reply: customer,
+})
+
+export const createMspToken = endpoint({
+  method: 'POST',
+  path: '/partner/companies/:uuid/tokens',
+  body: type({ technician: text(1000), read_only: optional(boolean()) }),
+  reply: type({
+    msp_auth_token: string(),
+    /** In seconds. */
+    expires_in: integer(),
+    /** Opens the company in the portal. It holds the token, so it too works once. */
+    url: string(),
+  }),
+})
