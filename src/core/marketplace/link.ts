@@ -1,5 +1,4 @@
 import { toApiError } from '../api/error.ts'
-import { msg } from '../i18n/message.ts'
 import { signOut } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
 import { isCustomerManager } from '../session/user.ts'
@@ -10,10 +9,6 @@ export const LINKED = 204
 export const ALREADY_ASSOCIATED = 422
 /** Stands for a request that got no reply, so that it is never mistaken for "no status". */
 const UNREACHABLE = 503
-
-export const MANAGER_REFUSED = msg(
-  'Invalid account. You can not associate a subscription using a customer manager account',
-)
 
 /** Links the pending subscription, and records and returns the HTTP status. Never rejects. */
 export async function linkPurchase(session: Session): Promise<number> {
