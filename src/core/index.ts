@@ -20,6 +20,7 @@ export { systemClock, type Clock, type Environment } from './session/environment
 export { createSession } from './session/session.ts'
 export { signIn, signOut, type Credentials, type SignInOutcome } from './session/sign-in.ts'
 export type * from './session/types.ts'
+export type { LinkState } from './session/url-state.ts'
 export { impersonate, stopImpersonating } from './session/user-updates.ts'
 export { isAdmin, isCustomerManager, type SessionUser } from './session/user.ts'
 export { getActivity } from './wire/activity.ts'

@@ -1,7 +1,6 @@
-import { ApiError } from '../api/error.ts'
-import { msg } from '../i18n/message.ts'
+import { atom, type WritableAtom } from 'nanostores'
 import { validateEmail, validateLoginPassword } from '../rules/validation.ts'
-import { signIn } from '../session/sign-in.ts'
+import type { Credentials } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
 import { createForm, type Form } from './form.ts'
 
@@ -18,13 +17,18 @@ export function pathAfterLogin(referrer: string): string {
   return /^\/(?!\/)[^\\\s]*$/.test(referrer) ? referrer : '/dashboard'
 }
 
+/** The credentials that wait for a second factor, in memory only. Get it with `session.shared`. */
+export function createPendingCredentials(): WritableAtom<Credentials | undefined> {
+  return atom()
+}
+
 /** Also reads the optional value `keep_login`. */
-export function createPasswordLogin(session: Session): Form<'email' | 'password'> {
+export function createPasswordLogin(
+  session: Session,
+  attempt: (credentials: Credentials) => Promise<void>,
+): Form<'email' | 'password'> {
   const rules = { email: validateEmail, password: validateLoginPassword }
-  return createForm(session, rules, async ({ email, password, keep_login }) => {
-    const { outcome } = await signIn(session, { email, password, keepLogin: Boolean(keep_login) })
-    if (outcome !== 'signed-in') {
-      throw new ApiError('further_step', msg('This account cannot sign in with a password alone.'))
-    }
-  })
+  return createForm(session, rules, ({ email, password, keep_login }) =>
+    attempt({ email, password, keepLogin: Boolean(keep_login) }),
+  )
 }

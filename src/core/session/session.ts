@@ -11,7 +11,9 @@ import { checkStoredUser } from './check.ts'
 import { callAs, type Link } from './client.ts'
 import { createEvents } from './events.ts'
 import { createRenewal } from './renewal.ts'
+import { readItem, writeItem } from './storage.ts'
 import type { Session, SessionOptions, SessionSettings, SessionStatus } from './types.ts'
+import { splitUrl, type LinkState } from './url-state.ts'
 import { createUserStore } from './user-store.ts'
 import { effectiveCompany, type SessionUser } from './user.ts'
 
@@ -32,6 +34,7 @@ function languageOf(settings: SessionSettings): Language {
 
 export function createSession({ environment, ...initial }: SessionOptions): Session {
   const $state = atom<State>({ settings: {}, status: 'unconfigured' })
+  const $link = atom<LinkState>({})
   const catalogue = createCatalogue(environment)
   const events = createEvents()
   const users = createUserStore(environment, publish)
@@ -85,6 +88,8 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     uncheckedUid = users.get()?.uid
     link = error = undefined
     if (!apiBase || !key) return
+    const aws_subscription = readItem(environment.tabStorage, `${key} subscription`)
+    if (aws_subscription) $link.set({ aws_subscription, ...$link.get() })
     const target = { apiUrl: apiBase + API_PREFIX, signal: controller.signal }
     link = { ...target, renewal: createRenewal(environment, target, users, key) }
   }
@@ -115,6 +120,19 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     )
   }
 
+  function updateLink(changes: LinkState): void {
+    const next = { ...$link.get(), ...changes }
+    writeItem(environment.tabStorage, `${storageKey} subscription`, next.aws_subscription ?? null)
+    $link.set(next)
+  }
+
+  function consumeUrl(url: string | URL): string {
+    const [cleaned, found] = splitUrl(String(url))
+    const { auth_token, msp_auth_token, 'supervised-company': company, ...kept } = found
+    updateLink(kept)
+    return cleaned
+  }
+
   const session: Session = {
     environment,
     $settings: computed($state, (state) => state.settings),
@@ -128,11 +146,14 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     ),
     $language: computed($state, (state) => languageOf(state.settings)),
     $i18n: catalogue.$i18n,
+    $link,
     users,
     call: ((endpoint: AnyEndpoint, input?: AnyInput) =>
       callAs(session, link, endpoint, input)) as Call,
     translate: (message) => translate(catalogue.$i18n.get(), message),
     configure,
+    consumeUrl,
+    updateLink,
     check: () => check(),
     refresh,
     on: events.on,

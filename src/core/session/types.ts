@@ -6,6 +6,7 @@ import type { Language } from '../i18n/languages.ts'
 import type { Message } from '../i18n/message.ts'
 import type { Company } from '../wire/user.ts'
 import type { Environment } from './environment.ts'
+import type { LinkState } from './url-state.ts'
 import type { SessionUser } from './user.ts'
 import type { UserStore } from './user-store.ts'
 
@@ -47,6 +48,8 @@ export interface Session {
   $language: ReadableAtom<Language>
   /** A new instance whenever the language changes or its catalogue arrives. */
   $i18n: ReadableAtom<I18n>
+  /** What `consumeUrl` found. In memory, but for `aws_subscription`, which outlasts a reload. */
+  $link: ReadableAtom<LinkState>
   /** The stored user, for the functions that sign in, sign out and update it. */
   users: UserStore
   call: Call
@@ -54,6 +57,13 @@ export interface Session {
   translate(message: Message | string): string
   /** Changes the settings that are named; `undefined` brings a default back. */
   configure(settings: SessionSettings): void
+  /**
+   * Returns the URL without Sonde's parameters, for the address bar. A sign-in token in it is
+   * exchanged, with `$status` at `checking` meanwhile; the others go to `$link`.
+   */
+  consumeUrl(url: string | URL): string
+  /** Changes the named parts of `$link`; `undefined` forgets one. */
+  updateLink(changes: LinkState): void
   /** Asks the server whether the stored user is still signed in. Never rejects. */
   check(): Promise<void>
   /** Replaces the token, once for all tabs. False if that failed or nobody is signed in. */

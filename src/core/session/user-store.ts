@@ -13,6 +13,8 @@ export interface UserStore {
   /** Changes fields of the current user, if there is one. */
   update(changes: Partial<SessionUser>): void
   all(): SessionUser[]
+  /** The storage key, which names the server and the scope. Related keys start with it. */
+  key(): string | undefined
   /** Removes both users. */
   clear(): void
 }
@@ -87,6 +89,7 @@ export function createUserStore(environment: Environment, onChange: () => void):
   return {
     get,
     all: () => [msp, ordinary].filter((user) => user !== undefined),
+    key: () => key,
     save,
     sync,
     open(next) {

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
-import { createPasswordLogin, pathAfterLogin } from '../../core/account/login.ts'
+import { createPasswordLogin } from '../../core/account/login.ts'
 import { CredentialForm } from '../kit/base/credential-form.tsx'
-import { useNavigate, useTranslate } from '../kit/base/hooks.ts'
+import { useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Checkbox } from '../kit/controls/checkbox.tsx'
 import { Field } from '../kit/controls/field.tsx'
@@ -15,11 +15,10 @@ import * as styles from './styles.ts'
 import { useForm } from './use-form.ts'
 import { useProvider } from './use-provider.ts'
 
-export function PasswordScreen({ go, referrer }: ScreenProps): ReactElement {
+export function PasswordScreen({ go, attempt }: ScreenProps): ReactElement {
   const t = useTranslate()
-  const navigate = useNavigate()
   const { provider } = useProvider()
-  const form = useForm(createPasswordLogin, () => navigate(pathAfterLogin(referrer)))
+  const form = useForm((session) => createPasswordLogin(session, attempt))
   return (
     <>
       <ScreenHeading title={t('Sign in')}>{t('Welcome back. Enter your details.')}</ScreenHeading>

@@ -14,7 +14,7 @@ interface FormBinding<Field> {
 /** Connects a core form to its fields, and moves the focus to the first that is wrong. */
 export function useForm<Field extends string>(
   create: (session: Session) => Form<Field>,
-  onAccepted: () => void,
+  onAccepted?: () => void,
 ): FormBinding<Field> {
   const t = useTranslate()
   const form = useModel(create)
@@ -32,7 +32,7 @@ export function useForm<Field extends string>(
       onInput: () => form.edit(name),
     }),
     async submit(values, element) {
-      if (await form.submit(values)) return onAccepted()
+      if (await form.submit(values)) return onAccepted?.()
       const [wrong] = Object.keys(form.$state.get().errors)
       if (wrong) element.querySelector<HTMLElement>(`[name="${wrong}"]`)?.focus()
     },

@@ -1,0 +1,35 @@
+const KEPT = [
+  'reset_password_token',
+  'invitation_token',
+  'confirmation_token',
+  'so',
+  'aws_status',
+  'aws_subscription',
+] as const
+const EXCHANGED = ['auth_token', 'msp_auth_token', 'supervised-company'] as const
+
+/** What the link that opened the page carried, by the names of its query parameters. */
+export type LinkState = Partial<Record<(typeof KEPT)[number], string>> & {
+  /** The HTTP status with which the pending subscription was refused at sign-in. */
+  aws_link_status?: string
+}
+
+export type LinkParameters = LinkState & Partial<Record<(typeof EXCHANGED)[number], string>>
+
+/** Takes our parameters out of an absolute or relative URL, and leaves the rest as it was spelt. */
+export function splitUrl(url: string): [cleaned: string, found: LinkParameters] {
+  const found: LinkParameters = {}
+
+  function isForeign(pair: string): boolean {
+    const parameter = new URLSearchParams(pair)
+    const name = [...KEPT, ...EXCHANGED].find((ours) => parameter.has(ours))
+    if (name) found[name] ||= parameter.get(name) || undefined
+    return !name
+  }
+
+  const cleaned = url.replace(/^([^?#]*)\?([^#]+)/, (_, path: string, query: string) => {
+    const rest = query.split('&').filter(isForeign).join('&')
+    return rest ? `${path}?${rest}` : path
+  })
+  return [cleaned, found]
+}
