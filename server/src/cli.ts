@@ -13,7 +13,7 @@ const HELP_FLAGS = ['--help', '-h']
 
 async function help(): Promise<string> {
   const lines = ['Usage: sonde <command> [options]', '', 'Commands:']
-  for (const [name, load] of COMMANDS) lines.push(`  ${name.padEnd(12)}${(await load()).summary}`)
+  for (const [name, load] of COMMANDS) lines.push(`  ${name.padEnd(22)}${(await load()).summary}`)
   lines.push('', '"sonde <command> --help" describes one; "sonde --version" prints the version.')
   return lines.join('\n')
 }
@@ -26,7 +26,7 @@ async function run([name = '--help', ...args]: string[]): Promise<number | void>
   if (!command) throw new StartupError(`There is no command "${name}". See "sonde --help".`)
   if (args.some((arg) => HELP_FLAGS.includes(arg))) return console.log(command.usage)
   try {
-    return await command.run(args)
+    return await command.run(args, name)
   } catch (error) {
     if (!errorCode(error)?.startsWith('ERR_PARSE_ARGS')) throw error
     const [cause] = (error as Error).message.split(/\.\s/)

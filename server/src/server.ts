@@ -44,15 +44,11 @@ function createServices(
   return services
 }
 
-export async function startServer(
+/** The migrated database and the services over it, with no feature started and no port open. */
+export async function openServices(
   environment: Environment,
-  options: ServerOptions = {},
-): Promise<Server> {
-  const {
-    clock = { now: () => new Date() },
-    log = consoleLog,
-    publicDir = fileURLToPath(new URL(/* @vite-ignore */ '../public', import.meta.url)),
-  } = options
+  { clock = { now: () => new Date() }, log = consoleLog }: ServerOptions = {},
+): Promise<Pick<Server, 'services' | 'stop'>> {
   const settings = readSettings(environment)
   for (const feature of FEATURES) if (feature.settings) settings.read(feature.settings)
   prepareDataFolder(settings.dataDir)
@@ -76,6 +72,22 @@ export async function startServer(
     const services = createServices(database, { settings, clock, log, onStop })
     // A damaged secret should stop the start, not the first sign-in.
     services.use(keys)
+    return { services, stop }
+  } catch (error) {
+    await stop()
+    throw error
+  }
+}
+
+export async function startServer(
+  environment: Environment,
+  options: ServerOptions = {},
+): Promise<Server> {
+  const { publicDir = fileURLToPath(new URL(/* @vite-ignore */ '../public', import.meta.url)) } =
+    options
+  const { services, stop } = await openServices(environment, options)
+  const { settings, onStop } = services
+  try {
     for (const feature of FEATURES) {
       const stopFeature = await feature.start?.(services)
       if (stopFeature) onStop(stopFeature)

@@ -1,10 +1,10 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
-import { readdirSync, realpathSync, rmSync, symlinkSync, unlinkSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { connect, createServer, type Server } from 'node:net'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { errorCode, StartupError } from '../startup-error.ts'
+import { pipeFor, withShortLink } from './socket-path.ts'
 
 type Unlock = () => void
 
@@ -31,10 +31,7 @@ async function isHeld(path: string): Promise<boolean> {
 /** Each process listens before it looks for others, so two can never both find nobody. */
 async function lockBySocket(folder: string): Promise<Unlock | undefined> {
   const own = `lock-${randomBytes(6).toString('hex')}`
-  // A socket's path may have only about 100 bytes, so the folder is reached by a short link.
-  const link = join(tmpdir(), `sonde-${own}`)
-  symlinkSync(folder, link)
-  try {
+  return withShortLink(folder, async (link) => {
     const server = await listen(join(link, own))
     const unlock = (): void => {
       server.close()
@@ -46,15 +43,12 @@ async function lockBySocket(folder: string): Promise<Unlock | undefined> {
       rmSync(join(folder, name), { force: true })
     }
     return unlock
-  } finally {
-    unlinkSync(link)
-  }
+  })
 }
 
 async function lockByPipe(folder: string): Promise<Unlock | undefined> {
-  const id = createHash('sha256').update(realpathSync.native(folder)).digest('hex')
   try {
-    const server = await listen(`\\\\.\\pipe\\sonde-${id}`)
+    const server = await listen(pipeFor(folder))
     return () => void server.close()
   } catch (error) {
     if (errorCode(error) === 'EADDRINUSE') return undefined
