@@ -1,0 +1,74 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import type { Customers } from '../../core/msp/customers.ts'
+import type { Customer } from '../../core/wire/partner.ts'
+import { useSwitch } from '../company-banner/use-switch.ts'
+import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { Table, type Column } from '../kit/controls/table.tsx'
+import { ConfirmedAction } from '../supervision/confirmed-action.tsx'
+import { useDate } from '../supervision/entry.tsx'
+
+interface CustomerTableProps {
+  rows: Customer[]
+  customers: Customers
+}
+
+export function CustomerTable({ rows, customers }: CustomerTableProps): ReactElement {
+  const t = useTranslate()
+  const date = useDate()
+  const navigate = useNavigate()
+  const switchTo = useSwitch()
+  const shown = useStore(useSession().$company)
+
+  function open(customer: Customer): void {
+    switchTo?.(customer)
+    navigate('/dashboard')
+  }
+
+  function actions(customer: Customer): ReactElement {
+    const { id, name } = customer
+    return (
+      <Row justify="flex-end" css={{ whiteSpace: 'nowrap' }}>
+        <ConfirmedAction
+          danger
+          variant="ghost"
+          aria-label={t('Stop supervising {name}', { name })}
+          question={t('Stop supervising {name}?', { name })}
+          consequence={t(
+            'Your staff lose access at once. The company keeps its data, and only one of its admins can give you access again.',
+          )}
+          act={() => customers.release(id)}
+        >
+          {t('Stop supervising')}
+        </ConfirmedAction>
+        {switchTo && (
+          <Button
+            size="small"
+            aria-label={t('View {name}', { name })}
+            onClick={() => open(customer)}
+          >
+            {t('View')}
+          </Button>
+        )}
+      </Row>
+    )
+  }
+
+  const columns: Column<Customer>[] = [
+    {
+      header: t('Company'),
+      cell: ({ id, name }) => (
+        <span>
+          <strong>{name}</strong> {id === shown?.id && <Badge tone="accent">{t('Viewing')}</Badge>}
+        </span>
+      ),
+    },
+    { header: t('External ID'), cell: (customer) => customer.external_id ?? '—' },
+    { header: t('Customer since'), cell: (customer) => date(customer.supervised_since) },
+    { header: t('Actions'), align: 'end', cell: actions },
+  ]
+  return <Table label={t('Customers')} columns={columns} rows={rows} rowKey={({ id }) => id} />
+}
