@@ -1,10 +1,9 @@
 import { useState, type ReactElement } from 'react'
 import { createPartnerKeyControl } from '../../core/msp/partner-key.ts'
 import { useModel, useTranslate } from '../kit/base/hooks.ts'
-import { Alert } from '../kit/controls/alert.tsx'
-import { CodeBlock } from '../kit/controls/code-block.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
+import { ShownOnce } from '../kit/settings/shown-once.tsx'
 import { ConfirmedAction } from '../supervision/confirmed-action.tsx'
 import { Entry, useDate } from '../supervision/entry.tsx'
 
@@ -22,12 +21,7 @@ export function PartnerKeyPanel(): ReactElement {
       title={t('Partner API key')}
       description={t('Lets your own back end add customers and sign your technicians in')}
     >
-      {newKey && (
-        <>
-          <Alert tone="warning">{t('Copy the key now. It is not shown again.')}</Alert>
-          <CodeBlock label={t('Your new key')} code={newKey} />
-        </>
-      )}
+      {newKey && <ShownOnce label={t('Your new key')} secret={newKey} />}
       <Loaded loader={control}>
         {(key) => (
           <ul css={{ padding: 0 }}>

@@ -44,6 +44,7 @@ export function CustomerSearch({ directory, children }: CustomerSearchProps): Re
         type="search"
         label={t('Search customers')}
         placeholder={t('Search by name or external ID')}
+        defaultValue={search}
         maxLength={255}
         autoComplete="off"
         onChange={({ target }) => directory.search(target.value)}

@@ -1,17 +1,16 @@
 import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
-import { createCustomers, type Customers } from '../../core/msp/customers.ts'
+import { createCustomers } from '../../core/msp/customers.ts'
 import { isCustomerManager } from '../../core/session/user.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Card, cardStyles } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
-import { Row, Stack } from '../kit/controls/layout.tsx'
-import { Loaded } from '../kit/controls/loaded.tsx'
-import { Text } from '../kit/controls/text.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
 import { PlusIcon } from '../kit/icons/actions.tsx'
 import { LockIcon } from '../kit/icons/objects.tsx'
+import { SettingsPage } from '../kit/settings/page.tsx'
 import { AddDialog, RequestDialog } from './dialogs.tsx'
 import { PartnerKeyPanel } from './partner-key.tsx'
 import { SentRequests } from './requests.tsx'
@@ -20,30 +19,47 @@ import { CustomerTable } from './table.tsx'
 
 const DIALOGS = { add: AddDialog, request: RequestDialog }
 
-function ManagerPage({ customers }: { customers: Customers }): ReactElement {
+function ManagersOnly(): ReactElement {
   const t = useTranslate()
+  return (
+    <Card>
+      <EmptyState icon={<LockIcon size={24} />} title={t('This is for customer managers')}>
+        {t('The operator of this service can make you one.')}
+      </EmptyState>
+    </Card>
+  )
+}
+
+export default function CustomersPage(): ReactElement {
+  const t = useTranslate()
+  const user = useStore(useSession().$user)
+  const customers = useModel(createCustomers)
   const [{ dialog, notice }, show] = useState<{ dialog?: 'add' | 'request'; notice?: string }>({})
   const OpenDialog = dialog && DIALOGS[dialog]
+  const title = t('Customers')
 
+  if (!isCustomerManager(user) || user?.isMsp) {
+    return (
+      <SettingsPage title={title}>
+        <ManagersOnly />
+      </SettingsPage>
+    )
+  }
+
+  const actions = (
+    <>
+      <Button onClick={() => show({ dialog: 'request' })}>{t('Request access')}</Button>
+      <Button variant="primary" icon={<PlusIcon />} onClick={() => show({ dialog: 'add' })}>
+        {t('Add customer')}
+      </Button>
+    </>
+  )
   return (
-    <Stack part="customers">
-      <Row
-        part="card header"
-        justify="space-between"
-        gap={16}
-        css={[cardStyles, { paddingBlock: 16 }]}
-      >
-        <Stack gap={2}>
-          <h1 part="title">{t('Customers')}</h1>
-          <Text muted>{t('The companies that you supervise')}</Text>
-        </Stack>
-        <Row>
-          <Button onClick={() => show({ dialog: 'request' })}>{t('Request access')}</Button>
-          <Button variant="primary" icon={<PlusIcon />} onClick={() => show({ dialog: 'add' })}>
-            {t('Add customer')}
-          </Button>
-        </Row>
-      </Row>
+    <SettingsPage
+      title={title}
+      description={t('The companies that you supervise')}
+      actions={actions}
+    >
       {notice && <Alert tone="success">{notice}</Alert>}
       <Stack part="card" css={cardStyles}>
         <CustomerSearch directory={customers}>
@@ -59,28 +75,6 @@ function ManagerPage({ customers }: { customers: Customers }): ReactElement {
           onClose={() => show({})}
         />
       )}
-    </Stack>
-  )
-}
-
-export default function CustomersPage(): ReactElement {
-  const t = useTranslate()
-  const user = useStore(useSession().$user)
-  const customers = useModel(createCustomers)
-
-  // Keyed, so that a key that was just made is not left on screen for the next person.
-  if (isCustomerManager(user) && !user?.isMsp) {
-    return <ManagerPage key={user?.uid} customers={customers} />
-  }
-  return (
-    <Card>
-      {user ? (
-        <EmptyState icon={<LockIcon size={24} />} title={t('This is for customer managers')}>
-          {t('The operator of this service can make you one.')}
-        </EmptyState>
-      ) : (
-        <Loaded loader={customers.list}>{() => null}</Loaded>
-      )}
-    </Card>
+    </SettingsPage>
   )
 }

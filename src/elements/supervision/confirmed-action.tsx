@@ -1,10 +1,6 @@
 import { useState, type ReactElement } from 'react'
-import { toApiError, type ApiError } from '../../core/api/error.ts'
-import { useSession } from '../kit/base/hooks.ts'
-import { Alert } from '../kit/controls/alert.tsx'
 import { Button, type ButtonProps } from '../kit/controls/button.tsx'
-import { ConfirmDialog } from '../kit/controls/confirm-dialog.tsx'
-import { Stack } from '../kit/controls/layout.tsx'
+import { ActionDialog } from '../kit/settings/action-dialog.tsx'
 
 interface ConfirmedActionProps extends ButtonProps {
   question: string
@@ -14,40 +10,23 @@ interface ConfirmedActionProps extends ButtonProps {
   children: string
 }
 
-interface Attempt {
-  busy?: boolean
-  error?: ApiError
-}
-
-/** A button that asks first, and keeps its dialog open to say why the action failed. */
+/** A button that asks before it acts. */
 export function ConfirmedAction(props: ConfirmedActionProps): ReactElement {
   const { question, consequence, danger, act, ...button } = props
-  const session = useSession()
-  const [attempt, setAttempt] = useState<Attempt>()
-  const close = (): void => setAttempt(undefined)
-
-  function confirm(): void {
-    setAttempt({ busy: true })
-    act().then(close, (thrown) => setAttempt({ error: toApiError(thrown) }))
-  }
-
+  const [asking, setAsking] = useState(false)
   return (
     <>
-      <Button size="small" {...button} onClick={() => setAttempt({})} />
-      {attempt && (
-        <ConfirmDialog
+      <Button size="small" {...button} onClick={() => setAsking(true)} />
+      {asking && (
+        <ActionDialog
           danger={danger}
-          busy={attempt.busy}
           title={question}
           confirmLabel={button.children}
-          onConfirm={confirm}
-          onCancel={close}
+          perform={act}
+          onClose={() => setAsking(false)}
         >
-          <Stack>
-            {consequence}
-            {attempt.error && <Alert tone="danger">{session.translate(attempt.error.text)}</Alert>}
-          </Stack>
-        </ConfirmDialog>
+          {consequence}
+        </ActionDialog>
       )}
     </>
   )

@@ -1,0 +1,104 @@
+import { css } from '@emotion/react'
+import { useStore } from '@nanostores/react'
+import { Suspense, useState, type ReactElement } from 'react'
+import { isCustomerManager, type SessionUser } from '../../core/session/user.ts'
+import type { Company } from '../../core/wire/user.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { ArrowLeftIcon, ChevronDownIcon } from '../kit/icons/actions.tsx'
+import { EyeIcon } from '../kit/icons/status.tsx'
+import { tint, token } from '../kit/theme/tokens.ts'
+import { useSwitch } from './use-switch.ts'
+
+const Switcher = lazyView(() => import('./switcher.tsx'))
+
+const banner = css`
+  display: flex;
+  flex-wrap: wrap;
+  align-items: center;
+  gap: 8px 16px;
+  min-height: 48px;
+  padding: 7px 16px;
+  border: 1px solid ${tint(token.accent, 30)};
+  border-radius: ${token.radius};
+  background: ${tint(token.accent)};
+  overflow-wrap: anywhere;
+`
+
+interface ShownProps {
+  user: SessionUser
+  company: Company | undefined
+}
+
+function ManagerActions({ user, company }: ShownProps): ReactElement | null {
+  const t = useTranslate()
+  const switchTo = useSwitch()
+  const [choosing, setChoosing] = useState(false)
+  if (!switchTo) return null
+
+  function choose(chosen: Company): void {
+    setChoosing(false)
+    switchTo?.(chosen)
+  }
+
+  return (
+    <Row>
+      {company?.id !== user.company.id && (
+        <Button
+          variant="ghost"
+          size="small"
+          icon={<ArrowLeftIcon />}
+          onClick={() => switchTo(user.company)}
+        >
+          {t('Back to my company')}
+        </Button>
+      )}
+      <Button
+        size="small"
+        icon={<ChevronDownIcon />}
+        aria-haspopup="dialog"
+        onClick={() => setChoosing(true)}
+      >
+        {t('Switch customer')}
+      </Button>
+      <Suspense>
+        {choosing && <Switcher onChoose={choose} onClose={() => setChoosing(false)} />}
+      </Suspense>
+    </Row>
+  )
+}
+
+function Whose({ user, company }: ShownProps): ReactElement {
+  const t = useTranslate()
+  if (!company)
+    return <strong>{t('You do not supervise the company that this page asks for')}</strong>
+  const isOwn = !user.isMsp && company.id === user.company.id
+  return (
+    <span>
+      {isOwn ? t('Viewing your own company:') : t('Viewing customer:')}{' '}
+      <strong>{company.name}</strong>
+    </span>
+  )
+}
+
+export default function CompanyBanner(): ReactElement | null {
+  const t = useTranslate()
+  const session = useSession()
+  const user = useStore(session.$user)
+  const company = useStore(session.$company)
+  if (!user || !(user.isMsp || isCustomerManager(user))) return null
+
+  return (
+    <section part="banner" aria-label={t('Company shown')} css={banner}>
+      <span css={{ display: 'flex', color: token.accent }}>
+        <EyeIcon />
+      </span>
+      <Row role="status" css={{ flex: '1 1 220px', rowGap: 2 }}>
+        <Whose user={user} company={company} />
+      </Row>
+      {!user.isMsp && <ManagerActions user={user} company={company} />}
+    </section>
+  )
+}
