@@ -1,3 +1,4 @@
+import type { SignInHooks } from './accounts/sign-in-hooks.ts'
 import type { Route } from './http/route.ts'
 import type { Services } from './services.ts'
 import type { SettingGroup } from './settings/setting.ts'
@@ -7,6 +8,8 @@ export type Stop = () => void | Promise<void>
 /** What a folder adds to the server. Its `feature.ts` exports one as `feature`. */
 export interface Feature {
   routes?: Route[]
+  /** Its say in a sign-in by password. */
+  signIn?: SignInHooks
   /** Checked before anything starts; read with `services.settings.read(group)`. */
   settings?: SettingGroup<unknown>
   /** Runs after the migrations and before HTTP listens. May return what stops it. */

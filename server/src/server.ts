@@ -36,6 +36,7 @@ function createServices(
     db,
     bus,
     live: createLive(bus),
+    features: FEATURES,
     use<Instance>(service: Service<Instance>): Instance {
       if (!instances.has(service)) instances.set(service, service(services))
       return instances.get(service) as Instance

@@ -1,6 +1,6 @@
 import type { Bus } from './database/bus.ts'
 import type { Database } from './database/tables.ts'
-import type { Stop } from './feature.ts'
+import type { Feature, Stop } from './feature.ts'
 import type { Live } from './live/changes.ts'
 import type { Settings } from './settings/settings.ts'
 
@@ -23,6 +23,7 @@ export interface Services {
   settings: Settings
   clock: Clock
   log: Log
+  features: readonly Feature[]
   /** This server's instance of a service, made on first use. */
   use<Instance>(service: Service<Instance>): Instance
   /** Runs when the server stops, last added first, while the database is still open. */

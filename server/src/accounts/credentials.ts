@@ -13,7 +13,7 @@ export function hashPassword(password: string): Promise<string> {
 }
 
 /** Takes as long with no account as with one, so that timing does not tell them apart. */
-export async function isPassword(password: string, stored: string | undefined): Promise<boolean> {
+export async function isPassword(password: string, stored?: string | null): Promise<boolean> {
   if (stored) return verify(stored, password.normalize('NFKC'))
   await hashPassword(password)
   return false

@@ -1,14 +1,16 @@
 import { randomUUID } from 'node:crypto'
 import { errors, jwtVerify, SignJWT } from 'jose'
 import { sql } from 'kysely'
+import { unauthorized } from '../http/refusal.ts'
+import type { Call } from '../http/route.ts'
 import type { Services } from '../services.ts'
 import { keys } from '../settings/secret.ts'
 import type { Caller } from './caller.ts'
-
-export const SESSION_ENDED_CHANNEL = 'session-ended'
+import { findCaller } from './find-caller.ts'
 
 const IDLE_LIFETIME_MS = 30 * 60_000
 const KEPT_LIFETIME_MS = 7 * 24 * 3_600_000
+const MAX_USER_AGENT_LENGTH = 400
 
 type Session = Pick<Caller, 'userId' | 'jti' | 'keepLogin'>
 
@@ -18,21 +20,33 @@ interface Claims {
   exp: number
 }
 
+/** What an MSP lets a technician do. */
+export interface MspGrant {
+  managerCompanyId: number
+  companyId: number
+  technician: string
+  readOnly: boolean
+}
+
 export interface Sessions {
-  begin(userId: number, keepLogin: boolean): Promise<{ jti: string; token: string }>
+  begin(
+    call: Pick<Call, 'ip' | 'request'>,
+    userId: number,
+    options?: { keepLogin?: boolean; msp?: MspGrant },
+  ): Promise<{ caller: Caller; token: string }>
   /** Undefined for a token that is forged or lapsed, or whose session has ended. */
   authenticate(token: string): Promise<Caller | undefined>
   /** Earlier tokens stay good until they lapse, since other tabs may hold them. */
   refresh(session: Session): Promise<string>
   isPastHalfLife(caller: Caller): boolean
-  end(jti: string): Promise<void>
 }
 
 function lifetime(keepLogin: boolean): number {
   return keepLogin ? KEPT_LIFETIME_MS : IDLE_LIFETIME_MS
 }
 
-export function sessions({ db, bus, clock, use }: Services): Sessions {
+export function sessions(services: Services): Sessions {
+  const { db, clock, use } = services
   const key = use(keys)('session tokens')
   const nextExpiry = (keepLogin: boolean): Date =>
     new Date(clock.now().getTime() + lifetime(keepLogin))
@@ -56,10 +70,11 @@ export function sessions({ db, bus, clock, use }: Services): Sessions {
   }
 
   return {
-    async begin(userId, keepLogin) {
+    async begin({ ip, request }, userId, { keepLogin = false, msp } = {}) {
       const jti = randomUUID()
       const now = clock.now()
-      const expiry = nextExpiry(keepLogin)
+      const kept = keepLogin || msp !== undefined
+      const expiry = nextExpiry(kept)
       await db
         .deleteFrom('sessions')
         .where('user_id', '=', userId)
@@ -70,30 +85,27 @@ export function sessions({ db, bus, clock, use }: Services): Sessions {
         .values({
           jti,
           user_id: userId,
-          keep_login: keepLogin,
+          kind: msp ? 'msp' : 'person',
+          keep_login: kept,
+          address: ip,
+          user_agent: request.headers['user-agent']?.slice(0, MAX_USER_AGENT_LENGTH) ?? '',
           created_at: now,
+          last_used_at: now,
           expires_at: expiry,
+          company_id: msp?.companyId,
+          manager_company_id: msp?.managerCompanyId,
+          technician: msp?.technician,
+          read_only: msp?.readOnly,
         })
         .execute()
-      return { jti, token: await sign(userId, jti, expiry) }
+      const caller = await findCaller(services, jti, expiry)
+      if (!caller) throw unauthorized()
+      return { caller, token: await sign(userId, jti, expiry) }
     },
 
     async authenticate(token) {
       const claims = await verify(token)
-      if (!claims) return undefined
-      const { userId, jti, exp } = claims
-      const row = await db
-        .selectFrom('sessions')
-        .innerJoin('users', 'users.id', 'sessions.user_id')
-        .innerJoin('companies', 'companies.id', 'users.company_id')
-        .selectAll('companies')
-        .select(['users.role', 'sessions.keep_login'])
-        .where('sessions.jti', '=', jti)
-        .where('users.id', '=', userId)
-        .executeTakeFirst()
-      if (!row) return undefined
-      const { role, keep_login: keepLogin, ...home } = row
-      return { userId, jti, role, keepLogin, home, tokenExpiresAt: new Date(exp * 1000) }
+      return claims && findCaller(services, claims.jti, new Date(claims.exp * 1000))
     },
 
     async refresh({ userId, jti, keepLogin }) {
@@ -108,10 +120,5 @@ export function sessions({ db, bus, clock, use }: Services): Sessions {
 
     isPastHalfLife: ({ tokenExpiresAt, keepLogin }) =>
       tokenExpiresAt.getTime() - clock.now().getTime() < lifetime(keepLogin) / 2,
-
-    async end(jti) {
-      await db.deleteFrom('sessions').where('jti', '=', jti).execute()
-      bus.publish(SESSION_ENDED_CHANNEL, jti)
-    },
   }
 }

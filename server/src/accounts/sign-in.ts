@@ -2,40 +2,53 @@ import { msg } from '../../../src/core/i18n/message.ts'
 import { refreshToken, signIn, signOut, validateToken } from '../../../src/core/wire/sign-in.ts'
 import { Refusal } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
+import { limit } from '../rate-limits/limit.ts'
+import { completeSignIn } from './complete-sign-in.ts'
 import { isPassword, normalizeEmail } from './credentials.ts'
-import { presentUser } from './present.ts'
+import { endSessions } from './end-sessions.ts'
 import { sessions } from './sessions.ts'
+import type { SignInAttempt, SignInHooks } from './sign-in-hooks.ts'
+
+const signInRoute = route(signIn, { access: 'public' }, async (call) => {
+  const { services, body, reply } = call
+  const email = normalizeEmail(body.user.email)
+  const attempt: SignInAttempt = { call, email, code: body.user.otp_attempt?.trim() || undefined }
+  const hooks: SignInHooks[] = services.features.flatMap((feature) => feature.signIn ?? [])
+  const account = await services.db
+    .selectFrom('users')
+    .selectAll()
+    .where('email', '=', email)
+    .executeTakeFirst()
+
+  for (const hook of hooks) {
+    const verdict = await hook.beforePassword?.(attempt, account)
+    if (!verdict) continue
+    reply.status(verdict.status)
+    return verdict.body
+  }
+
+  const guess = await limit(call, 'password', email)
+  if (!(await isPassword(body.user.password, account?.password_hash)) || !account) {
+    throw new Refusal(401, 'invalid_credentials', msg('Invalid email or password'))
+  }
+  await guess.forgive()
+
+  for (const stage of ['afterPassword', 'secondFactor'] as const) {
+    for (const hook of hooks) {
+      const verdict = await hook[stage]?.(attempt, account)
+      if (!verdict) continue
+      reply.status(verdict.status)
+      return verdict.body
+    }
+  }
+  return completeSignIn(call, account.id, { method: 'password', keepLogin: body.keep_login })
+})
 
 export const signInRoutes = [
-  route(signIn, { access: 'public' }, async ({ services, body }) => {
-    const { db } = services
-    const account = await db
-      .selectFrom('users')
-      .select(['id', 'password_hash'])
-      .where('email', '=', normalizeEmail(body.user.email))
-      .executeTakeFirst()
-    if (!(await isPassword(body.user.password, account?.password_hash)) || !account) {
-      throw new Refusal(401, 'invalid_credentials', msg('Invalid email or password'))
-    }
+  signInRoute,
 
-    const row = await db
-      .updateTable('users')
-      .set((column) => ({ sign_in_count: column('sign_in_count', '+', 1) }))
-      .where('id', '=', account.id)
-      .returningAll()
-      .executeTakeFirstOrThrow()
-    const company = await db
-      .selectFrom('companies')
-      .selectAll()
-      .where('id', '=', row.company_id)
-      .executeTakeFirstOrThrow()
-    const { jti, token } = await services.use(sessions).begin(row.id, body.keep_login ?? false)
-    const user = presentUser(row, company, jti)
-    return { user, token, is2FA: false, company: user.company }
-  }),
-
-  route(signOut, { access: 'user' }, async ({ services, caller }) => {
-    await services.use(sessions).end(caller.jti)
+  route(signOut, { access: 'user', reads: true }, async ({ services, caller }) => {
+    await endSessions(services, { jti: caller.jti })
     return { data: { success: true } }
   }),
 

@@ -61,22 +61,19 @@ async function register(
   })
 }
 
-export const signUpRoute = route(
-  signUp,
-  { access: 'public', status: 201 },
-  async ({ services, body, reply }) => {
-    if (!services.settings.read(providerSettings).sign_up_open) {
-      throw new Refusal(403, 'sign_up_closed', msg('Sign-up is closed on this server'))
-    }
-    checkFields({
-      name: validateName(body.name),
-      company_name: validateCompanyName(body.company_name),
-      email: validateEmail(body.email),
-      password: validatePassword(body.password),
-    })
-    const { user, company } = await register(services, body)
-    const { jti, token } = await services.use(sessions).begin(user.id, false)
-    reply.header('authorization', `Bearer ${token}`)
-    return presentUser(user, company, jti)
-  },
-)
+export const signUpRoute = route(signUp, { access: 'public', status: 201 }, async (call) => {
+  const { services, body, reply } = call
+  if (!services.settings.read(providerSettings).sign_up_open) {
+    throw new Refusal(403, 'sign_up_closed', msg('Sign-up is closed on this server'))
+  }
+  checkFields({
+    name: validateName(body.name),
+    company_name: validateCompanyName(body.company_name),
+    email: validateEmail(body.email),
+    password: validatePassword(body.password),
+  })
+  const { user, company } = await register(services, body)
+  const { caller, token } = await services.use(sessions).begin(call, user.id)
+  reply.header('authorization', `Bearer ${token}`)
+  return presentUser(user, company, caller.jti)
+})

@@ -4,7 +4,7 @@ import type { Database } from '../database/tables.ts'
 import { checkFields, forbidden, notFound } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { reachableCompany, type Caller } from './caller.ts'
-import { presentUser } from './present.ts'
+import { presentCaller, presentUser } from './present.ts'
 import { isTimeZone, validateName } from './profile-rules.ts'
 
 /** People reach their own record, and admins those of their company. */
@@ -21,12 +21,13 @@ async function findUser(db: Database, caller: Caller, id: number): Promise<User>
 }
 
 export const userRoutes = [
-  route(getUser, { access: 'user' }, ({ services, caller, params, query }) => {
-    if (!reachableCompany(caller, { id: query.company_id })) throw forbidden()
+  route(getUser, { access: 'user' }, async ({ services, caller, params, query }) => {
+    if (!(await reachableCompany(services.db, caller, { id: query.company_id }))) throw forbidden()
+    if (params.id === caller.userId) return presentCaller(services, caller)
     return findUser(services.db, caller, params.id)
   }),
 
-  route(updateUser, { access: 'user' }, async ({ services: { db }, caller, params, body }) => {
+  route(updateUser, { access: 'self' }, async ({ services: { db }, caller, params, body }) => {
     const user = await findUser(db, caller, params.id)
     const { name, time_zone, show_tutorial } = body.user
     const unknownZone = time_zone !== undefined && !isTimeZone(time_zone)

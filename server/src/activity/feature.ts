@@ -8,50 +8,58 @@ import { distribute, readDayCounts, totalOf } from './distribution.ts'
 import { readRange } from './range.ts'
 import { timeZoneProblem } from './time-zone.ts'
 
-const activity = route(getActivity, { access: 'user' }, async ({ services, company, body }) => {
-  const range = readRange(body)
-  const label = body.labels?.[0]
-  checkFields({
-    timezone: timeZoneProblem(body.timezone),
-    // To ignore a filter would pass the whole company's figures off as the label's.
-    labels: label === undefined ? undefined : msg('There is no label {label}', { label }),
-  })
-  const starts = bucketStarts(range, body.timezone)
-  const rows = await readDayCounts(services.db, company.id, range)
-  return {
-    activity: distribute(rows, range, starts).map((distribution, index) => ({
-      datetime: new Date(starts[index] ?? range.from).toISOString(),
-      distribution,
-    })),
-  }
-})
+const activity = route(
+  getActivity,
+  { access: 'user', reads: true },
+  async ({ services, company, body }) => {
+    const range = readRange(body)
+    const label = body.labels?.[0]
+    checkFields({
+      timezone: timeZoneProblem(body.timezone),
+      // To ignore a filter would pass the whole company's figures off as the label's.
+      labels: label === undefined ? undefined : msg('There is no label {label}', { label }),
+    })
+    const starts = bucketStarts(range, body.timezone)
+    const rows = await readDayCounts(services.db, company.id, range)
+    return {
+      activity: distribute(rows, range, starts).map((distribution, index) => ({
+        datetime: new Date(starts[index] ?? range.from).toISOString(),
+        distribution,
+      })),
+    }
+  },
+)
 
-const traffic = route(getTraffic, { access: 'user' }, async ({ services, company, body }) => {
-  const { db } = services
-  const range = readRange(body)
-  const rows = await readDayCounts(db, company.id, range)
-  const span = await db
-    .selectFrom('event_spans')
-    .where('company_id', '=', company.id)
-    .select(({ fn }) => [
-      fn.min<Date | null>('first_at').as('first'),
-      fn.max<Date | null>('last_at').as('last'),
-    ])
-    .executeTakeFirstOrThrow()
-  const sample = await db
-    .selectFrom('collectors')
-    .where('company_id', '=', company.id)
-    .where('kind', '=', 'sample')
-    .select('id')
-    .executeTakeFirst()
-  const ownRows = rows.filter((row) => !row.sample)
-  return {
-    totals: totalOf(ownRows, range),
-    totals_with_sample: totalOf(rows, range),
-    first_event_at: span.first?.toISOString() ?? null,
-    latest_event_at: span.last?.toISOString() ?? null,
-    sample_loaded: sample !== undefined,
-  }
-})
+const traffic = route(
+  getTraffic,
+  { access: 'user', reads: true },
+  async ({ services, company, body }) => {
+    const { db } = services
+    const range = readRange(body)
+    const rows = await readDayCounts(db, company.id, range)
+    const span = await db
+      .selectFrom('event_spans')
+      .where('company_id', '=', company.id)
+      .select(({ fn }) => [
+        fn.min<Date | null>('first_at').as('first'),
+        fn.max<Date | null>('last_at').as('last'),
+      ])
+      .executeTakeFirstOrThrow()
+    const sample = await db
+      .selectFrom('collectors')
+      .where('company_id', '=', company.id)
+      .where('kind', '=', 'sample')
+      .select('id')
+      .executeTakeFirst()
+    const ownRows = rows.filter((row) => !row.sample)
+    return {
+      totals: totalOf(ownRows, range),
+      totals_with_sample: totalOf(rows, range),
+      first_event_at: span.first?.toISOString() ?? null,
+      latest_event_at: span.last?.toISOString() ?? null,
+      sample_loaded: sample !== undefined,
+    }
+  },
+)
 
 export const feature: Feature = { routes: [activity, traffic] }

@@ -9,6 +9,9 @@ interface CompaniesTable {
   autopilot_status: Generated<boolean>
   /** Origins whose pages may call with this company's tokens, beside the operator's. */
   allowed_origins: Generated<string[]>
+  /** Both are null until an admin first sees the key. */
+  sealed_collector_key: string | null
+  collector_key_hash: string | null
   provided_country: string | null
   ip_country: string | null
   created_at: Date

@@ -1,11 +1,17 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
+import { msg } from '../../../src/core/i18n/message.ts'
 import { reachableCompany, type CompanyReference } from '../accounts/caller.ts'
+import { meets } from '../accounts/levels.ts'
 import { sessions } from '../accounts/sessions.ts'
 import type { Services } from '../services.ts'
 import { readParams } from './input.ts'
 import { isOriginAllowed, isOriginKnown, originRefusal, shareReply } from './origins.ts'
-import { forbidden, unauthorized } from './refusal.ts'
+import { forbidden, Refusal, unauthorized } from './refusal.ts'
 import type { Route, SignedIn } from './route.ts'
+
+export function bearerOf({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
+}
 
 /** Checks the origin, token, role and company of every call, before its body is read. */
 export async function admit(
@@ -14,20 +20,27 @@ export async function admit(
   request: FastifyRequest,
   reply: FastifyReply,
 ): Promise<SignedIn | undefined> {
-  const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1]
+  const { access, endpoint } = route
+  const isOpen = access === 'public' || access === 'key'
+  const token = access === 'key' ? undefined : bearerOf(request)
   const caller = token ? await services.use(sessions).authenticate(token) : undefined
 
-  if (route.access !== 'public' && !caller) {
+  if (!isOpen && !caller) {
     if (await isOriginKnown(services, request)) shareReply(request, reply)
     reply.header('www-authenticate', 'Bearer')
     throw unauthorized()
   }
-  if (!route.anyOrigin && !isOriginAllowed(services, request, caller)) throw originRefusal()
-  shareReply(request, reply)
+  if (route.anyOrigin || isOriginAllowed(services, request, caller)) shareReply(request, reply)
+  else if (!route.form) throw originRefusal()
   if (!caller) return undefined
 
   const { companyId, companyUuid } = readParams(request.params)
-  const company = reachableCompany(caller, { id: companyId, uuid: companyUuid } as CompanyReference)
-  if (!company || (route.access === 'admin' && caller.role !== 'admin')) throw forbidden()
+  const named = { id: companyId, uuid: companyUuid } as CompanyReference
+  const company = await reachableCompany(services.db, caller, named)
+  if (isOpen) return company && { caller, company }
+  if (!company || !meets(access, caller, company)) throw forbidden()
+  if (caller.msp?.readOnly && endpoint.method !== 'GET' && !route.reads) {
+    throw new Refusal(403, 'forbidden', msg('This session can look but not make changes'))
+  }
   return { caller, company }
 }

@@ -1,11 +1,13 @@
 import type { FastifyInstance, FastifyReply } from 'fastify'
 import { API_PREFIX } from '../../../src/core/wire/endpoint.ts'
 import type { Services } from '../services.ts'
-import { admit } from './admission.ts'
+import { admit, bearerOf } from './admission.ts'
 import { checkInput, readParams, readQuery } from './input.ts'
 import { answerPreflight, isOriginKnown, originRefusal } from './origins.ts'
 import type { Route, SignedIn } from './route.ts'
 import { chooseLanguage, translate } from './translation.ts'
+
+const FORM_TYPE = 'application/x-www-form-urlencoded'
 
 function departureSignal({ raw }: FastifyReply): AbortSignal {
   const controller = new AbortController()
@@ -25,6 +27,7 @@ function mount(app: FastifyInstance, services: Services, route: Route): void {
     },
     async handler(request, reply) {
       reply.status(route.status ?? (endpoint.reply ? 200 : 204))
+      const language = chooseLanguage(request.headers['accept-language'])
       const answer = await route.handle({
         ...admitted.get(request),
         services,
@@ -34,8 +37,9 @@ function mount(app: FastifyInstance, services: Services, route: Route): void {
         file: request.raw,
         signal: departureSignal(reply),
         ip: request.ip.replace(/^::ffff:(?=\d+\.)/, ''),
-        translate: (message) =>
-          translate(chooseLanguage(request.headers['accept-language']), message),
+        bearer: bearerOf(request),
+        language,
+        translate: (message) => translate(language, message),
         request,
         reply,
       })
@@ -66,7 +70,13 @@ export async function serveApi(
     return answerPreflight(request, reply)
   })
 
-  for (const route of routes) if (!route.endpoint.file) mount(app, services, route)
+  for (const route of routes) if (!route.endpoint.file && !route.form) mount(app, services, route)
+  await app.register(async (forms) => {
+    forms.addContentTypeParser(FORM_TYPE, { parseAs: 'string' }, (_request, text, done) =>
+      done(null, Object.fromEntries(new URLSearchParams(text as string))),
+    )
+    for (const route of routes) if (route.form) mount(forms, services, route)
+  })
   await app.register(async (files) => {
     files.removeAllContentTypeParsers()
     files.addContentTypeParser('*', (_request, _bytes, done) => done(null))

@@ -2,7 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { Failure } from '../../../src/core/wire/failure.ts'
 import type { Log } from '../services.ts'
-import { notFound, Refusal } from './refusal.ts'
+import { notFound, Refusal, TooManyAttempts } from './refusal.ts'
 import { chooseLanguage, translate } from './translation.ts'
 
 /** For Fastify's own errors, whose messages can quote the request. */
@@ -34,6 +34,8 @@ export function sendFailure(
   const refusal = asRefusal(error)
   if (refusal === UNEXPECTED)
     log.error(`${request.method} ${request.routeOptions.url} failed`, error)
+
+  if (refusal instanceof TooManyAttempts) reply.header('retry-after', refusal.retryAfterSeconds)
 
   const language = chooseLanguage(request.headers['accept-language'])
   const say = (message: Message): string => translate(language, message)

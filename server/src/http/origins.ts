@@ -9,12 +9,12 @@ import { Refusal } from './refusal.ts'
 export function isOriginAllowed(
   { settings }: Services,
   { headers, host }: FastifyRequest,
-  caller?: Caller,
+  caller?: Pick<Caller, 'origins'>,
 ): boolean {
   const { origin } = headers
   if (origin === undefined || headers['sec-fetch-site'] === 'same-origin') return true
   const own = [settings.publicUrl, `http://${host}`, `https://${host}`]
-  const listed = [...settings.allowedOrigins, ...(caller?.home.allowed_origins ?? [])]
+  const listed = [...settings.allowedOrigins, ...(caller?.origins ?? [])]
   return own.includes(origin) || listed.includes(origin)
 }
 

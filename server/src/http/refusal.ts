@@ -1,4 +1,4 @@
-import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import { msg, plural, type Message } from '../../../src/core/i18n/message.ts'
 
 export type FieldErrors = Record<string, Message[]>
 
@@ -28,6 +28,19 @@ export function forbidden(): Refusal {
 
 export function unauthorized(): Refusal {
   return new Refusal(401, 'unauthorized', msg('Your session has ended. Please sign in again'))
+}
+
+export class TooManyAttempts extends Refusal {
+  readonly retryAfterSeconds: number
+
+  constructor(retryAfterSeconds: number) {
+    const reason = plural(Math.ceil(retryAfterSeconds / 60), {
+      one: 'Too many attempts. Please try again in # minute',
+      other: 'Too many attempts. Please try again in # minutes',
+    })
+    super(429, 'too_many_attempts', reason)
+    this.retryAfterSeconds = retryAfterSeconds
+  }
 }
 
 /** Refuses with 422 if any field has a problem. The first problem is also the failure's text. */

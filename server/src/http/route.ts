@@ -3,18 +3,26 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import type { Message } from '../../../src/core/i18n/message.ts'
 import type { Endpoint, PathParameter } from '../../../src/core/wire/endpoint.ts'
 import type { Caller } from '../accounts/caller.ts'
+import type { Level } from '../accounts/levels.ts'
 import type { CompanyRow } from '../companies/tables.ts'
 import type { Services } from '../services.ts'
 
-/** Who may call: anyone, any signed-in person, or an admin. */
-export type Access = 'public' | 'user' | 'admin'
+/** No session is needed. A `key` route checks its own API key, which it finds in `bearer`. */
+type OpenAccess = 'public' | 'key'
 
-export interface RouteOptions<Level extends Access = Access> {
-  access: Level
+/** Who may call. `LEVELS` in accounts/levels.ts says what each level means. */
+export type Access = OpenAccess | Level
+
+export interface RouteOptions<Needed extends Access = Access> {
+  access: Needed
+  /** Though not a GET, it changes none of the company's data: a read-only session may call. */
+  reads?: true
   /** The status of a success: by default 200, or 204 where the reply has no body. */
   status?: number
   /** Pages on any origin may read the reply. */
   anyOrigin?: true
+  /** The body may also be an HTML form's, whose page may be on any origin. */
+  form?: true
 }
 
 /** `:id` and `:somethingId` are positive integers; other parameters are text. */
@@ -33,6 +41,10 @@ export interface Call<Path extends string = string, Query = unknown, Body = unkn
   signal: AbortSignal
   /** The caller's address, as far as trusted proxies vouch for it. */
   ip: string
+  /** What the Authorization header carries. */
+  bearer: string | undefined
+  /** The best that we have for the request's Accept-Language. */
+  language: string
   translate(message: Message): string
   request: FastifyRequest
   reply: FastifyReply
@@ -51,11 +63,11 @@ export interface Route extends RouteOptions {
 
 type Answer<Reply> = [Reply] extends [undefined] ? void : Reply
 
-export function route<Path extends string, Query, Body, Reply, Level extends Access>(
+export function route<Path extends string, Query, Body, Reply, Needed extends Access>(
   endpoint: Endpoint<Path, Query, Body, Reply>,
-  options: RouteOptions<Level>,
+  options: RouteOptions<Needed>,
   handle: (
-    call: Call<Path, Query, Body> & (Level extends 'public' ? Partial<SignedIn> : SignedIn),
+    call: Call<Path, Query, Body> & (Needed extends OpenAccess ? Partial<SignedIn> : SignedIn),
   ) => NoInfer<Answer<Reply> | Promise<Answer<Reply>>>,
 ): Route {
   // The dispatcher checks the input against the endpoint before the handler sees it.

@@ -9,7 +9,8 @@ import {
   type LiveRequest,
 } from '../../../src/core/wire/live.ts'
 import { reachableCompany } from '../accounts/caller.ts'
-import { SESSION_ENDED_CHANNEL, sessions } from '../accounts/sessions.ts'
+import { ACCESS_ENDED_CHANNEL, grounds } from '../accounts/end-sessions.ts'
+import { sessions } from '../accounts/sessions.ts'
 import { isOriginAllowed } from '../http/origins.ts'
 import type { Services } from '../services.ts'
 import { subscribe } from './subscription.ts'
@@ -42,11 +43,11 @@ function keepAlive(socket: WebSocket): void {
 function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest): void {
   const subscriptions = new Map<number, () => void>()
   const send = (reply: LiveReply): void => socket.send(JSON.stringify(reply))
-  // Sessions that ended while a token was being checked.
+  // Sessions and supervisions that ended while a token was being checked.
   let justEnded: Set<string> | undefined
   const stopListening = services.bus.subscribe(
-    SESSION_ENDED_CHANNEL,
-    (jti) => justEnded?.add(jti),
+    ACCESS_ENDED_CHANNEL,
+    (ground) => justEnded?.add(ground),
     // The page then reconnects, is checked again and reloads.
     () => socket.close(CLOSE.restart),
   )
@@ -62,15 +63,17 @@ function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest
 
     justEnded = new Set()
     const caller = await services.use(sessions).authenticate(request.token)
-    const current = caller && !justEnded.has(caller.jti) && socket.readyState === socket.OPEN
+    const company =
+      caller && (await reachableCompany(services.db, caller, { uuid: request.company }))
+    const revoked = company && grounds(caller, company.id).some((ground) => justEnded?.has(ground))
     justEnded = undefined
     drop(id)
-    const company = current && reachableCompany(caller, { uuid: request.company })
+    if (socket.readyState !== socket.OPEN) return
     const ended = (): void => {
       subscriptions.delete(id)
       send({ type: 'ended', id })
     }
-    if (!company || !isOriginAllowed(services, upgrade, caller)) return ended()
+    if (!company || revoked || !isOriginAllowed(services, upgrade, caller)) return ended()
     if (subscriptions.size >= MAX_SUBSCRIPTIONS) return socket.close(CLOSE.policy)
 
     const cancel = subscribe(services, caller, company.id, {

@@ -1,6 +1,6 @@
 import type { Topic } from '../../../src/core/wire/live.ts'
 import type { Caller } from '../accounts/caller.ts'
-import { SESSION_ENDED_CHANNEL } from '../accounts/sessions.ts'
+import { ACCESS_ENDED_CHANNEL, grounds } from '../accounts/end-sessions.ts'
 import type { Services } from '../services.ts'
 import { CHANGES_CHANNEL, type Change } from './changes.ts'
 
@@ -45,7 +45,7 @@ export interface Subscriber extends Watcher {
   ended(): void
 }
 
-/** Lasts until the token lapses or its session ends. Returns what cancels it sooner. */
+/** Lasts until the token lapses or its session or supervision ends. Returns what cancels it sooner. */
 export function subscribe(
   services: Services,
   caller: Caller,
@@ -58,8 +58,8 @@ export function subscribe(
   byCompany.set(companyId, peers.add(watcher))
 
   const lapse = setTimeout(end, caller.tokenExpiresAt.getTime() - services.clock.now().getTime())
-  const stopListening = services.bus.subscribe(SESSION_ENDED_CHANNEL, (jti) => {
-    if (jti === caller.jti) end()
+  const stopListening = services.bus.subscribe(ACCESS_ENDED_CHANNEL, (ground) => {
+    if (grounds(caller, companyId).includes(ground)) end()
   })
 
   function cancel(): void {

@@ -1,15 +1,17 @@
-import { boolean, optional, string, type, type Infer } from 'superstruct'
+import { boolean, nullable, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 import { company, user } from './user.ts'
 
 /** Status 202 asks for a second factor: `is2FA` is set, and nothing else is. */
-const signInReply = type({
+export const signInReply = type({
   is2FA: boolean(),
   user: optional(user),
   /** A JWT with the claims `userId`, `jti`, `iat` and `exp`. */
   token: optional(string()),
   company: optional(company),
+  /** With status 302: where to post the single sign-on form. */
+  redirect_url: optional(string()),
 })
 
 export type SignInReply = Infer<typeof signInReply>
@@ -18,7 +20,11 @@ export const signIn = endpoint({
   method: 'POST',
   path: '/users/sign_in',
   body: type({
-    user: type({ email: text(1000), password: text(1000), otp_attempt: optional(text(100)) }),
+    user: type({
+      email: text(1000),
+      password: text(1000),
+      otp_attempt: optional(nullable(text(100))),
+    }),
     /** The session then outlasts 30 idle minutes. */
     keep_login: optional(boolean()),
   }),

@@ -31,6 +31,8 @@ export const user = type({
   otp_required_for_login: boolean(),
   company,
   supervised_customers: optional(array(company)),
+  /** Set in an MSP session, where `name` is the technician's and `company` the customer. */
+  msp: optional(type({ name: string(), read_only: boolean() })),
 })
 
 export type Company = Infer<typeof company>

@@ -10,6 +10,8 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       billing_tier integer not null,
       autopilot_status boolean not null default false,
       allowed_origins text[] not null default '{}',
+      sealed_collector_key text,
+      collector_key_hash text unique,
       provided_country text,
       ip_country text,
       created_at timestamptz not null

@@ -1,0 +1,82 @@
+import { msg } from '../../../src/core/i18n/message.ts'
+import { signInWithToken } from '../../../src/core/wire/token-entry.ts'
+import { supervisedCompanies } from '../accounts/caller.ts'
+import { completeSignIn, type Entry } from '../accounts/complete-sign-in.ts'
+import type { MspGrant } from '../accounts/sessions.ts'
+import { isOriginAllowed, originRefusal } from '../http/origins.ts'
+import { Refusal } from '../http/refusal.ts'
+import { companyOrigins } from '../http/return-url.ts'
+import { route } from '../http/route.ts'
+import { limit } from '../rate-limits/limit.ts'
+import type { Services } from '../services.ts'
+import { hashSecret } from '../settings/sealing.ts'
+import type { AuthPayload } from './entry-tokens.ts'
+import { consumeToken, peekToken } from './tokens.ts'
+
+interface Offer {
+  userId: number
+  /** Whose pages may make the exchange, beside the operator's. */
+  origins: string[]
+  entry: Entry
+}
+
+async function personOffer(
+  services: Services,
+  token: string,
+  verifier = '',
+): Promise<Offer | undefined> {
+  const grant = await peekToken<AuthPayload>(services, 'auth', token)
+  if (!grant?.userId || !grant.companyId) return undefined
+  const { verifierHash, ...entry } = grant.payload
+  if (verifierHash !== undefined && verifierHash !== hashSecret(verifier)) return undefined
+  return { userId: grant.userId, origins: await companyOrigins(services, grant.companyId), entry }
+}
+
+async function mspOffer(
+  services: Services,
+  token: string,
+  expected?: string,
+): Promise<Offer | undefined> {
+  const grant = await peekToken<MspGrant>(services, 'msp_auth', token)
+  if (!grant?.userId) return undefined
+  const { db } = services
+  const msp = grant.payload
+  const [company] = await supervisedCompanies(db, msp.managerCompanyId, { id: msp.companyId })
+  if (!company) return undefined
+  if (expected && ![company.uuid, String(company.id)].includes(expected.toLowerCase()))
+    return undefined
+  const provider = await db
+    .selectFrom('companies')
+    .select('allowed_origins')
+    .where('id', '=', msp.managerCompanyId)
+    .executeTakeFirstOrThrow(invalidToken)
+  const origins = [...company.allowed_origins, ...provider.allowed_origins]
+  return { userId: grant.userId, origins, entry: { method: 'msp', msp } }
+}
+
+function invalidToken(): Refusal {
+  return new Refusal(401, 'invalid_token', msg('This sign-in link has expired or was already used'))
+}
+
+/** The origin is checked here, because only the token tells whose list applies. */
+export const exchangeRoute = route(
+  signInWithToken,
+  { access: 'public', anyOrigin: true },
+  async (call) => {
+    const { services, body, request } = call
+    const purpose = body.msp_auth_token ? 'msp_auth' : 'auth'
+    const token = body.msp_auth_token || body.auth_token || ''
+    const offer =
+      purpose === 'auth'
+        ? await personOffer(services, token, body.verifier)
+        : await mspOffer(services, token, body.supervised_company)
+    if (!offer) {
+      // Only failures count: a token cannot be guessed, and a console opens many customers at once.
+      await limit(call, 'token')
+      throw invalidToken()
+    }
+    if (!isOriginAllowed(services, request, offer)) throw originRefusal()
+    if (!(await consumeToken(services, purpose, token))) throw invalidToken()
+    return completeSignIn(call, offer.userId, offer.entry)
+  },
+)
