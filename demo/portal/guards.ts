@@ -1,17 +1,15 @@
-import type { SessionUser } from '../../src/core/session/user.ts'
-import { findRoute, type Match } from './routes.ts'
+import type { Match, Visit } from './route.ts'
+import { findRoute, REDIRECTS } from './routes.ts'
 
 export const LOGIN = '/account/login'
 export const DASHBOARD = '/dashboard'
 
-export interface Visit {
-  url: URL
-  user: Pick<SessionUser, 'uid' | 'role' | 'show_tutorial' | 'isMsp'> | undefined
-  /** Where a signed-out visitor was heading. */
-  referrer?: string
+export interface Place extends Visit {
+  /** Undefined where no route has this path. */
+  match: Match | undefined
 }
 
-export interface Redirect {
+interface Redirect {
   redirect: string
   referrer?: string
 }
@@ -27,9 +25,9 @@ export function localPathOf(url: URL): string {
   return url.pathname.replace(/^\/+/, '/') + url.search + url.hash
 }
 
-const publicPages: Guard = ({ url, user, referrer }, match) => {
+const publicPages: Guard = ({ url, user, referrer, hasPurchase }, match) => {
   if (!isUnder(url.pathname, '/account')) return undefined
-  if (user) return { redirect: referrer ?? '/' }
+  if (user) return { redirect: hasPurchase ? '/aws-confirmation' : (referrer ?? '/') }
   return match ? undefined : { redirect: LOGIN, referrer }
 }
 
@@ -38,28 +36,32 @@ const signedInPages: Guard = ({ url, user }) => {
   return { redirect: LOGIN, referrer: localPathOf(url) }
 }
 
-const tutorial: Guard = ({ url, user }, match) => {
-  if (!user) return undefined
-  const path = url.pathname
-  if (match?.route.path === '/start')
-    return user.show_tutorial && !user.isMsp ? undefined : { redirect: '/' }
-  const isExempt = user.isMsp || isUnder(path, '/start') || path === '/aws-confirmation'
-  return user.show_tutorial && !isExempt ? { redirect: '/start' } : undefined
+const tutorial: Guard = ({ url: { pathname }, user }) => {
+  const isExempt = user?.isMsp || isUnder(pathname, '/start') || pathname === '/aws-confirmation'
+  return user?.show_tutorial && !isExempt ? { redirect: '/start' } : undefined
 }
 
-const home: Guard = ({ url }) => (url.pathname === '/' ? { redirect: DASHBOARD } : undefined)
+const movedPages: Guard = ({ url }) => {
+  const path = REDIRECTS.get(url.pathname)
+  return path ? { redirect: path + url.search + url.hash } : undefined
+}
+
+const restrictedPages: Guard = (visit, match) =>
+  match?.route.allows?.({ ...visit, params: match.params }) === false
+    ? { redirect: '/' }
+    : undefined
 
 /** The first guard that objects decides. */
-const GUARDS = [publicPages, signedInPages, tutorial, home]
+const GUARDS = [publicPages, signedInPages, tutorial, movedPages, restrictedPages]
 
 /** Follows the guards' redirects to the page that this visitor may see. */
-export function admit(visit: Visit): Visit & { match: Match | undefined } {
+export function admit(visit: Visit): Place {
   const match = findRoute(visit.url.pathname)
   for (const guard of GUARDS) {
     const objection = guard(visit, match)
     if (!objection) continue
     const url = new URL(objection.redirect, visit.url)
-    return admit({ url, user: visit.user, referrer: objection.referrer })
+    return admit({ ...visit, url, referrer: objection.referrer })
   }
   return { ...visit, match }
 }

@@ -1,9 +1,11 @@
 import { createProviderStore } from '../../src/core/account/provider.ts'
 import { tokenDeclarations } from '../../src/elements/kit/theme/tokens.ts'
 import type {} from '../../src/elements/index.ts'
+import { arrive } from './arrival.ts'
 import { outageNotice } from './notices.ts'
 import { followPreferences } from './preferences.ts'
 import { createRouter } from './router.ts'
+import { removeServiceWorkers } from './service-workers.ts'
 import { createStage } from './stage.ts'
 
 function adoptThemeTokens(): void {
@@ -13,11 +15,13 @@ function adoptThemeTokens(): void {
 }
 
 async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void> {
+  void removeServiceWorkers()
   adoptThemeTokens()
   followPreferences(root)
   await customElements.whenDefined('sonde-session')
   const session = await root.getSession()
 
+  const arrived = arrive(session)
   const $provider = createProviderStore(session)
   const stage = createStage(session, root)
   const router = createRouter(session, (place) => stage.show(place, $provider.get().provider))
@@ -25,6 +29,7 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   session.$error.subscribe((error) => {
     if (error) stage.main.replaceChildren(outageNotice(session))
   })
+  await arrived
   for (const $store of [session.$status, session.$user, session.$i18n, $provider]) {
     $store.listen(router.refresh)
   }

@@ -1,12 +1,6 @@
+import { createPendingPurchase } from '../../src/core/marketplace/pending.ts'
 import type { Session } from '../../src/core/session/types.ts'
-import { admit, localPathOf } from './guards.ts'
-import type { Match } from './routes.ts'
-
-export interface Place {
-  url: URL
-  /** Undefined where no route has this path. */
-  match: Match | undefined
-}
+import { admit, localPathOf, type Place } from './guards.ts'
 
 interface HistoryState {
   referrer?: string
@@ -31,11 +25,18 @@ export function createRouter(session: Session, show: (place: Place) => void): Ro
 
     const { referrer: carried } = (history.state ?? {}) as HistoryState
     const user = session.$user.get()
-    const { url, match, referrer } = admit({ url: target, user, referrer: carried })
+    const place = admit({
+      url: target,
+      user,
+      referrer: carried,
+      link: session.$link.get(),
+      hasPurchase: Boolean(session.shared(createPendingPurchase).$purchase.get().subscription),
+    })
+    const { url, referrer } = place
     const state: HistoryState = user ? {} : { referrer }
     const isSamePlace = url.href === location.href
     history[replace || isSamePlace ? 'replaceState' : 'pushState'](state, '', localPathOf(url))
-    show({ url, match })
+    show(place)
   }
 
   const router: Router = {

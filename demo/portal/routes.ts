@@ -1,29 +1,35 @@
 import { msg, type Message } from '../../src/core/i18n/message.ts'
-import type { Attributes } from './dom.ts'
-import type { FrameName } from './frames/frames.ts'
+import { isAdmin, isCustomerManager } from '../../src/core/session/user.ts'
+import type { Match, Route, RouteInput } from './route.ts'
 
-export interface RouteInput {
-  params: Record<string, string>
-  query: URLSearchParams
-}
-
-export interface Route {
-  /** Matched exactly; `:name` stands for one segment. */
-  path: string
-  title: Message
-  frame: FrameName
-  tag: `sonde-${string}`
-  attributes?: (input: RouteInput) => Attributes
-  inNavigation?: true
-}
-
-export interface Match {
-  route: Route
-  params: Record<string, string>
-}
+const inPerson = ({ user }: RouteInput): boolean => !user?.isMsp
+const admin = (input: RouteInput): boolean => inPerson(input) && isAdmin(input.user)
+const manager = (input: RouteInput): boolean => inPerson(input) && isCustomerManager(input.user)
+const adminOrSelf = (input: RouteInput): boolean =>
+  admin(input) || (inPerson(input) && input.params.id === String(input.user?.uid))
 
 function account(path: string, title: Message, tag: Route['tag'], view: string): Route {
   return { path: `/account/${path}`, title, frame: 'account', tag, attributes: () => ({ view }) }
+}
+
+/** Single sign-on leaves the page, so the referrer has to travel with it. */
+function login(path: string, title: Message, view: string): Route {
+  return {
+    ...account(path, title, 'sonde-login', view),
+    attributes: ({ url, referrer }) => ({
+      view,
+      referrer,
+      'return-url': referrer && path.startsWith('login') ? url.origin + referrer : undefined,
+    }),
+  }
+}
+
+function page(path: string, title: Message, tag: Route['tag'], more?: Partial<Route>): Route {
+  return { path, title, frame: 'application', tag, ...more }
+}
+
+function settings(path: string, title: Message, tag: Route['tag'], allows: Route['allows']): Route {
+  return { path, title, frame: 'settings', tag, allows, menu: 'settings' }
 }
 
 function wizard(path: string, title: Message): Route {
@@ -31,21 +37,65 @@ function wizard(path: string, title: Message): Route {
   return { path, title, frame, tag: 'sonde-collector-wizard', attributes: () => ({ view: path }) }
 }
 
+function upgrade(path: string): Route {
+  return page(path, msg('Upgrade'), 'sonde-billing', {
+    frame: 'settings',
+    allows: admin,
+    attributes: ({ params }) => ({ view: 'upgrade', tier: params.tier }),
+  })
+}
+
+/** Addresses that only lead elsewhere. */
+export const REDIRECTS = new Map([
+  ['/', '/dashboard'],
+  ['/account-setting/billing', '/billing'],
+  ['/settings', '/settings/profile'],
+])
+
 export const ROUTES: Route[] = [
-  account('login', msg('Sign in'), 'sonde-login', 'password'),
+  login('login', msg('Sign in'), 'password'),
+  login('login/sso', msg('Single sign-on'), 'sso'),
+  login('login/2fa', msg('Verify Code'), '2fa'),
+  login('login/backup-code', msg('Backup Code'), 'backup-code'),
+  login('recover', msg('Recover password'), 'recover'),
+  {
+    ...login('reset-password', msg('Reset password'), 'reset-password'),
+    allows: ({ link }) => Boolean(link?.reset_password_token),
+  },
+  login('accept-invitation', msg('Accept invitation'), 'accept-invitation'),
   account('sign-up', msg('Sign up'), 'sonde-sign-up', 'form'),
   account('sign-up/success', msg('Account created'), 'sonde-sign-up', 'success'),
+  page('/aws-confirmation', msg('Associate subscription'), 'sonde-activation-card', {
+    frame: 'account',
+    attributes: () => ({ view: 'confirmation' }),
+  }),
+
+  page('/dashboard', msg('Dashboard'), 'sonde-dashboard', {
+    menu: 'main',
+    attributes: ({ url }) => ({ period: url.searchParams.get('period') ?? undefined }),
+  }),
+  page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
+
   {
-    path: '/dashboard',
-    title: msg('Dashboard'),
-    frame: 'application',
-    tag: 'sonde-dashboard',
-    attributes: ({ query }) => ({ period: query.get('period') ?? undefined }),
-    inNavigation: true,
+    ...wizard('/start', msg('Get started')),
+    allows: (input) => inPerson(input) && Boolean(input.user?.show_tutorial),
   },
-  wizard('/start', msg('Get started')),
   wizard('/start/gateways', msg('Gateways')),
-  { ...wizard('/advance-tutorial/gateways', msg('Gateways')), inNavigation: true },
+  { ...wizard('/advance-tutorial/gateways', msg('Gateways')), menu: 'main' },
+
+  settings('/settings/profile', msg('Profile'), 'sonde-profile', inPerson),
+  settings('/settings/users', msg('Users'), 'sonde-users', admin),
+  page('/settings/users/:id/edit', msg('Edit user'), 'sonde-profile', {
+    frame: 'settings',
+    allows: adminOrSelf,
+    attributes: ({ params }) => ({ 'user-id': params.id }),
+  }),
+  settings('/settings/company', msg('Company'), 'sonde-company-settings', admin),
+  settings('/settings/sso', msg('Single sign-on'), 'sonde-sso-settings', admin),
+  settings('/settings/audit', msg('Audit log'), 'sonde-audit-log', admin),
+  settings('/billing', msg('Billing'), 'sonde-billing', undefined),
+  upgrade('/upgrade'),
+  upgrade('/upgrade/:tier'),
 ]
 
 function paramsOf(pattern: string, path: string): Record<string, string> | undefined {

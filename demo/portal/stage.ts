@@ -1,9 +1,10 @@
 import type { Session } from '../../src/core/session/types.ts'
 import type { Provider } from '../../src/core/wire/provider.ts'
-import { element, setAttributes } from './dom.ts'
+import { element, setAttributes, type Attributes } from './dom.ts'
+import type { Frame } from './frames/frame.ts'
 import { FRAMES } from './frames/frames.ts'
+import type { Place } from './guards.ts'
 import { NOT_FOUND, notFoundNotice } from './notices.ts'
-import type { Place } from './router.ts'
 
 export interface Stage {
   main: HTMLElement
@@ -13,24 +14,27 @@ export interface Stage {
 /** Draws a place: its frame, its element and the page's title. */
 export function createStage(session: Session, root: HTMLElement): Stage {
   const main = element('main', { tabindex: '-1' })
+  const banner = document.createElement('sonde-company-banner')
+  let given: Attributes = {}
   let surroundings: HTMLElement[] = []
   let shownPath: string | undefined
   root.append(main)
 
-  function drawFrame({ url, match }: Place, provider: Provider | undefined): void {
+  function drawFrame(place: Place, provider: Provider | undefined): void {
+    const { url, match } = place
     const name = match?.route.frame ?? 'application'
     const focusedId = document.activeElement?.id
     const wasMenuOpen = document.querySelector('#user-menu:popover-open') !== null
-    const parts: { header?: HTMLElement; footer?: HTMLElement } = FRAMES[name]({
-      session,
-      provider,
-      path: url.pathname,
-    })
+    const frame: Frame = FRAMES[name]
+    const { header, menu, footer } = frame({ session, provider, place })
 
     for (const part of surroundings) part.remove()
-    surroundings = Object.values(parts)
-    if (parts.header) main.before(parts.header)
-    if (parts.footer) main.after(parts.footer)
+    surroundings = [header, menu, footer].filter((part) => part !== undefined)
+    if (!header) banner.remove()
+    else if (!banner.isConnected) main.before(banner)
+    if (header) banner.before(header)
+    if (menu) main.before(menu)
+    if (footer) main.after(footer)
     document.body.dataset.frame = name
 
     // A change of language redraws the frame under the picker that made it.
@@ -39,13 +43,15 @@ export function createStage(session: Session, root: HTMLElement): Stage {
     if (focusedId) document.getElementById(focusedId)?.focus()
   }
 
-  function drawPage({ url, match }: Place): void {
+  function drawPage({ match, ...visit }: Place): void {
     if (!match) return main.replaceChildren(notFoundNotice(session))
     const { route, params } = match
     // The element stays while its routes follow one another, and so does what was typed in it.
     const kept = main.firstElementChild?.localName === route.tag ? main.firstElementChild : null
     const page = kept ?? document.createElement(route.tag)
-    setAttributes(page, route.attributes?.({ params, query: url.searchParams }) ?? {})
+    const outdated = Object.fromEntries(Object.keys(given).map((name) => [name, undefined]))
+    given = route.attributes?.({ ...visit, params }) ?? {}
+    setAttributes(page, { ...outdated, ...given })
     if (!kept) main.replaceChildren(page)
   }
 

@@ -1,16 +1,18 @@
 import type { Session } from '../../../src/core/session/types.ts'
 import type { Provider } from '../../../src/core/wire/provider.ts'
+import type { Place } from '../guards.ts'
 
 export interface FrameContext {
   session: Session
   /** Undefined until the server has said who runs it. */
   provider: Provider | undefined
-  path: string
+  place: Place
 }
 
 /** What surrounds the page's element. */
 export interface FrameParts {
   header?: HTMLElement
+  menu?: HTMLElement
   footer?: HTMLElement
 }
 

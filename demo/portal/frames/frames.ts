@@ -1,23 +1,21 @@
 import { element } from '../dom.ts'
 import { DASHBOARD } from '../guards.ts'
 import { brand } from './brand.ts'
-import type { Frame } from './frame.ts'
-import { navigation } from './navigation.ts'
+import type { Frame, FrameContext } from './frame.ts'
+import { mainMenu, settingsMenu } from './menus.ts'
 import { preferencePickers } from './preference-pickers.ts'
 import { userMenu } from './user-menu.ts'
+
+function applicationHeader(context: FrameContext): HTMLElement {
+  const home = element('a', { href: DASHBOARD, 'data-route': '' }, brand(context))
+  return element('header', {}, home, mainMenu(context), userMenu(context))
+}
 
 export const FRAMES = {
   account: ({ session }) => ({ footer: element('footer', {}, ...preferencePickers(session)) }),
   tutorial: (context) => ({ header: element('header', {}, brand(context), userMenu(context)) }),
-  application: (context) => ({
-    header: element(
-      'header',
-      {},
-      element('a', { href: DASHBOARD, 'data-route': '' }, brand(context)),
-      navigation(context),
-      userMenu(context),
-    ),
-  }),
+  application: (context) => ({ header: applicationHeader(context) }),
+  settings: (context) => ({ header: applicationHeader(context), menu: settingsMenu(context) }),
 } satisfies Record<string, Frame>
 
 export type FrameName = keyof typeof FRAMES

@@ -2,21 +2,35 @@ import { describe, expect, it } from 'vitest'
 import { admit, localPathOf } from '../../../demo/portal/guards.ts'
 
 const member = { uid: 1, role: 'user', show_tutorial: false, isMsp: false }
+const admin = { ...member, role: 'admin' }
+const manager = { ...member, role: 'customer_manager' }
 const newcomer = { ...member, role: 'admin', show_tutorial: true }
 const technician = { ...newcomer, isMsp: true }
 
-function visit(path, user?, referrer?) {
-  const admitted = admit({ url: new URL(`https://sonde.example${path}`), user, referrer })
+function visit(path, user?, referrer?, more = {}) {
+  const admitted = admit({ url: new URL(`https://sonde.example${path}`), user, referrer, ...more })
   return { ...admitted, path: localPathOf(admitted.url), tag: admitted.match?.route.tag }
 }
 
 describe('a signed-out visitor', () => {
   it.each([
     ['/account/login', 'sonde-login'],
+    ['/account/login/sso', 'sonde-login'],
+    ['/account/login/2fa', 'sonde-login'],
+    ['/account/login/backup-code', 'sonde-login'],
+    ['/account/recover', 'sonde-login'],
+    ['/account/accept-invitation', 'sonde-login'],
     ['/account/sign-up', 'sonde-sign-up'],
     ['/account/sign-up/success', 'sonde-sign-up'],
   ])('sees %s', (path, tag) => {
     expect(visit(path)).toMatchObject({ path, tag })
+  })
+
+  it('sees /account/reset-password only with a reset token', () => {
+    const link = { reset_password_token: 'token' }
+    const path = '/account/reset-password'
+    expect(visit(path, undefined, undefined, { link }).path).toBe(path)
+    expect(visit(path)).toMatchObject({ path: '/account/login', referrer: '/' })
   })
 
   it('goes from any other /account path to the login', () => {
@@ -48,6 +62,21 @@ describe('a signed-in user', () => {
     expect(visit('/account/login', member, '/dashboard#timeline').path).toBe('/dashboard#timeline')
   })
 
+  it('goes from the login to /aws-confirmation while a subscription waits', () => {
+    expect(visit('/account/login', member, '/billing', { hasPurchase: true })).toMatchObject({
+      path: '/aws-confirmation',
+      tag: 'sonde-activation-card',
+    })
+  })
+
+  it('goes from /account-setting/billing to /billing', () => {
+    expect(visit('/account-setting/billing', member).path).toBe('/billing')
+  })
+
+  it('may edit their own record', () => {
+    expect(visit('/settings/users/1/edit', member).tag).toBe('sonde-profile')
+  })
+
   it('stays on a path that has no page, which is then not found', () => {
     expect(visit('/nothing', member)).toMatchObject({ path: '/nothing', match: undefined })
   })
@@ -69,5 +98,27 @@ describe('the tutorial flag', () => {
   it('does not hold an MSP user, who cannot open the questionnaire', () => {
     expect(visit('/dashboard', technician).path).toBe('/dashboard')
     expect(visit('/start', technician).path).toBe('/dashboard')
+  })
+})
+
+describe('a restricted page', () => {
+  it.each([
+    '/settings/users',
+    '/settings/users/2/edit',
+    '/settings/company',
+    '/settings/sso',
+    '/settings/audit',
+    '/upgrade',
+    '/upgrade/insights',
+  ])('%s is for admins, and sends others to /dashboard', (path) => {
+    expect(visit(path, admin).path).toBe(path)
+    for (const other of [member, manager, technician]) {
+      expect(visit(path, other).path).toBe('/dashboard')
+    }
+  })
+
+  it('/customers is for customer managers', () => {
+    expect(visit('/customers', manager).tag).toBe('sonde-customers')
+    expect(visit('/customers', admin).path).toBe('/dashboard')
   })
 })

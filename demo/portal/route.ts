@@ -1,0 +1,40 @@
+import type { Message } from '../../src/core/i18n/message.ts'
+import type { LinkState } from '../../src/core/session/url-state.ts'
+import type { SessionUser } from '../../src/core/session/user.ts'
+import type { Attributes } from './dom.ts'
+import type { FrameName } from './frames/frames.ts'
+
+export type Visitor = Pick<SessionUser, 'uid' | 'role' | 'show_tutorial' | 'isMsp'>
+
+export interface Visit {
+  url: URL
+  user: Visitor | undefined
+  /** Where a signed-out visitor was heading. */
+  referrer?: string
+  /** What the link that opened the page carried. */
+  link?: LinkState
+  /** A marketplace subscription waits to be linked. */
+  hasPurchase?: boolean
+}
+
+export interface RouteInput extends Visit {
+  params: Record<string, string>
+}
+
+export interface Route {
+  /** Matched exactly; `:name` stands for one segment. */
+  path: string
+  title: Message
+  frame: FrameName
+  tag: `sonde-${string}`
+  attributes?: (input: RouteInput) => Attributes
+  /** Whoever it does not allow is sent to `/`, and finds no link to the page. */
+  allows?: (input: RouteInput) => boolean
+  /** The menu that links to the page. */
+  menu?: 'main' | 'settings'
+}
+
+export interface Match {
+  route: Route
+  params: Record<string, string>
+}
