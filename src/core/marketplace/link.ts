@@ -1,3 +1,4 @@
+import { atom, type WritableAtom } from 'nanostores'
 import { toApiError } from '../api/error.ts'
 import { signOut } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
@@ -10,11 +11,18 @@ export const ALREADY_ASSOCIATED = 422
 /** Stands for a request that got no reply, so that it is never mistaken for "no status". */
 const UNREACHABLE = 503
 
+/** Whether a link is under way. Use it through `session.shared`. */
+export function createLinking(): WritableAtom<boolean> {
+  return atom(false)
+}
+
 /** Links the pending subscription, and records and returns the HTTP status. Never rejects. */
 export async function linkPurchase(session: Session): Promise<number> {
   const { $purchase, keep } = session.shared(createPendingPurchase)
   const { subscription = '', asksFirst } = $purchase.get()
   const body = { company: { aws_subscription_uuid: subscription } }
+  const $linking = session.shared(createLinking)
+  $linking.set(true)
   const status = await session.call(linkSubscription, { body }).then(
     () => LINKED,
     (thrown: unknown) => {
@@ -25,8 +33,11 @@ export async function linkPurchase(session: Session): Promise<number> {
   )
   // A newer purchase may have arrived meanwhile.
   if ($purchase.get().subscription === subscription) {
-    keep(status === LINKED ? { asksFirst, status } : { asksFirst, status, subscription })
+    keep(
+      status === LINKED ? { finished: subscription, status } : { asksFirst, status, subscription },
+    )
   }
+  $linking.set(false)
   return status
 }
 
@@ -34,8 +45,8 @@ export async function linkPurchase(session: Session): Promise<number> {
 export function turnAwayManager(session: Session): boolean {
   if (!isCustomerManager(session.$user.get())) return false
   const { $purchase, keep } = session.shared(createPendingPurchase)
-  keep({ ...$purchase.get(), notice: 'customer-manager' })
   void signOut(session)
+  keep({ ...$purchase.get(), signsIn: true, notice: 'customer-manager' })
   return true
 }
 
@@ -49,7 +60,7 @@ export async function linkAfterSignIn(session: Session): Promise<NextPlace | und
   const { $purchase, keep } = session.shared(createPendingPurchase)
   const { subscription, asksFirst, registered, notice } = $purchase.get()
   if (!subscription) {
-    if (notice) keep({ asksFirst })
+    if (notice) keep({})
     return undefined
   }
   if (turnAwayManager(session)) return { to: '/account/login' }

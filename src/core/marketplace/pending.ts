@@ -10,8 +10,12 @@ export interface Purchase {
   subscription?: string
   /** Set by the activation card, which asks before it links. A plain login links at once. */
   asksFirst?: boolean
-  /** A sign-up has carried the subscription to the server. */
-  registered?: boolean
+  /** The card was left at sign-in, not at sign-up. */
+  signsIn?: boolean
+  /** The uuid of a new company that gets the subscription once its address is confirmed. */
+  registered?: string
+  /** A subscription that needs nothing more, though a reloaded page may offer it again. */
+  finished?: string
   /** The HTTP status of the attempt to link it. */
   status?: number
   /** What the account screens must tell the person. */

@@ -1,7 +1,6 @@
 import { storeUser } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
 import type { User } from '../wire/user.ts'
-import { LINKED } from './link.ts'
 import { createPendingPurchase } from './pending.ts'
 
 /**
@@ -11,8 +10,8 @@ import { createPendingPurchase } from './pending.ts'
 export function afterSignUp(session: Session, user: User, token: string | undefined): void {
   const { $purchase, keep } = session.shared(createPendingPurchase)
   const { subscription, asksFirst } = $purchase.get()
-  if (!asksFirst) return keep({})
-  if (!token) return keep({ asksFirst, subscription, registered: true })
-  keep({ asksFirst, status: LINKED })
+  if (!asksFirst) return keep({ finished: subscription })
+  if (!token) return keep({ asksFirst, subscription, registered: user.company.uuid })
+  keep({ finished: subscription })
   storeUser(session, user, token)
 }

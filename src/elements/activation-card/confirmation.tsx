@@ -1,0 +1,134 @@
+import { useStore } from '@nanostores/react'
+import { useEffect, type ReactElement } from 'react'
+import type { Activation, Step } from '../../core/marketplace/activation.ts'
+import { createLinking, LINKED } from '../../core/marketplace/link.ts'
+import { MESSAGES } from '../../core/marketplace/messages.ts'
+import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { ScreenHeading } from '../login/heading.tsx'
+import { footer } from '../login/styles.ts'
+import { DashboardButton } from './dashboard-button.tsx'
+import { Facts, Linked, Mark } from './result.tsx'
+import { Subscribe } from './subscribe.tsx'
+import { usePurchase } from './use-purchase.ts'
+
+interface ConfirmationProps {
+  activation: Activation
+  step: Exclude<Step, 'signed-out'>
+  /** False in the portal, where a link leads on to the dashboard by itself. */
+  isWhole: boolean
+  onLogin: () => void
+}
+
+/** What a signed-in person sees: the question, and each of its results. */
+export function Confirmation(props: ConfirmationProps): ReactElement {
+  const { activation, step, isWhole, onLogin } = props
+  const t = useTranslate()
+  const navigate = useNavigate()
+  const session = useSession()
+  const user = useStore(session.$user)
+  const company = useStore(session.$company)
+  const busy = useStore(session.shared(createLinking))
+  const { subscription, status, registered } = usePurchase()
+
+  useEffect(() => {
+    if (isWhole || status !== LINKED) return
+    activation.dismiss()
+    navigate('/dashboard')
+  }, [activation, isWhole, navigate, status])
+
+  function goToLogin(): void {
+    activation.switchAccount()
+    onLogin()
+    navigate('/account/login')
+  }
+
+  const dashboard = <DashboardButton onLeave={activation.dismiss} />
+  const associate = (label: string): ReactElement => (
+    <Button variant="primary" busy={busy} onClick={() => void activation.associate()}>
+      {label}
+    </Button>
+  )
+  const alreadyAssociated = (
+    <>
+      <Mark tone="warning" />
+      <ScreenHeading title={t('Subscription already associated')}>
+        {t('This subscription belongs to an account already. Sign in to that account to use it.')}
+      </ScreenHeading>
+      <Stack gap={8}>
+        <Button variant="primary" onClick={goToLogin}>
+          {t('Go to Login')}
+        </Button>
+        {dashboard}
+      </Stack>
+    </>
+  )
+
+  if (step === 'already-associated') return alreadyAssociated
+
+  if (step === 'failed') {
+    // The server would refuse the same request again for the same reason.
+    const mayRetry = subscription && status && (status >= 500 || status === 429)
+    return (
+      <>
+        <Mark tone="danger" />
+        <ScreenHeading title={t(MESSAGES.failed)}>{t(MESSAGES.failedHint)}</ScreenHeading>
+        <Stack gap={8}>
+          {mayRetry ? associate(t('Try again')) : null}
+          {dashboard}
+        </Stack>
+      </>
+    )
+  }
+
+  if (step === 'question') {
+    const facts = { [t('Company')]: company?.name, [t('Signed in as')]: user?.email }
+    return (
+      <>
+        <ScreenHeading title={t('Associate your subscription')}>
+          {t('Do you want to associate your AWS Marketplace subscription with this account?')}
+        </ScreenHeading>
+        <Facts facts={facts} />
+        <Stack gap={8}>
+          {associate(t('Yes, associate subscription'))}
+          {!isWhole && dashboard}
+        </Stack>
+        <Text part="footer" muted css={footer}>
+          <Link onClick={goToLogin}>{t('Use another account')}</Link>
+        </Text>
+      </>
+    )
+  }
+
+  function unlinked(): ReactElement {
+    // Another company linked it while this one's address awaited confirmation.
+    if (registered) return alreadyAssociated
+    if (isWhole) return <Subscribe />
+    return (
+      <>
+        <ScreenHeading title={t('No subscription to associate')}>
+          {t('To associate one, choose “Set up your account” in AWS Marketplace.')}
+        </ScreenHeading>
+        <DashboardButton primary onLeave={activation.dismiss} />
+      </>
+    )
+  }
+
+  return (
+    <Loaded loader={activation.account}>
+      {(account) =>
+        account ? (
+          <Linked account={account} companyName={company?.name}>
+            <DashboardButton primary onLeave={activation.dismiss} />
+          </Linked>
+        ) : (
+          unlinked()
+        )
+      }
+    </Loaded>
+  )
+}
