@@ -16,9 +16,19 @@ export {
   validateText,
   validateUrl,
 } from './rules/validation.ts'
+export { hideAiAlert, isAiAlertShown } from './session/assistant.ts'
 export { systemClock, type Clock, type Environment } from './session/environment.ts'
+export { followUser } from './session/follow-user.ts'
+export { createIdleWatch, type IdleWatch } from './session/idle.ts'
 export { createSession } from './session/session.ts'
-export { signIn, signOut, type Credentials, type SignInOutcome } from './session/sign-in.ts'
+export {
+  leaveMspSession,
+  signIn,
+  signOut,
+  type Credentials,
+  type SignInOutcome,
+} from './session/sign-in.ts'
+export { resumeSession, signInWithToken } from './session/token-entry.ts'
 export type * from './session/types.ts'
 export type { LinkState } from './session/url-state.ts'
 export { impersonate, stopImpersonating } from './session/user-updates.ts'

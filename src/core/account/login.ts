@@ -1,7 +1,8 @@
 import { atom, type WritableAtom } from 'nanostores'
 import { validateEmail, validateLoginPassword } from '../rules/validation.ts'
-import type { Credentials } from '../session/sign-in.ts'
+import { signIn, type Credentials, type SignInOutcome } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
+import type { SessionUser } from '../session/user.ts'
 import { createForm, type Form } from './form.ts'
 
 const INCIDENTS_PROMO_FROM = Date.UTC(2021, 2, 1)
@@ -20,6 +21,38 @@ export function pathAfterLogin(referrer: string): string {
 /** The credentials that wait for a second factor, in memory only. Get it with `session.shared`. */
 export function createPendingCredentials(): WritableAtom<Credentials | undefined> {
   return atom()
+}
+
+export type LoginStep =
+  | Exclude<SignInOutcome, { outcome: 'signed-in' }>
+  /** `to` is the portal path that comes next. */
+  | { outcome: 'signed-in'; to: string; state?: { status: string } }
+
+/** One try at signing in, and where it leads. Rejects with an `ApiError`. */
+export async function attemptLogin(
+  session: Session,
+  credentials: Credentials,
+  {
+    referrer = '',
+    linksSubscription = true,
+  }: { referrer?: string; linksSubscription?: boolean } = {},
+): Promise<LoginStep> {
+  const links = linksSubscription && session.$link.get().aws_subscription
+  session.updateLink({
+    so: undefined,
+    ended: undefined,
+    aws_status: undefined,
+    aws_link_status: undefined,
+  })
+  const admit = async (user: SessionUser): Promise<void> =>
+    (await import('./login-subscription.ts')).linkAtSignIn(session, user)
+  const result = await signIn(session, credentials, links ? { admit } : {})
+  const waits = result.outcome === 'second-factor'
+  session.shared(createPendingCredentials).set(waits ? credentials : undefined)
+  if (result.outcome !== 'signed-in') return result
+  const status = session.$link.get().aws_link_status
+  if (status) return { outcome: 'signed-in', to: '/aws-confirmation', state: { status } }
+  return { outcome: 'signed-in', to: pathAfterLogin(links ? '' : referrer) }
 }
 
 /** Also reads the optional value `keep_login`. */

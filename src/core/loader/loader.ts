@@ -151,7 +151,7 @@ export function createLoader<Data, const Inputs extends readonly ReadableAtom[] 
     refresh() {
       if (subject.length === 0) return
       reads.forget()
-      if (session.$status.get() === 'checking') void session.check()
+      if (session.$status.get() === 'checking' || session.$error.get()) void session.check()
       restart()
     },
     reload() {

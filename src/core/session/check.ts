@@ -1,33 +1,45 @@
 import { toApiError } from '../api/error.ts'
 import { validateToken } from '../wire/sign-in.ts'
-import { getUser } from '../wire/user.ts'
+import { getUser, type User } from '../wire/user.ts'
 import { tokenFields } from './token.ts'
 import type { Session } from './types.ts'
-import { profileOf } from './user.ts'
+import { profileOf, type SessionUser } from './user.ts'
+
+export function readProfile(
+  session: Session,
+  { uid }: SessionUser,
+  signal?: AbortSignal,
+): Promise<User> {
+  return session.call(getUser, { params: { id: uid }, signal })
+}
+
+export function updatedFields(user: SessionUser, profile: User): Partial<SessionUser> {
+  const impersonated = user.impersonated_company
+  return {
+    ...profileOf(profile),
+    // Supervision may have ended since.
+    impersonated_company: profile.supervised_customers?.find(({ id }) => id === impersonated?.id),
+  }
+}
 
 /** Brings the stored user up to date. A refusal clears it; any other failure is thrown. */
-export async function checkStoredUser({ users, call, environment }: Session): Promise<void> {
+export async function checkStoredUser(session: Session): Promise<void> {
+  const { users, call, environment } = session
   const checked = users.get()
   if (!checked) return
   try {
     const [{ token }, profile] = await Promise.all([
       call(validateToken),
-      call(getUser, { params: { id: checked.uid } }),
+      readProfile(session, checked),
     ])
     const user = users.get()
-    if (user?.uid !== checked.uid) return
-    const impersonated = user.impersonated_company
+    if (user?.jti !== checked.jti) return
     users.update({
-      ...profileOf(profile),
+      ...updatedFields(user, profile),
       ...(token && user.token === checked.token && tokenFields(token, environment.clock)),
-      // Supervision may have ended since the last visit.
-      impersonated_company: user.isMsp
-        ? impersonated
-        : profile.supervised_customers?.find(({ id }) => id === impersonated?.id),
     })
   } catch (error) {
     if (toApiError(error).status !== 401) throw error
-    const user = users.get()
-    if (user?.uid === checked.uid && user.jti === checked.jti) users.clear()
+    if (users.get()?.jti === checked.jti) users.clear()
   }
 }

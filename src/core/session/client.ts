@@ -8,6 +8,8 @@ import type { Session } from './types.ts'
 /** What a session holds for one server and scope, and drops as a whole when either changes. */
 export interface Link extends Target {
   renewal: Renewal
+  /** Set where the tokens come from the host's `getToken`. */
+  askPartner?: () => Promise<void>
 }
 
 /** Sends a call as the session's user and company. A 401 earns one new token and one more try. */

@@ -13,8 +13,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 export interface Renewal {
   /** Makes sure that `token` is no longer the current one. A refusal signs the user out. */
   replace(token: string): Promise<void>
-  /** A call is being made, so the token is worth keeping alive. */
-  noteUse(): void
+  /** The token is worth keeping alive. Once input is being reported, calls no longer count. */
+  noteUse(isInput?: boolean): void
   /** Plans the current token's renewal. */
   schedule(): void
 }
@@ -23,11 +23,12 @@ export function createRenewal(
   environment: Environment,
   target: Target,
   users: OwnedUserStore,
-  lockName: string,
+  askPartner?: () => Promise<void>,
 ): Renewal {
   const { clock } = environment
   const underWay = new Map<string, Promise<void>>()
   let usedToken: string | undefined
+  let followsInput = false
   let notBefore = 0
   let cancelTimer: (() => void) | undefined
   target.signal.addEventListener('abort', () => cancelTimer?.())
@@ -58,12 +59,17 @@ export function createRenewal(
         await new Promise<void>((release) => clock.after(HANDOVER_MS, release))
       }
       // A sandboxed frame has locks but refuses them.
-      void (environment.lock?.(lockName, locked).catch(unlocked) ?? unlocked())
+      void (environment.lock?.(`${users.key()}`, locked).catch(unlocked) ?? unlocked())
     })
   }
 
+  async function begin(token: string): Promise<void> {
+    if (!askPartner) return exchangeUnderLock(token)
+    if (isCurrent(token)) await askPartner()
+  }
+
   function replace(token: string): Promise<void> {
-    const exchanged = underWay.get(token) ?? exchangeUnderLock(token)
+    const exchanged = underWay.get(token) ?? begin(token)
     if (underWay.has(token)) return exchanged
     underWay.set(token, exchanged)
     return exchanged.finally(() => underWay.delete(token))
@@ -81,7 +87,9 @@ export function createRenewal(
     })
   }
 
-  function noteUse(): void {
+  function noteUse(isInput?: boolean): void {
+    if (isInput) followsInput = true
+    else if (followsInput) return
     const token = users.get()?.token
     if (token === usedToken) return
     usedToken = token

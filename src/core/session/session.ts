@@ -40,20 +40,26 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
   const users = createUserStore(environment, publish)
   const sharedValues = new Map<unknown, unknown>()
   let settings: SessionSettings = {}
-  let storageKey: string | undefined
+  /** A change of this starts the session afresh. */
+  let identity: string | undefined
   let link: Link | undefined
   let controller: AbortController | undefined
   /** The user who was found in storage, until the server has vouched for them. */
   let uncheckedUid: number | undefined
+  /** Set until `getToken` has had its first answer. */
+  let awaitsPartner = false
+  /** A link's token is being exchanged, or waits for a server to be named. */
+  let entry: Promise<unknown> | undefined
   let error: ApiError | undefined
   let cancelRecheck: (() => void) | undefined
 
   function publish(): void {
     const stored = users.get()
     if (stored?.uid !== uncheckedUid) uncheckedUid = undefined
-    const checking = uncheckedUid !== undefined
-    if (link && !checking) error = undefined
+    if (stored) awaitsPartner = false
+    const checking = uncheckedUid !== undefined || awaitsPartner || entry
     const user = checking ? undefined : stored
+    if (user) error = undefined
     const settled = user ? 'signed-in' : 'signed-out'
     const status = link ? (checking ? 'checking' : settled) : 'unconfigured'
     link?.renewal.schedule()
@@ -61,37 +67,49 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     events.announce($state.get().user)
   }
 
+  /** Brings the user up to date, and keeps trying for as long as that fails. */
   async function check(failures: number = 0): Promise<void> {
-    const checkedLink = link
+    const checked = link
+    let failure: ApiError | undefined
     cancelRecheck?.()
     try {
-      await checkStoredUser(session)
-      if (link !== checkedLink) return
-      uncheckedUid = undefined
+      await (checked?.askPartner && !users.get() ? checked.askPartner() : checkStoredUser(session))
     } catch (thrown) {
-      if (link !== checkedLink) return
-      const failure = toApiError(thrown)
-      cancelRecheck?.()
-      cancelRecheck = environment.clock.after(backoff(failures), () => void check(failures + 1))
-      if (error?.code === failure.code) return
-      events.report((error = failure))
+      failure = toApiError(thrown)
     }
+    if (link !== checked) return
+    awaitsPartner = false
+    if (failure) {
+      cancelRecheck?.()
+      // A refused token is not tried again unasked: that would only run into a rate limit.
+      if (failure.status !== 401) {
+        cancelRecheck = environment.clock.after(backoff(failures), () => void check(failures + 1))
+      }
+      if (error?.code === failure.code) return
+      events.report(failure)
+    } else {
+      uncheckedUid = undefined
+    }
+    error = failure
     publish()
   }
 
   function turnTo(apiBase: string | undefined, key: string | undefined): void {
     controller?.abort()
     cancelRecheck?.()
-    controller = new AbortController()
-    storageKey = key
-    users.open(key)
+    const { signal } = (controller = new AbortController())
+    awaitsPartner = Boolean(settings.getToken)
+    users.open(key, awaitsPartner)
     uncheckedUid = users.get()?.uid
     link = error = undefined
     if (!apiBase || !key) return
     const aws_subscription = readItem(environment.tabStorage, `${key} subscription`)
     if (aws_subscription) $link.set({ aws_subscription, ...$link.get() })
-    const target = { apiUrl: apiBase + API_PREFIX, signal: controller.signal }
-    link = { ...target, renewal: createRenewal(environment, target, users, key) }
+    const target = { apiUrl: apiBase + API_PREFIX, signal }
+    const askPartner = settings.getToken
+      ? async (): Promise<void> => (await import('./partner.ts')).askPartner(session, signal)
+      : undefined
+    link = { ...target, askPartner, renewal: createRenewal(environment, target, users, askPartner) }
   }
 
   function configure(changes: SessionSettings): void {
@@ -99,7 +117,10 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     settings = { ...settings, ...changes }
     const apiBase = normaliseApiBase(settings.apiBase)
     const key = apiBase && `sonde.user ${apiBase} ${settings.scope ?? ''}`.trim()
-    const moved = key !== storageKey
+    // A partner's token is for one company.
+    const next = key && settings.getToken ? `${key}\n${settings.company}` : key
+    const moved = next !== identity
+    identity = next
     if (moved) turnTo(apiBase, key)
     if (!apiBase && settings.apiBase !== before.apiBase) {
       const wrong = (error = settings.apiBase ? apiBaseError(settings.apiBase) : undefined)
@@ -108,7 +129,8 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     }
     catalogue.load(apiBase, languageOf(settings))
     publish()
-    if (moved && uncheckedUid !== undefined) void check()
+    const mayBeMended = error && settings.getToken !== before.getToken
+    if (link && ((moved && (users.get() || awaitsPartner)) || mayBeMended)) void check()
   }
 
   async function refresh(): Promise<boolean> {
@@ -122,14 +144,27 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
 
   function updateLink(changes: LinkState): void {
     const next = { ...$link.get(), ...changes }
-    writeItem(environment.tabStorage, `${storageKey} subscription`, next.aws_subscription ?? null)
+    writeItem(environment.tabStorage, `${users.key()} subscription`, next.aws_subscription ?? null)
     $link.set(next)
   }
 
   function consumeUrl(url: string | URL): string {
     const [cleaned, found] = splitUrl(String(url))
     const { auth_token, msp_auth_token, 'supervised-company': company, ...kept } = found
+    const token = msp_auth_token ?? auth_token
     updateLink(kept)
+    if (token) {
+      const own = (entry = import('./token-entry.ts')
+        .then(({ enterByLink }) =>
+          enterByLink(session, token, { isMsp: !!msp_auth_token, company }),
+        )
+        .catch((thrown: unknown) => events.report(toApiError(thrown)))
+        .then(() => {
+          if (entry === own) entry = undefined
+          publish()
+        }))
+      publish()
+    }
     return cleaned
   }
 
@@ -156,6 +191,7 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     updateLink,
     check: () => check(),
     refresh,
+    noteInput: () => link?.renewal.noteUse(true),
     on: events.on,
     report: events.report,
     shared<Value>(create: (session: Session) => Value): Value {

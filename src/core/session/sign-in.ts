@@ -23,21 +23,43 @@ export type SignInOutcome =
 
 const redirection = type({ redirect_url: pattern(string(), /^https?:\/\//i) })
 
-/** Signs the session in as a user whom the server has just vouched for. */
-export function storeUser(
-  session: Session,
+interface SessionKind {
+  keepLogin?: boolean
+  isMsp?: boolean
+}
+
+interface SignInOptions {
+  signal?: AbortSignal
+  /** Runs before the user is stored. If it rejects, so does the sign-in. */
+  admit?: (user: SessionUser) => Promise<void>
+}
+
+/** The session's record of a user whom the server has just vouched for. */
+export function userOf(
+  { environment: { clock } }: Session,
   profile: User,
   token: string,
-  { keepLogin = false, isMsp = false }: { keepLogin?: boolean; isMsp?: boolean } = {},
+  { keepLogin = false, isMsp = false }: SessionKind = {},
 ): SessionUser {
-  const user: SessionUser = {
+  return {
     ...profileOf(profile),
-    ...tokenFields(token, session.environment.clock),
+    ...tokenFields(token, clock),
+    signedInAt: clock.now(),
+    assistant: { alert: true },
     keepLogin,
     isMsp,
     is2FA: false,
     logging_out: false,
   }
+}
+
+export function storeUser(
+  session: Session,
+  profile: User,
+  token: string,
+  kind?: SessionKind,
+): SessionUser {
+  const user = userOf(session, profile, token, kind)
   session.users.save(user)
   return user
 }
@@ -46,7 +68,7 @@ export function storeUser(
 export async function signIn(
   session: Session,
   { email, password, otpAttempt, keepLogin = false }: Credentials,
-  signal?: AbortSignal,
+  { signal, admit }: SignInOptions = {},
 ): Promise<SignInOutcome> {
   let redirectUrl: string | undefined
   try {
@@ -62,7 +84,10 @@ export async function signIn(
       },
     })
     if (user && token) {
-      return { outcome: 'signed-in', user: storeUser(session, user, token, { keepLogin }) }
+      const entered = userOf(session, user, token, { keepLogin })
+      await admit?.(entered)
+      session.users.save(entered)
+      return { outcome: 'signed-in', user: entered }
     }
     if (is2FA) return { outcome: 'second-factor' }
     throw new ApiError('bad_reply')
@@ -71,6 +96,15 @@ export async function signIn(
     if (toApiError(error).code !== 'aborted') session.users.clear()
     throw error
   }
+}
+
+/** Ends this tab's MSP session alone, and uncovers the ordinary user if there is one. */
+export async function leaveMspSession(session: Session): Promise<void> {
+  const user = session.users.get()
+  if (!user?.isMsp) return
+  const told = session.call(wire.signOut, { token: user.token })
+  session.users.dropMsp()
+  await told.catch(() => {})
 }
 
 /** Signs out at once, in every tab. Resolves with whether the server could be told too. */

@@ -10,6 +10,9 @@ import type { LinkState } from './url-state.ts'
 import type { SessionUser } from './user.ts'
 import type { UserStore } from './user-store.ts'
 
+/** Returns a fresh `msp_auth_token` for the company. */
+export type GetToken = (request: { company?: string }) => Promise<string> | string
+
 export interface SessionSettings {
   /** The server's address, such as `https://sonde.example`. Nothing is sent without it. */
   apiBase?: string
@@ -19,6 +22,8 @@ export interface SessionSettings {
   language?: string
   /** The uuid of a supervised company to act on. Never stored or synced. */
   company?: string
+  /** Signs in through a partner, in memory only. It is asked again for each new token. */
+  getToken?: GetToken
 }
 
 export interface SessionOptions extends SessionSettings {
@@ -39,7 +44,7 @@ export interface Session {
   /** The API's root, ending in `/api/v1`. */
   $apiUrl: ReadableAtom<string | undefined>
   $status: ReadableAtom<SessionStatus>
-  /** Why the session is not ready: a wrong `apiBase`, or an outage during the check. */
+  /** Why the session is not ready: a wrong `apiBase`, an outage, or a failed `getToken`. */
   $error: ReadableAtom<ApiError | undefined>
   /** Set only while signed in. */
   $user: ReadableAtom<SessionUser | undefined>
@@ -68,6 +73,8 @@ export interface Session {
   check(): Promise<void>
   /** Replaces the token, once for all tabs. False if that failed or nobody is signed in. */
   refresh(): Promise<boolean>
+  /** The person is active. From the first call on, only this keeps an unkept token alive. */
+  noteInput(): void
   /** Returns a function that stops listening. */
   on(listener: (event: SessionEvent) => void): () => void
   /** Tells the listeners of a failure. */

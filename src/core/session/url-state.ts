@@ -12,6 +12,8 @@ const EXCHANGED = ['auth_token', 'msp_auth_token', 'supervised-company'] as cons
 export type LinkState = Partial<Record<(typeof KEPT)[number], string>> & {
   /** The HTTP status with which the pending subscription was refused at sign-in. */
   aws_link_status?: string
+  /** Why the last session ended by itself. */
+  ended?: 'idle'
 }
 
 export type LinkParameters = LinkState & Partial<Record<(typeof EXCHANGED)[number], string>>

@@ -17,11 +17,13 @@ export interface UserStore {
   key(): string | undefined
   /** Removes both users. */
   clear(): void
+  /** Removes this tab's MSP user alone. */
+  dropMsp(): void
 }
 
 export interface OwnedUserStore extends UserStore {
   /** Forgets the users in memory and reads those stored under `key`. Announces nothing. */
-  open(key: string | undefined): void
+  open(key: string | undefined, inMemory: boolean): void
   /** Takes up what another tab has stored, in case its message is still on its way. */
   sync(): void
 }
@@ -41,7 +43,7 @@ function serialise(user: SessionUser | undefined): string | null {
 
 /** Memory is the truth and storage a copy, so a storage that fails loses only the next visit. */
 export function createUserStore(environment: Environment, onChange: () => void): OwnedUserStore {
-  const { storage, tabStorage } = environment
+  let { storage, tabStorage } = environment
   let key: string | undefined
   let channel: TabChannel | undefined
   let ordinary: SessionUser | undefined
@@ -92,19 +94,25 @@ export function createUserStore(environment: Environment, onChange: () => void):
     key: () => key,
     save,
     sync,
-    open(next) {
+    open(next, inMemory) {
       channel?.close()
+      storage = inMemory ? undefined : environment.storage
+      tabStorage = inMemory ? undefined : environment.tabStorage
       key = next
       lastRead = key ? readItem(storage, key) : null
       ordinary = parse(lastRead)
       msp = key ? parse(readItem(tabStorage, key)) : undefined
-      channel = key ? environment.openChannel?.(key, adopt) : undefined
+      channel = key && !inMemory ? environment.openChannel?.(key, adopt) : undefined
     },
     update(changes) {
       const uid = get()?.uid
       sync()
       const user = get()
       if (user && user.uid === uid) save({ ...user, ...changes })
+    },
+    dropMsp() {
+      write(true, undefined)
+      onChange()
     },
     clear() {
       if (msp) write(true, undefined)

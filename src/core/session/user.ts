@@ -1,6 +1,6 @@
 import { array, boolean, integer, nullable, number, optional, string, type } from 'superstruct'
 import type { Infer } from 'superstruct'
-import { company, type Company, type User } from '../wire/user.ts'
+import { company, user as wireUser, type Company, type User } from '../wire/user.ts'
 
 export const sessionUser = type({
   uid: integer(),
@@ -20,15 +20,21 @@ export const sessionUser = type({
   token: string(),
   /** When the token is half spent, by this device's clock, which may differ from the server's. */
   renewAt: optional(number()),
+  /** By this device's clock. The idle time-out counts from here until there is input. */
+  signedInAt: optional(number()),
+  assistant: optional(type({ alert: boolean(), data: optional(type({})) })),
   keepLogin: boolean(),
   is2FA: boolean(),
   /** Entered by a partner's token. Such a user belongs to one tab. */
   isMsp: boolean(),
+  /** The technician behind an MSP user. */
+  msp: wireUser.schema.msp,
 })
 
 export type SessionUser = Infer<typeof sessionUser>
 
-type LocalField = 'token' | 'renewAt' | 'keepLogin' | 'isMsp' | 'is2FA' | 'logging_out'
+type LocalField =
+  'signedInAt' | 'assistant' | 'token' | 'renewAt' | 'keepLogin' | 'isMsp' | 'is2FA' | 'logging_out'
 
 /** The part of a session's user that the server decides. */
 export function profileOf(user: User): Omit<SessionUser, LocalField> {
@@ -45,6 +51,7 @@ export function profileOf(user: User): Omit<SessionUser, LocalField> {
     company: user.company,
     supervised_customers: user.supervised_customers,
     jti: user.jti,
+    msp: user.msp,
   }
 }
 

@@ -1,8 +1,8 @@
 import { useStore } from '@nanostores/react'
 import { Suspense, useEffect, useState, type ComponentType, type ReactElement } from 'react'
-import { createPendingCredentials, pathAfterLogin } from '../../core/account/login.ts'
-import { signIn, type Credentials } from '../../core/session/sign-in.ts'
-import { useNavigate, useSession } from '../kit/base/hooks.ts'
+import { attemptLogin, createPendingCredentials, pathAfterLogin } from '../../core/account/login.ts'
+import type { Credentials } from '../../core/session/sign-in.ts'
+import { useHost, useNavigate, useSession } from '../kit/base/hooks.ts'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import type { LoginProps } from './definition.ts'
 import { AccountFrame } from './frame.tsx'
@@ -14,6 +14,8 @@ import { SignedIn } from './signed-in.tsx'
 interface AccountScreensProps extends Pick<LoginProps, 'view' | 'layout'> {
   referrer?: string
   returnUrl?: string
+  /** Shows the marketplace's promo even when no subscription is pending. */
+  marketplace?: boolean
   onView: (view: ScreenName) => void
   /** Replaces what follows a sign-in: linking a pending subscription, and the move onwards. */
   onSignedIn?: () => void
@@ -25,6 +27,8 @@ interface AccountScreensProps extends Pick<LoginProps, 'view' | 'layout'> {
 export function AccountScreens(props: AccountScreensProps): ReactElement {
   const { view, layout, referrer = '', returnUrl = '', onView, onSignedIn, loaded } = props
   const session = useSession()
+  const host = useHost()
+  const link = useStore(session.$link)
   const user = useStore(session.$user)
   const $pending = session.shared(createPendingCredentials)
   const pending = useStore($pending)
@@ -43,29 +47,42 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
     // eslint-disable-next-line react-hooks/exhaustive-deps -- announced once, not on each render
   }, [isStranded])
 
+  // A mailed link opens its own screen, on a page that has no router to do so.
+  const mailed = link.reset_password_token
+    ? 'reset-password'
+    : link.invitation_token && 'accept-invitation'
+  useEffect(() => {
+    if (mailed && view !== mailed && !user) go(mailed)
+    // eslint-disable-next-line react-hooks/exhaustive-deps -- once for each link
+  }, [mailed, !user])
+
   function go(screen: ScreenName): void {
     if (navigate(`/account/${SCREENS[screen][0]}`)) onView(screen)
   }
 
-  function done(): void {
-    $pending.set(undefined)
+  function finish(to: string, state?: Record<string, string>): void {
     if (asksForCode) onView('password')
     if (onSignedIn) return onSignedIn()
-    navigate(pathAfterLogin(referrer))
+    navigate(to, state)
   }
 
+  const done = (): void => finish(pathAfterLogin(referrer))
+
   async function attempt(credentials: Credentials): Promise<void> {
-    const result = await signIn(session, credentials)
-    if (result.outcome === 'signed-in') return done()
-    if (result.outcome === 'redirect') return go('sso')
-    $pending.set(credentials)
-    go('2fa')
+    const linksSubscription = !onSignedIn
+    const step = await attemptLogin(session, credentials, { referrer, linksSubscription })
+    if (step.outcome === 'signed-in') return finish(step.to, step.state)
+    if (step.outcome === 'second-factor') return go('2fa')
+    const { postToSso } = await import('./sso-post.ts')
+    const { email, keepLogin } = credentials
+    const action = step.redirectUrl
+    await postToSso({ session, host, action, email, keepLogin, returnUrl, referrer })
   }
 
   const waiting = <Skeleton height={320} />
   const screen = <Screen {...{ go, attempt, done, pending, referrer, returnUrl }} />
   return (
-    <AccountFrame layout={layout} onFocus={() => setUsed(true)}>
+    <AccountFrame layout={layout} marketplace={props.marketplace} onFocus={() => setUsed(true)}>
       <FocusHeadingContext.Provider value={wasUsed}>
         <Suspense fallback={waiting}>
           {user ? <SignedIn user={user} /> : isStranded ? waiting : screen}

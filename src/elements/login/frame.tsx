@@ -1,17 +1,25 @@
-import type { ReactElement, ReactNode } from 'react'
+import { useStore } from '@nanostores/react'
+import { Suspense, type ReactElement, type ReactNode } from 'react'
 import { Logo } from '../kit/art/logo.tsx'
+import { useSession } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
 import type { LoginProps } from './definition.ts'
 import { PromoPanel } from './promo.tsx'
 import * as styles from './styles.ts'
 import { useProvider } from './use-provider.ts'
 
+const MarketplacePromo = lazyView(() => import('../activation-card/promo.tsx'))
+
 interface AccountFrameProps {
   layout: LoginProps['layout']
-  onFocus: () => void
+  marketplace?: boolean
+  onFocus?: () => void
   children: ReactNode
 }
 
-export function AccountFrame({ layout, onFocus, children }: AccountFrameProps): ReactElement {
+export function AccountFrame(props: AccountFrameProps): ReactElement {
+  const { layout, marketplace, onFocus, children } = props
+  const { aws_subscription } = useStore(useSession().$link)
   const { settled, provider } = useProvider()
   const isSplit = layout === 'split'
   return (
@@ -19,7 +27,9 @@ export function AccountFrame({ layout, onFocus, children }: AccountFrameProps): 
       {isSplit && (
         <div part="promo" css={styles.promo}>
           <slot name="promo">
-            <PromoPanel />
+            <Suspense>
+              {marketplace || aws_subscription ? <MarketplacePromo /> : <PromoPanel />}
+            </Suspense>
           </slot>
         </div>
       )}

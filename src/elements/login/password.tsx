@@ -1,11 +1,13 @@
-import type { ReactElement } from 'react'
+import { useStore } from '@nanostores/react'
+import { Suspense, type ReactElement } from 'react'
 import { createPasswordLogin } from '../../core/account/login.ts'
 import { CredentialForm } from '../kit/base/credential-form.tsx'
-import { useTranslate } from '../kit/base/hooks.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Checkbox } from '../kit/controls/checkbox.tsx'
 import { Field } from '../kit/controls/field.tsx'
-import { Stack } from '../kit/controls/layout.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { SubmitButton } from '../kit/controls/submit-button.tsx'
 import { Text } from '../kit/controls/text.tsx'
@@ -15,13 +17,17 @@ import * as styles from './styles.ts'
 import { useForm } from './use-form.ts'
 import { useProvider } from './use-provider.ts'
 
+const Notice = lazyView(() => import('./notice.tsx'))
+
 export function PasswordScreen({ go, attempt }: ScreenProps): ReactElement {
   const t = useTranslate()
+  const link = useStore(useSession().$link)
   const { provider } = useProvider()
   const form = useForm((session) => createPasswordLogin(session, attempt))
   return (
     <>
       <ScreenHeading title={t('Sign in')}>{t('Welcome back. Enter your details.')}</ScreenHeading>
+      <Suspense>{(link.so || link.aws_status || link.ended) && <Notice link={link} />}</Suspense>
       {form.failure && <Alert tone="danger">{form.failure}</Alert>}
       <CredentialForm label={t('Sign in')} onSubmit={form.submit}>
         <Stack>
@@ -32,8 +38,14 @@ export function PasswordScreen({ go, attempt }: ScreenProps): ReactElement {
             autoComplete="current-password"
             {...form.field('password')}
           />
-          <Checkbox label={t('Keep me signed in')} name="keep_login" />
+          <Row justify="space-between">
+            <Checkbox label={t('Keep me signed in')} name="keep_login" />
+            <Link onClick={() => go('recover')}>{t('Forgot your password?')}</Link>
+          </Row>
           <SubmitButton busy={form.sending}>{t('Sign in')}</SubmitButton>
+          <Row justify="center">
+            <Link onClick={() => go('sso')}>{t('Use single sign-on')}</Link>
+          </Row>
         </Stack>
       </CredentialForm>
       {provider?.sign_up_open !== false && (

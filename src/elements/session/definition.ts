@@ -1,3 +1,4 @@
+import type { GetToken } from '../../core/session/types.ts'
 import type { ElementDefinition } from '../kit/base/definition.ts'
 
 export interface SessionProps {
@@ -7,11 +8,14 @@ export interface SessionProps {
   scope: string
   /** The uuid of a supervised company to act on. */
   company: string
+  /** Returns a fresh `msp_auth_token` for `{company}`, in place of a login. */
+  getToken: GetToken | undefined
 }
 
 export const definition: ElementDefinition<SessionProps> = {
   tag: 'sonde-session',
   attributes: { apiBase: '', scope: '', company: '' },
+  properties: { getToken: undefined },
   needsSession: false,
   view: () => import('./view.tsx'),
 }

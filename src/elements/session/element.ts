@@ -22,7 +22,7 @@ export interface SessionReceiver {
   provide(session: Session | undefined): void
 }
 
-const styles = ':host(:not([hidden])){display:contents}.sonde-root{display:none!important}'
+const styles = ':host(:not([hidden])){display:contents}.sonde-root{display:contents!important}'
 
 /** Adds to a shell the session, and a slot that shows its children before any code arrives. */
 export function withSession(Shell: CustomElementConstructor): CustomElementConstructor {

@@ -14,18 +14,19 @@ function runSession(
   defaultApiBase?: string,
 ): () => void {
   const session = createSession({ environment: browserEnvironment })
-  let applied = ''
+  let applied: SessionSettings | undefined
 
   function configure(): void {
     const settings: SessionSettings = {
       apiBase: element.apiBase || defaultApiBase,
       scope: element.scope || undefined,
       company: element.company || undefined,
+      getToken: element.getToken || undefined,
       language: languageOf(element),
     }
-    const next = JSON.stringify(settings)
-    if (next === applied || !element.isConnected) return
-    applied = next
+    const names = Object.keys(settings) as (keyof SessionSettings)[]
+    if (!element.isConnected || names.every((name) => settings[name] === applied?.[name])) return
+    applied = settings
     session.configure(settings)
     announcePageChange()
   }

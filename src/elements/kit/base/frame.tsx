@@ -7,6 +7,7 @@ import { ErrorBoundary } from './error-boundary.tsx'
 import { emit, reportFault } from './events.ts'
 import { ShadowScope } from './shadow-scope.tsx'
 import type { PageDefaults } from './shell.ts'
+import { SignedInDuties } from './signed-in-duties.tsx'
 import { Translations } from './translations.tsx'
 
 /** How long settings may take to arrive before their absence counts as a mistake. */
@@ -60,6 +61,7 @@ function BoundFrame({ binding, ...frame }: FrameProps & { binding: Binding }): R
             <View {...values} />
             <Ready host={host} />
           </ErrorBoundary>
+          {session && <SignedInDuties session={session} />}
         </div>
       </Translations>
     </ElementContext.Provider>

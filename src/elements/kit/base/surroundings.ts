@@ -4,7 +4,7 @@ import { announcePageChange, PAGE_CHANGE } from './page-change.ts'
 const DARK = '(prefers-color-scheme: dark)'
 
 /** The element and those around it as they are drawn: through slots and out of shadow roots. */
-function* lineage(start: Element): Generator<Element> {
+export function* lineage(start: Element): Generator<Element> {
   let node: Node | null = start
   while (node) {
     if (node instanceof Element) yield node
