@@ -58,3 +58,10 @@ export const createPartnerKey = endpoint({
 })
 
 export const revokePartnerKey = endpoint({ method: 'DELETE', path: '/partner_key' })
+
+/** Only while the company has no admin. From then on its admins choose its users. */
+export const inviteFirstAdmin = endpoint({
+  method: 'POST',
+  path: '/customers/:id/admin_invitation',
+  body: type({ email: text(1000) }),
+})

@@ -10,6 +10,8 @@ export const customer = type({
   /** The provider's own name for the company. */
   external_id: nullable(string()),
   supervised_since: string(),
+  /** While it has none, its provider may invite one. */
+  has_admin: boolean(),
 })
 
 // Wider than the rules allow, so that a slip gets the rule's own message.

@@ -1,0 +1,9 @@
+import type { Feature } from '../feature.ts'
+import { consentRoutes } from './consent.ts'
+import { customerRoutes } from './customers.ts'
+import { partnerRoutes } from './partner-api.ts'
+import { keyRoutes } from './partner-key.ts'
+
+export const feature: Feature = {
+  routes: [...customerRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
+}

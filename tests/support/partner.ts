@@ -1,0 +1,48 @@
+import { createPartnerKey } from '../../src/core/wire/customers.ts'
+import { createMspToken, createPartnerCompany } from '../../src/core/wire/partner.ts'
+import { signInWithToken } from '../../src/core/wire/token-entry.ts'
+import { createAccount, createCaller } from './api.ts'
+import type { TestServer } from './server.ts'
+
+interface TokenOptions {
+  technician?: string
+  read_only?: boolean
+}
+
+/** A signed-in customer manager, with their company's partner API key. */
+export async function createPartner(server: TestServer, name = 'Test Provider') {
+  const { url } = server
+  const manager = await createAccount(url, { name: 'Test Manager', company_name: name })
+  await server.services.db
+    .updateTable('users')
+    .set({ role: 'customer_manager', show_tutorial: false })
+    .where('id', '=', manager.user.id)
+    .execute()
+  const { key } = await manager.call(createPartnerKey)
+  const api = createCaller(url, key)
+
+  function mint({ uuid }: { uuid: string }, options?: TokenOptions) {
+    const body = { technician: 'Test Technician', ...options }
+    return api.call(createMspToken, { params: { uuid }, body })
+  }
+
+  return {
+    manager,
+    key,
+    /** Calls with the key. */
+    api,
+    addCompany: (name = 'Test Customer', external_id?: string) =>
+      api.call(createPartnerCompany, { body: { company: { name, external_id } } }),
+    /** Gives an `msp_auth_token` and the portal's `url` for it. */
+    mint,
+    /** Calls as a technician who has entered the company. */
+    async enter(company: { id: number; uuid: string }, options?: TokenOptions) {
+      const { msp_auth_token } = await mint(company, options)
+      const reply = await createCaller(url).call(signInWithToken, { body: { msp_auth_token } })
+      const [token, user] = [reply.token!, reply.user!]
+      return { token, user, ...createCaller(url, token, company) }
+    },
+  }
+}
+
+export type Partner = Awaited<ReturnType<typeof createPartner>>
