@@ -26,7 +26,7 @@ export function BackupCodes(props: { codes: string[]; onDone: () => void }): Rea
       <StepHeading title={t('Save your backup codes')}>
         {t('Each signs you in once if you lose your phone. They will not be shown again.')}
       </StepHeading>
-      <Stack css={{ maxWidth: 400, pre: { columns: '14ch 2', lineHeight: 1.8 } }}>
+      <Stack css={{ maxWidth: 400, pre: { columns: '20ch 2', lineHeight: 1.8 } }}>
         <CodeBlock label={t('Backup codes')} code={lines} />
         <Row>
           <Button icon={<DownloadIcon />} onClick={download}>

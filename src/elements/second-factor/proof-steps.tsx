@@ -13,7 +13,7 @@ interface StepProps {
 
 export function PasswordStep({ settings }: StepProps): ReactElement {
   const t = useTranslate()
-  const form = useForm(settings.enrolmentForm, () => {})
+  const form = useForm(settings.enrolmentForm)
   return (
     <>
       <StepHeading title={t('Confirm that it is you')}>
@@ -53,7 +53,7 @@ export function TurnOffStep({ settings }: StepProps): ReactElement {
 function Proof(props: StepProps & { create: () => ProofForm; action: string }): ReactElement {
   const { settings, create, action } = props
   const t = useTranslate()
-  const form = useForm(create, () => {})
+  const form = useForm(create)
   return (
     <StepForm form={form} action={action} onCancel={() => settings.open('overview')}>
       <PasswordField {...form.field('password')} />

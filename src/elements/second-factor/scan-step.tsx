@@ -17,7 +17,7 @@ interface ScanStepProps {
 
 export default function ScanStep({ settings, enrolment }: ScanStepProps): ReactElement {
   const t = useTranslate()
-  const form = useForm(settings.confirmationForm, () => {})
+  const form = useForm(settings.confirmationForm)
   const keyInGroups = enrolment.key.replace(/.{4}(?!$)/g, '$& ')
   return (
     <>
