@@ -1,25 +1,16 @@
 import { once } from 'node:events'
 import { sql } from 'kysely'
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
-import WebSocket from 'ws'
 import { signOut } from '../../src/core/wire/sign-in.ts'
 import { POSTGRES_URL } from '../support/database.ts'
+import { watchCompany } from '../support/live.ts'
 import { startServer, type Account, type TestServer } from '../support/server.ts'
 
 let server: TestServer
 beforeAll(async () => void (server = await startServer()))
 afterAll(() => server.stop())
 
-async function watch({ token, company }: Account, uuid = company.uuid) {
-  const socket = new WebSocket(`${server.url.replace('http', 'ws')}/api/v1/live`)
-  const replies: { type: string; topics?: string[] }[] = []
-  socket.on('message', (data) => replies.push(JSON.parse(String(data))))
-  onTestFinished(() => socket.close())
-  await once(socket, 'open')
-  socket.send(JSON.stringify({ type: 'subscribe', id: 1, token, company: uuid }))
-  await once(socket, 'message')
-  return { socket, heard: () => replies.map(({ type, topics }) => topics?.join() ?? type) }
-}
+const watch = ({ token, company }: Account, uuid = company.uuid) => watchCompany(server.url, token, uuid)
 
 test("a page hears its own company's changes, a burst of them as two messages", async () => {
   const [ours, theirs] = [await server.signUp(), await server.signUp()]

@@ -76,11 +76,6 @@ export function sessions(services: Services): Sessions {
       const kept = keepLogin || msp !== undefined
       const expiry = nextExpiry(kept)
       await db
-        .deleteFrom('sessions')
-        .where('user_id', '=', userId)
-        .where('expires_at', '<', now)
-        .execute()
-      await db
         .insertInto('sessions')
         .values({
           jti,

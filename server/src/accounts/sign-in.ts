@@ -9,7 +9,12 @@ import { endSessions } from './end-sessions.ts'
 import { sessions } from './sessions.ts'
 import type { SignInAttempt, SignInHooks } from './sign-in-hooks.ts'
 
-const signInRoute = route(signIn, { access: 'public' }, async (call) => {
+const outcomes = {
+  202: 'A second factor is needed: send it as otp_attempt',
+  302: 'Single sign-on is required: post the address to redirect_url',
+}
+
+const signInRoute = route(signIn, { access: 'public', outcomes }, async (call) => {
   const { services, body, reply } = call
   const email = normalizeEmail(body.user.email)
   const attempt: SignInAttempt = { call, email, code: body.user.otp_attempt?.trim() || undefined }

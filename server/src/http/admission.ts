@@ -30,8 +30,13 @@ export async function admit(
     reply.header('www-authenticate', 'Bearer')
     throw unauthorized()
   }
-  if (route.anyOrigin || isOriginAllowed(services, request, caller)) shareReply(request, reply)
-  else if (!route.form) throw originRefusal()
+  if (route.anyOrigin || isOriginAllowed(services, request, caller)) {
+    shareReply(request, reply)
+  } else if (!route.form) {
+    // The origin check calls such a page allowed, so only this refusal can tell it what is wrong.
+    if (await isOriginKnown(services, request)) shareReply(request, reply)
+    throw originRefusal()
+  }
   if (!caller) return undefined
 
   const { companyId, companyUuid } = readParams(request.params)

@@ -4,10 +4,8 @@ import type { Services } from '../services.ts'
 import { admit, bearerOf } from './admission.ts'
 import { checkInput, readParams, readQuery } from './input.ts'
 import { answerPreflight, isOriginKnown, originRefusal } from './origins.ts'
-import type { Route, SignedIn } from './route.ts'
+import { FORM_TYPE, successStatus, type Route, type SignedIn } from './route.ts'
 import { chooseLanguage, translate } from './translation.ts'
-
-const FORM_TYPE = 'application/x-www-form-urlencoded'
 
 function departureSignal({ raw }: FastifyReply): AbortSignal {
   const controller = new AbortController()
@@ -26,7 +24,7 @@ function mount(app: FastifyInstance, services: Services, route: Route): void {
       admitted.set(request, await admit(services, route, request, reply))
     },
     async handler(request, reply) {
-      reply.status(route.status ?? (endpoint.reply ? 200 : 204))
+      reply.status(successStatus(route))
       const language = chooseLanguage(request.headers['accept-language'])
       const answer = await route.handle({
         ...admitted.get(request),

@@ -3,7 +3,7 @@ import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { Shape } from '../../../src/core/wire/endpoint.ts'
 import { notFound, Refusal } from './refusal.ts'
 
-const MAX_ID = 2_147_483_647
+export const MAX_ID = 2_147_483_647
 
 interface Described {
   type: string
@@ -51,9 +51,13 @@ export function readQuery(shape: Shape<unknown> | undefined, query: unknown): un
   return checkInput(shape, Object.fromEntries(fields))
 }
 
+export function isIdParameter(name: string): boolean {
+  return name === 'id' || name.endsWith('Id')
+}
+
 function readParameter(name: string, text: string): string | number {
   if (text.includes('\0')) throw notFound()
-  if (name !== 'id' && !name.endsWith('Id')) return text
+  if (!isIdParameter(name)) return text
   if (!/^[1-9]\d*$/.test(text) || Number(text) > MAX_ID) throw notFound()
   return Number(text)
 }

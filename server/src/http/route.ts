@@ -7,6 +7,8 @@ import type { Level } from '../accounts/levels.ts'
 import type { CompanyRow } from '../companies/tables.ts'
 import type { Services } from '../services.ts'
 
+export const FORM_TYPE = 'application/x-www-form-urlencoded'
+
 /** No session is needed. A `key` route checks its own API key, which it finds in `bearer`. */
 type OpenAccess = 'public' | 'key'
 
@@ -19,6 +21,8 @@ export interface RouteOptions<Needed extends Access = Access> {
   reads?: true
   /** The status of a success: by default 200, or 204 where the reply has no body. */
   status?: number
+  /** For the API document: other statuses that carry the endpoint's reply, and what they mean. */
+  outcomes?: Record<number, string>
   /** Pages on any origin may read the reply. */
   anyOrigin?: true
   /** The body may also be an HTML form's, whose page may be on any origin. */
@@ -59,6 +63,10 @@ export interface SignedIn {
 export interface Route extends RouteOptions {
   endpoint: Endpoint<string, unknown, unknown, unknown>
   handle(call: Call & Partial<SignedIn>): unknown
+}
+
+export function successStatus({ status, endpoint }: Route): number {
+  return status ?? (endpoint.reply ? 200 : 204)
 }
 
 type Answer<Reply> = [Reply] extends [undefined] ? void : Reply

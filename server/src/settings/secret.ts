@@ -2,18 +2,29 @@ import { hkdfSync, randomBytes } from 'node:crypto'
 import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Services } from '../services.ts'
-import { StartupError } from '../startup-error.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
 import { MIN_SECRET_LENGTH, serverSettings } from './settings.ts'
 
-function storedSecret(dataDir: string): string {
-  const file = join(dataDir, 'secret')
+function readOrCreate(file: string): string {
   if (!existsSync(file)) {
     writeFileSync(`${file}.new`, randomBytes(32).toString('hex'), { mode: 0o600, flush: true })
     renameSync(`${file}.new`, file)
   }
-  const secret = readFileSync(file, 'utf8').trim()
+  return readFileSync(file, 'utf8').trim()
+}
+
+function storedSecret(dataDir: string): string {
+  const file = join(dataDir, 'secret')
+  let secret: string
+  try {
+    secret = readOrCreate(file)
+  } catch (error) {
+    throw new StartupError(
+      `Cannot read ${file} (${errorCode(error)}). Make it a file that this user can read.`,
+    )
+  }
   if (secret.length >= MIN_SECRET_LENGTH) return secret
-  throw new StartupError(`${file} is damaged. Restore it, or delete it to sign everyone out.`)
+  throw new StartupError(`${file} is damaged. Restore it. Deleting it signs everyone out and voids second factors.`)
 }
 
 /** A service that gives each purpose its own 256-bit key, derived from the server's secret. */

@@ -1,0 +1,60 @@
+import { randomUUID } from 'node:crypto'
+import type { FastifyRequest } from 'fastify'
+import { sessions } from '../../server/src/accounts/sessions.ts'
+import type { Role } from '../../server/src/accounts/tables.ts'
+import { createCaller } from './api.ts'
+import type { TestServer } from './server.ts'
+
+/** Companies, people and sessions written straight to the database: no password is hashed. */
+export function createCast(server: TestServer) {
+  const { db, clock, use } = server.services
+
+  const company = (allowed_origins: string[] = []) =>
+    db
+      .insertInto('companies')
+      .values({ name: 'Test Company', time_zone: 'UTC', billing_tier: 4, allowed_origins, created_at: clock.now() })
+      .returningAll()
+      .executeTakeFirstOrThrow()
+
+  const person = ({ id }: { id: number }, role: Role) =>
+    db
+      .insertInto('users')
+      .values({
+        company_id: id,
+        email: `${randomUUID()}@example.test`,
+        name: 'Test Person',
+        role,
+        time_zone: 'UTC',
+        show_tutorial: false,
+        confirmed_at: clock.now(),
+        created_at: clock.now(),
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow()
+
+  const supervise = (provider: { id: number }, customer: { id: number }) =>
+    db
+      .insertInto('supervisions')
+      .values({ manager_company_id: provider.id, company_id: customer.id, created_at: clock.now() })
+      .onConflict((conflict) => conflict.doNothing())
+      .execute()
+
+  /** Calls name `target` in their path. With `msp`, it is an MSP session for that company. */
+  async function session(
+    user: { id: number; company_id: number },
+    target: { id: number; uuid: string },
+    msp?: { readOnly: boolean },
+  ) {
+    const grant = msp && {
+      ...msp,
+      managerCompanyId: user.company_id,
+      companyId: target.id,
+      technician: 'Test Technician',
+    }
+    const client = { ip: '127.0.0.1', request: { headers: {} } as FastifyRequest }
+    const { token } = await use(sessions).begin(client, user.id, { msp: grant })
+    return { token, userId: user.id, company: target, ...createCaller(server.url, token, target) }
+  }
+
+  return { company, person, supervise, session }
+}
