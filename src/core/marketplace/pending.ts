@@ -1,63 +1,96 @@
-import { atom, type ReadableAtom } from 'nanostores'
+import { atom, computed, type ReadableAtom } from 'nanostores'
 import { readItem, writeItem } from '../session/storage.ts'
 import type { Session } from '../session/types.ts'
 
 const FORMAT = 1
 
-/** How far a marketplace purchase has come in this tab. Empty when there is none. */
-export interface Purchase {
-  /** The `aws_subscription` that waits to be linked. */
-  subscription?: string
-  /** Set by the activation card, which asks before it links. A plain login links at once. */
-  asksFirst?: boolean
+/** What this tab has done about one subscription. It survives a reload. */
+interface Progress {
   /** The card was left at sign-in, not at sign-up. */
   signsIn?: boolean
   /** The uuid of a new company that gets the subscription once its address is confirmed. */
   registered?: string
-  /** A subscription that needs nothing more, though a reloaded page may offer it again. */
-  finished?: string
-  /** The HTTP status of the attempt to link it. */
+  /** It needs nothing more, though a reloaded page may offer it again. */
+  finished?: boolean
+}
+
+export interface Purchase extends Progress {
+  /** The `aws_subscription` that waits to be linked. */
+  subscription?: string
+  /** The HTTP status with which it was refused. */
   status?: number
-  /** What the account screens must tell the person. */
-  notice?: 'purchase-failed' | 'customer-manager'
+  /** The server could not resolve the marketplace's token. */
+  unresolved: boolean
 }
 
 export interface PendingPurchase {
   $purchase: ReadableAtom<Purchase>
-  /** Replaces what is known. `{}` forgets the purchase. */
-  keep(purchase: Purchase): void
+  /** The activation cards on the page. */
+  cards: Set<object>
+  /** Takes a subscription from the host, unless this tab already knows it. */
+  offer(subscription: string): void
+  note(progress: Progress): void
+  /** Lets go of the purchase, linked or not. */
+  finish(): void
 }
 
-function parse(text: string | null): Purchase {
+type Stored = Progress & { about?: string }
+
+function parse(text: string | null): Stored {
   try {
-    const { format, purchase } = JSON.parse(text ?? '')
-    return format === FORMAT ? { ...purchase } : {}
+    const { format, ...stored } = JSON.parse(text ?? '')
+    return format === FORMAT ? stored : {}
   } catch {
     return {}
   }
 }
 
-/** Use it through `session.shared`. It survives a reload and a visit to an identity provider. */
+/** The purchase in the session's `$link`, with its progress. Use it through `session.shared`. */
 export function createPendingPurchase(session: Session): PendingPurchase {
   const { tabStorage } = session.environment
-  const $purchase = atom<Purchase>({})
+  const $stored = atom<Stored>({})
   let key: string | undefined
 
-  function keep(purchase: Purchase): void {
-    const isEmpty = Object.keys(purchase).length === 0
-    const text = isEmpty ? null : JSON.stringify({ format: FORMAT, purchase })
-    if (key) writeItem(tabStorage, key, text)
-    $purchase.set(purchase)
-  }
-
   session.$settings.subscribe(({ scope = '' }) => {
-    const apiUrl = session.$apiUrl.get()
-    const next = apiUrl && `sonde.purchase ${apiUrl} ${scope}`.trim()
-    if (next === key) return
-    const early = key ? {} : $purchase.get()
-    key = next
-    keep(Object.keys(early).length > 0 ? early : parse(key ? readItem(tabStorage, key) : null))
+    const next = `sonde.purchase ${session.$apiUrl.get()} ${scope}`.trim()
+    if (next !== key) $stored.set(parse(readItem(tabStorage, (key = next))))
   })
 
-  return { $purchase, keep }
+  const $purchase = computed([session.$link, $stored], (link, { about, ...noted }): Purchase => {
+    const progress = (link.aws_subscription ?? about) === about ? noted : {}
+    return {
+      ...progress,
+      subscription: progress.finished ? undefined : link.aws_subscription,
+      status: Number(link.aws_link_status) || undefined,
+      unresolved: link.aws_status === 'error',
+    }
+  })
+
+  function note(progress: Progress): void {
+    const about = session.$link.get().aws_subscription
+    if (!about) return
+    const before = $stored.get()
+    const stored = { ...(before.about === about && before), ...progress, about }
+    if (key) writeItem(tabStorage, key, JSON.stringify({ format: FORMAT, ...stored }))
+    $stored.set(stored)
+  }
+
+  function restart(aws_subscription: string | undefined): void {
+    session.updateLink({ aws_subscription, aws_status: undefined, aws_link_status: undefined })
+  }
+
+  return {
+    $purchase,
+    cards: new Set(),
+    offer(subscription) {
+      const { about, finished } = $stored.get()
+      const known = ['', session.$link.get().aws_subscription, finished && about]
+      if (!known.includes(subscription)) restart(subscription)
+    },
+    note,
+    finish() {
+      note({ finished: true, registered: undefined })
+      restart(undefined)
+    },
+  }
 }

@@ -8,10 +8,9 @@ import { createPendingPurchase } from './pending.ts'
  * address is confirmed. Only the activation card signs the new user in.
  */
 export function afterSignUp(session: Session, user: User, token: string | undefined): void {
-  const { $purchase, keep } = session.shared(createPendingPurchase)
-  const { subscription, asksFirst } = $purchase.get()
-  if (!asksFirst) return keep({ finished: subscription })
-  if (!token) return keep({ asksFirst, subscription, registered: user.company.uuid })
-  keep({ finished: subscription })
-  storeUser(session, user, token)
+  const { cards, note, finish } = session.shared(createPendingPurchase)
+  const hasCard = cards.size > 0
+  if (hasCard && !token) return note({ registered: user.company.uuid })
+  finish()
+  if (hasCard && token) storeUser(session, user, token)
 }

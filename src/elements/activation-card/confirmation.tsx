@@ -1,8 +1,8 @@
 import { useStore } from '@nanostores/react'
-import { useEffect, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import type { Activation, Step } from '../../core/marketplace/activation.ts'
-import { createLinking, LINKED } from '../../core/marketplace/link.ts'
 import { MESSAGES } from '../../core/marketplace/messages.ts'
+import { createPendingPurchase } from '../../core/marketplace/pending.ts'
 import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
@@ -14,7 +14,6 @@ import { footer } from '../login/styles.ts'
 import { DashboardButton } from './dashboard-button.tsx'
 import { Facts, Linked, Mark } from './result.tsx'
 import { Subscribe } from './subscribe.tsx'
-import { usePurchase } from './use-purchase.ts'
 
 interface ConfirmationProps {
   activation: Activation
@@ -32,14 +31,13 @@ export function Confirmation(props: ConfirmationProps): ReactElement {
   const session = useSession()
   const user = useStore(session.$user)
   const company = useStore(session.$company)
-  const busy = useStore(session.shared(createLinking))
-  const { subscription, status, registered } = usePurchase()
+  const busy = useStore(activation.$linking)
+  const { $purchase, finish } = session.shared(createPendingPurchase)
+  const { subscription, status, registered } = useStore($purchase)
 
-  useEffect(() => {
-    if (isWhole || status !== LINKED) return
-    activation.dismiss()
-    navigate('/dashboard')
-  }, [activation, isWhole, navigate, status])
+  async function link(): Promise<void> {
+    if ((await activation.associate()) && !isWhole) navigate('/dashboard')
+  }
 
   function goToLogin(): void {
     activation.switchAccount()
@@ -47,9 +45,9 @@ export function Confirmation(props: ConfirmationProps): ReactElement {
     navigate('/account/login')
   }
 
-  const dashboard = <DashboardButton onLeave={activation.dismiss} />
+  const dashboard = <DashboardButton onLeave={finish} />
   const associate = (label: string): ReactElement => (
-    <Button variant="primary" busy={busy} onClick={() => void activation.associate()}>
+    <Button variant="primary" busy={busy} onClick={() => void link()}>
       {label}
     </Button>
   )
@@ -113,7 +111,7 @@ export function Confirmation(props: ConfirmationProps): ReactElement {
         <ScreenHeading title={t('No subscription to associate')}>
           {t('To associate one, choose “Set up your account” in AWS Marketplace.')}
         </ScreenHeading>
-        <DashboardButton primary onLeave={activation.dismiss} />
+        <DashboardButton primary onLeave={finish} />
       </>
     )
   }
@@ -123,7 +121,7 @@ export function Confirmation(props: ConfirmationProps): ReactElement {
       {(account) =>
         account ? (
           <Linked account={account} companyName={company?.name}>
-            <DashboardButton primary onLeave={activation.dismiss} />
+            <DashboardButton primary onLeave={finish} />
           </Linked>
         ) : (
           unlinked()

@@ -1,30 +1,33 @@
 import { useStore } from '@nanostores/react'
 import { useEffect, useState, type ReactElement } from 'react'
 import { createActivation } from '../../core/marketplace/activation.ts'
-import { useModel, useSession } from '../kit/base/hooks.ts'
+import { MESSAGES } from '../../core/marketplace/messages.ts'
+import { createPendingPurchase } from '../../core/marketplace/pending.ts'
+import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { AccountScreens } from '../login/account-screens.tsx'
 import { AccountFrame } from '../login/frame.tsx'
 import { FocusHeadingContext } from '../login/heading.tsx'
 import { Confirmation } from './confirmation.tsx'
 import type { ActivationCardProps } from './definition.ts'
-import PurchaseNotice from './notice.tsx'
-import MarketplacePromo from './promo.tsx'
 import { Subscribe } from './subscribe.tsx'
-import { usePurchase } from './use-purchase.ts'
 import { useScreen } from './use-screen.ts'
 
 export default function ActivationCardView(props: ActivationCardProps): ReactElement {
   const { view, layout, returnUrl, subscription } = props
   const isWhole = view === 'activation'
-  const activation = useModel((session) => createActivation(session, isWhole), [isWhole])
+  const t = useTranslate()
+  const session = useSession()
+  const { $purchase, offer } = session.shared(createPendingPurchase)
+  const activation = useModel(createActivation)
   const step = useStore(activation.$step)
-  const isChecking = useStore(useSession().$status) === 'checking'
-  const { notice } = usePurchase()
+  const isChecking = useStore(session.$status) === 'checking'
+  const { unresolved } = useStore($purchase)
   const [screen, setScreen] = useScreen(isWhole)
   const [wasUsed, setUsed] = useState(false)
 
-  useEffect(() => activation.offer(subscription), [activation, subscription])
+  useEffect(() => offer(subscription), [offer, subscription])
 
   function content(): ReactElement {
     if (isChecking) return <Skeleton height={240} />
@@ -34,25 +37,29 @@ export default function ActivationCardView(props: ActivationCardProps): ReactEle
     }
     return (
       <>
-        <PurchaseNotice notice={notice} />
+        {unresolved && (
+          <Alert tone="danger" title={t(MESSAGES.failed)}>
+            {t(MESSAGES.failedHint)}
+          </Alert>
+        )}
         <Subscribe onSignIn={() => setScreen('password')} />
       </>
     )
   }
 
-  const promo = <MarketplacePromo />
   const showsAccountScreens = step === 'signed-out' && !isChecking && screen
   return (
     <div css={{ display: 'contents' }} onFocus={() => setUsed(true)}>
       {showsAccountScreens ? (
         <AccountScreens
-          {...{ layout, returnUrl, promo }}
+          marketplace
+          {...{ layout, returnUrl }}
           view={screen}
           onView={setScreen}
           onSignedIn={() => setScreen('password')}
         />
       ) : (
-        <AccountFrame {...{ layout, promo }} onFocus={() => setUsed(true)}>
+        <AccountFrame marketplace layout={layout}>
           <FocusHeadingContext.Provider value={wasUsed}>{content()}</FocusHeadingContext.Provider>
         </AccountFrame>
       )}
