@@ -14,10 +14,12 @@ import {
   type SsoSettings,
 } from '../wire/sso-settings.ts'
 
+type ProviderField = 'entity_id' | 'sign_in_url' | 'certificate'
+
 export interface SsoAdministration extends Loader<SsoSettings> {
   domainForm: SettingsForm<'domain'>
   metadataForm: SettingsForm<'metadata'>
-  fieldsForm: SettingsForm<'entity_id' | 'sign_in_url' | 'certificate'>
+  fieldsForm: SettingsForm<ProviderField>
   /** This and the next three reject with an `ApiError`. */
   verifyDomain(domain: string): Promise<void>
   removeDomain(domain: string): Promise<void>
@@ -46,8 +48,8 @@ export function createSsoAdministration(session: Session): SsoAdministration {
       rules: { domain: filled },
       save: (body) => change(session.call(addSsoDomain, { body })),
     }),
-    metadataForm: createSettingsForm(session, { rules: { metadata: filled }, save }),
-    fieldsForm: createSettingsForm(session, {
+    metadataForm: createSettingsForm<'metadata'>(session, { rules: { metadata: filled }, save }),
+    fieldsForm: createSettingsForm<ProviderField>(session, {
       rules: { entity_id: filled, sign_in_url: filled, certificate: filled },
       save,
     }),

@@ -17,7 +17,6 @@ const start = type({
 export const startSso = endpoint({
   method: 'POST',
   path: '/users/saml/sign_in',
-  form: true,
   body: start,
 })
 
@@ -25,14 +24,12 @@ export const startSso = endpoint({
 export const startRequiredSso = endpoint({
   method: 'POST',
   path: '/login',
-  form: true,
   body: start,
 })
 
 export const consumeAssertion = endpoint({
   method: 'POST',
   path: '/saml/:tenant/acs',
-  form: true,
   body: type({ SAMLResponse: optional(text(1_000_000)), RelayState: optional(text(4000)) }),
 })
 

@@ -48,7 +48,7 @@ export function ProviderStatus({ sso, provider, domains }: ProviderStatusProps):
   const format = new Intl.DateTimeFormat(useLanguage(), {
     dateStyle: 'medium',
     timeStyle: 'short',
-    timeZone: useStore(useSession().$user)?.time_zone,
+    timeZone: useStore(useSession().$user)?.timezone,
   })
   const when = (instant: string): string => format.format(new Date(instant))
 

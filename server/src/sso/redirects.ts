@@ -1,0 +1,33 @@
+import { Refusal } from '../http/refusal.ts'
+import type { Call } from '../http/route.ts'
+
+export const LOGIN_PATH = '/account/login'
+
+/** A person's browser makes these posts, so even a failure leads back to a login and not to JSON. */
+export async function redirectTo(
+  { services, reply }: Pick<Call, 'services' | 'reply'>,
+  back: URL,
+  decide: () => Promise<string>,
+): Promise<void> {
+  const location = await decide().catch((error: unknown) => {
+    if (error instanceof Refusal) return failureUrl(back, error.status)
+    services.log.error('Single sign-on failed', error)
+    return failureUrl(back, 500)
+  })
+  reply.status(303).header('location', location)
+}
+
+function withOutcome(back: URL, name: string, value: string): string {
+  const url = new URL(back)
+  for (const stale of ['so', 'auth_token']) url.searchParams.delete(stale)
+  url.searchParams.set(name, value)
+  return url.href
+}
+
+export function failureUrl(back: URL, status: number): string {
+  return withOutcome(back, 'so', String(status))
+}
+
+export function successUrl(back: URL, token: string): string {
+  return withOutcome(back, 'auth_token', token)
+}
