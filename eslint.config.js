@@ -12,7 +12,7 @@ const VIEWS = {
   message: 'Only elements use React.',
 }
 const CORE_INTERNALS = {
-  regex: '^(\\.\\./)+src/core/(?!wire/|rules/|i18n/message\\.ts)',
+  regex: '^(\\.\\./)+src/core/(?!wire/|rules/|i18n/(message|languages)\\.ts)',
   message: 'The server imports only wire schemas and pure rules from core.',
 }
 const ELEMENT_INTERNALS = {

@@ -5,5 +5,5 @@ export interface Command {
   /** Printed by `sonde NAME --help`. */
   usage: string
   /** Resolves to the exit status. A `StartupError` is printed as one line, with status 1. */
-  run(args: string[], name: string): Promise<number | void>
+  run(args: string[], name?: string): Promise<number | void>
 }

@@ -1,10 +1,12 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { statSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { build } from 'vite'
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest'
 import { version } from '../../server/package.json'
+import { getBilling } from '../../src/core/wire/billing.ts'
 import { validateToken } from '../../src/core/wire/sign-in.ts'
 import { createAccount, createCaller } from '../support/api.ts'
 import { createStorage } from '../support/database.ts'
@@ -51,7 +53,7 @@ async function expectOneLine(args: string[], settings: object, cure: string) {
 
 test('prints its version and its commands', async () => {
   expect((await sonde(['--version']).ended).stdout).toBe(`${version}\n`)
-  expect((await sonde(['--help']).ended).stdout).toMatch(/inspect .+\n +serve /)
+  expect((await sonde(['--help']).ended).stdout).toMatch(/inspect .+\n[^]* serve /)
 })
 
 test('an unknown command or option points to the help', async () => {
@@ -88,3 +90,20 @@ test('refuses a second process, keeps its data through a kill, and stops cleanly
   second.child.kill('SIGTERM')
   expect(await second.ended).toMatchObject({ status: 0, stderr: '' })
 })
+
+test('an operator’s command acts on the embedded database, running or crashed', async () => {
+  const running = await serve()
+  const { email, call } = await createAccount(running.url)
+  expect((await sonde(['set-tier', email, 'partner']).ended).status).toBe(0)
+  expect((await call(getBilling)).tier).toBe('partner')
+  await expectOneLine(['set-tier', email, 'gold'], {}, 'no tier')
+  const folder = statSync(join(storage.settings.SONDE_DATA_DIR!, 'operator'))
+  expect(folder.mode & 0o777).toBe(0o700)
+
+  running.child.kill('SIGKILL')
+  await running.ended
+  expect((await sonde(['companies']).ended).stdout).toContain('partner')
+})
+
+test('an operator’s command makes no database in a mistyped folder', () =>
+  expectOneLine(['companies'], { SONDE_DATA_DIR: join(outDir, 'absent') }, 'SONDE_DATA_DIR'))

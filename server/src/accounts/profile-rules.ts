@@ -20,3 +20,7 @@ export function isTimeZone(name: string): boolean {
     return false
   }
 }
+
+export function validateTimeZone(name: string): Message | undefined {
+  return isTimeZone(name) ? undefined : msg('Please choose a time zone such as Europe/Madrid')
+}

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import ipaddr from 'ipaddr.js'
+import { parseOrigin } from '../../../src/core/rules/origins.ts'
 import { StartupError } from '../startup-error.ts'
 import {
   listSetting,
@@ -25,11 +26,6 @@ export interface Settings {
   trustedProxies: string[]
   /** The values of a feature's own settings. */
   read<Values>(group: SettingGroup<Values>): Values
-}
-
-function parseOrigin(text: string): string | undefined {
-  if (!/^https?:\/\/[^/*?#@]+\/?$/i.test(text) || !URL.canParse(text)) return undefined
-  return new URL(text).origin
 }
 
 function parseRange(text: string): string | undefined {

@@ -22,6 +22,8 @@ export function createChanges(session: Session): Changes {
 
   function announce(changed?: string[]): void {
     session.shared(createSharedReads).forget()
+    // The stored user holds a copy of the role, and of the company's name, zone and tier.
+    if (changed?.includes('company') || changed?.includes('users')) void session.check()
     for (const { topics, onChange } of [...watchers]) {
       if (!changed || topics.some((topic) => changed.includes(topic))) onChange()
     }

@@ -65,3 +65,7 @@ export function tierIncludes(tier: Tier, capability: Capability): boolean {
 export function describeTier(tier: Tier): { name: Message; summary: Message } {
   return TEXTS[tier]
 }
+
+export function isUpgrade(from: Tier, to: Tier): boolean {
+  return TIERS.indexOf(to) > TIERS.indexOf(from)
+}

@@ -6,6 +6,7 @@ export const LIVE_PATH = '/live'
 /** What changed. A message carries no data: the page asks again, so a missed one loses nothing. */
 export type Topic =
   | 'activity'
+  | 'audit'
   | 'collectors'
   | 'company'
   | 'incidents'
@@ -13,6 +14,7 @@ export type Topic =
   | 'labels'
   | 'notifications'
   | 'uploads'
+  | 'users'
 
 /** Subscribing again with the same id replaces the subscription, as after a token refresh. */
 export const liveRequest = union([

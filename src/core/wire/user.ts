@@ -52,6 +52,7 @@ export const updateUser = endpoint({
     user: type({
       name: optional(text(1000)),
       time_zone: optional(text(100)),
+      language: optional(text(35)),
       show_tutorial: optional(boolean()),
     }),
   }),

@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
-import { Fragment, type ReactElement, type ReactNode } from 'react'
+import { Fragment, useEffect, type ReactElement, type ReactNode } from 'react'
+import { createChanges } from '../../../core/live/changes.ts'
 import { createLoader } from '../../../core/loader/loader.ts'
 import { useModel, useSession } from '../base/hooks.ts'
 import { Card } from '../controls/card.tsx'
@@ -33,6 +34,8 @@ export function SettingsPage(props: SettingsPageProps): ReactElement {
   const session = useSession()
   const user = useStore(session.$user)
   const company = useStore(session.$company)
+  // Keeps the feed open on a page with no list, so that a change of role still reaches it.
+  useEffect(() => session.shared(createChanges).watch([], () => undefined), [session])
   return (
     <Stack part="page">
       <Row part="header" justify="space-between" gap={16} css={{ marginBottom: 8 }}>

@@ -1,0 +1,41 @@
+import { endSessions } from '../accounts/end-sessions.ts'
+import type { Role, UserRow } from '../accounts/tables.ts'
+import { audit } from '../audit/audit.ts'
+import type { Services } from '../services.ts'
+import { StartupError } from '../startup-error.ts'
+import { changeMember } from './roles.ts'
+
+async function setRole(
+  services: Services,
+  { company_id: companyId, id: userId }: UserRow,
+  role: Role,
+  check: (member: UserRow, isLastAdmin: boolean) => void,
+): Promise<void> {
+  await changeMember(services.db, { companyId, userId }, async (db, member, isLastAdmin) => {
+    check(member, isLastAdmin)
+    if (member.role === role) return
+    await db.updateTable('users').set({ role }).where('id', '=', userId).execute()
+    const source = { services: { ...services, db }, company: { id: companyId }, actor: 'operator' }
+    await audit(source, 'role_changed', { email: member.email, from: member.role, to: role })
+  })
+  services.live.publish(companyId, ['users'])
+}
+
+export function makeManager(services: Services, user: UserRow, force: boolean): Promise<void> {
+  return setRole(services, user, 'customer_manager', ({ email }, isLastAdmin) => {
+    if (!isLastAdmin || force) return
+    throw new StartupError(
+      `${email} is the last admin of their company, and a customer manager cannot manage its users. ` +
+        'Have them invite another admin first, or add --force.',
+    )
+  })
+}
+
+/** What they had open of their customers, in person or by the partner key, ends. */
+export async function unmakeManager(services: Services, user: UserRow): Promise<void> {
+  await setRole(services, user, 'admin', ({ email, role }) => {
+    if (role !== 'customer_manager') throw new StartupError(`${email} is not a customer manager.`)
+  })
+  await endSessions(services, { managerId: user.id })
+  await endSessions(services, { userId: user.id })
+}

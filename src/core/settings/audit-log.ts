@@ -1,0 +1,28 @@
+import { atom, type WritableAtom } from 'nanostores'
+import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import type { Session } from '../session/types.ts'
+import { listAuditEntries, type AuditEntry } from '../wire/audit-log.ts'
+
+export interface AuditLog {
+  list: PagedList<AuditEntry>
+  $search: WritableAtom<string>
+}
+
+export function createAuditLog(session: Session): AuditLog {
+  const $search = atom('')
+  const list = createPagedList(session, {
+    topics: ['audit', 'users', 'company'],
+    filters: [$search],
+    load: ({ call }, page) =>
+      call(listAuditEntries, { query: { ...page, search: $search.get().trim() || undefined } }),
+  })
+  return { list, $search }
+}
+
+/** One line for each detail, such as `from: admin`. */
+export function describeDetails({ details }: AuditEntry): string[] {
+  return Object.entries(details).flatMap(([name, value]) => {
+    const text = [value ?? ''].flat().join(', ')
+    return text ? [`${name}: ${text}`] : []
+  })
+}

@@ -1,0 +1,84 @@
+import { msg } from '../i18n/message.ts'
+import { createLoader, type Loader } from '../loader/loader.ts'
+import { validateOrigins } from '../rules/origins.ts'
+import { validateText } from '../rules/validation.ts'
+import type { Session } from '../session/types.ts'
+import { setCollectorApiKey } from '../session/user-updates.ts'
+import {
+  getAllowedOrigins,
+  getCollectorKey,
+  getCompany,
+  rotateCollectorKey,
+  setAllowedOrigins,
+  updateCompany,
+} from '../wire/company-settings.ts'
+import type { Company } from '../wire/user.ts'
+import { createSettingsForm, type SettingsForm } from './form.ts'
+import { reloaded } from './reloaded.ts'
+
+export interface CompanyDetails extends Loader<Company> {
+  form: SettingsForm<'name' | 'time_zone' | 'provided_country'>
+}
+
+export function createCompanyDetails(session: Session): CompanyDetails {
+  const loader = createLoader(session, {
+    topics: ['company'],
+    load: ({ call }) => call(getCompany),
+  })
+  const form = createSettingsForm(session, {
+    rules: {
+      name: (name) => validateText(name, msg('Company name')),
+      time_zone: null,
+      provided_country: null,
+    },
+    async save(_, company) {
+      await session.call(updateCompany, { body: { company } })
+      await Promise.all([reloaded(loader), session.check()])
+    },
+  })
+  return { ...loader, form }
+}
+
+export interface CollectorKey extends Loader<string | null> {
+  /** Rejects with an `ApiError`. */
+  rotate(): Promise<void>
+}
+
+export function createCollectorKey(session: Session): CollectorKey {
+  const loader = createLoader(session, {
+    topics: ['company'],
+    load: async ({ call }) => (await call(getCollectorKey)).custom_collector_api_key,
+  })
+  return {
+    ...loader,
+    async rotate() {
+      const { custom_collector_api_key: key } = await session.call(rotateCollectorKey)
+      setCollectorApiKey(session, key)
+      await reloaded(loader)
+    },
+  }
+}
+
+export interface AllowedOrigins extends Loader<string[]> {
+  /** Its field holds one origin a line. */
+  form: SettingsForm<'allowed_origins'>
+}
+
+function splitOrigins(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean)
+}
+
+export function createAllowedOrigins(session: Session): AllowedOrigins {
+  const loader = createLoader(session, {
+    topics: ['company'],
+    load: async ({ call }) => (await call(getAllowedOrigins)).allowed_origins,
+  })
+  const form = createSettingsForm(session, {
+    rules: { allowed_origins: (text) => validateOrigins(splitOrigins(text)) },
+    async save({ allowed_origins: text }) {
+      await session.call(setAllowedOrigins, { body: { allowed_origins: splitOrigins(text) } })
+      await reloaded(loader)
+    },
+  })
+  return { ...loader, form }
+}

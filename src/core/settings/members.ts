@@ -1,0 +1,83 @@
+import { atom, type WritableAtom } from 'nanostores'
+import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import { validateEmail } from '../rules/validation.ts'
+import type { Session } from '../session/types.ts'
+import {
+  createInvitation,
+  listInvitations,
+  resendInvitation,
+  revokeInvitation,
+  type InvitableRole,
+  type Invitation,
+} from '../wire/invitations.ts'
+import { listMembers, removeMember, setMemberRole, type Member } from '../wire/members.ts'
+import { createSettingsForm, type SettingsForm } from './form.ts'
+
+export interface Members {
+  list: PagedList<Member>
+  $search: WritableAtom<string>
+  /** These reject with an `ApiError`. */
+  setRole(id: number, role: InvitableRole): Promise<void>
+  remove(id: number): Promise<void>
+}
+
+export function createMembers(session: Session): Members {
+  const $search = atom('')
+  const list = createPagedList(session, {
+    topics: ['users'],
+    filters: [$search],
+    load: ({ call }, page) =>
+      call(listMembers, { query: { ...page, search: $search.get().trim() || undefined } }),
+  })
+
+  async function changed(id: number): Promise<void> {
+    if (id === session.$user.get()?.uid) await session.check()
+    list.reload()
+  }
+
+  return {
+    list,
+    $search,
+    async setRole(id, role) {
+      await session.call(setMemberRole, { params: { id }, body: { role } })
+      await changed(id)
+    },
+    async remove(id) {
+      await session.call(removeMember, { params: { id } })
+      await changed(id)
+    },
+  }
+}
+
+export interface Invitations {
+  list: PagedList<Invitation>
+  form: SettingsForm<'email' | 'role' | 'language'>
+  /** These reject with an `ApiError`. */
+  resend(id: number): Promise<void>
+  revoke(id: number): Promise<void>
+}
+
+/** `returnUrl` is the page that the mailed link opens. */
+export function createInvitations(session: Session, returnUrl?: string): Invitations {
+  const list = createPagedList(session, {
+    pageSize: 10,
+    topics: ['users'],
+    load: ({ call }, query) => call(listInvitations, { query }),
+  })
+  return {
+    list,
+    form: createSettingsForm(session, {
+      rules: { email: validateEmail, role: null, language: null },
+      async save({ email, language, ...values }) {
+        const role = values.role === 'admin' ? 'admin' : 'user'
+        await session.call(createInvitation, {
+          body: { invitation: { email, role, language, redirect_url: returnUrl || undefined } },
+        })
+        list.setPage(1)
+        list.reload()
+      },
+    }),
+    resend: (id) => session.call(resendInvitation, { params: { id } }).then(list.reload),
+    revoke: (id) => session.call(revokeInvitation, { params: { id } }).then(list.reload),
+  }
+}

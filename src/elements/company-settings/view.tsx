@@ -1,0 +1,25 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { isOwner, isStaff, mayAdminister } from '../../core/settings/permissions.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { AdminsOnly } from '../kit/settings/admins-only.tsx'
+import { SettingsPage } from '../kit/settings/page.tsx'
+import SupervisionPanel from '../supervision/view.tsx'
+import { CollectorKeySection } from './collector-key.tsx'
+import { DetailsSection } from './details.tsx'
+import { OriginsSection } from './origins.tsx'
+
+export default function CompanySettingsPage(): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const user = useStore(session.$user)
+  const company = useStore(session.$company)
+  return (
+    <SettingsPage title={t('Company settings')} description={company?.name}>
+      {mayAdminister(user) ? <DetailsSection /> : <AdminsOnly />}
+      {isOwner(user) && <CollectorKeySection />}
+      {isStaff(user, company?.id) && <OriginsSection />}
+      <SupervisionPanel />
+    </SettingsPage>
+  )
+}

@@ -1,0 +1,50 @@
+import type { ReactElement } from 'react'
+import type { Members } from '../../core/settings/members.ts'
+import type { Member } from '../../core/wire/members.ts'
+import { useTranslate } from '../kit/base/hooks.ts'
+import { Row } from '../kit/controls/layout.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { ActionButton } from '../kit/settings/action-button.tsx'
+
+interface MemberActionsProps {
+  member: Member
+  members: Members
+}
+
+export function MemberActions({ member, members }: MemberActionsProps): ReactElement {
+  const t = useTranslate()
+  const { id, name, role } = member
+  if (role === 'customer_manager') {
+    return (
+      <Text muted small>
+        {t('Managed by the operator')}
+      </Text>
+    )
+  }
+
+  const isAdmin = role === 'admin'
+  return (
+    <Row justify="flex-end">
+      <ActionButton
+        title={
+          isAdmin
+            ? t('Make {name} an ordinary user?', { name })
+            : t('Make {name} an admin?', { name })
+        }
+        confirmLabel={isAdmin ? t('Make user') : t('Make admin')}
+        perform={() => members.setRole(id, isAdmin ? 'user' : 'admin')}
+      >
+        {t('Admins also manage users, keys and the company’s settings.')}
+      </ActionButton>
+      <ActionButton
+        danger
+        button={{ 'aria-label': t('Remove {name}', { name }) }}
+        title={t('Remove {name}?', { name })}
+        confirmLabel={t('Remove')}
+        perform={() => members.remove(id)}
+      >
+        {t('They are signed out at once and their account is deleted. The company’s data stays.')}
+      </ActionButton>
+    </Row>
+  )
+}

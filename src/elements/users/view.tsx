@@ -1,0 +1,26 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { isOwner } from '../../core/settings/permissions.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { AdminsOnly } from '../kit/settings/admins-only.tsx'
+import { SettingsPage } from '../kit/settings/page.tsx'
+import type { UsersProps } from './definition.ts'
+import { InvitationSections } from './invitations.tsx'
+import { MemberList } from './members.tsx'
+
+export default function UsersPage({ returnUrl }: UsersProps): ReactElement {
+  const t = useTranslate()
+  const user = useStore(useSession().$user)
+  return (
+    <SettingsPage title={t('Users')} description={t('Who can sign in, and what they may do')}>
+      {isOwner(user) ? (
+        <>
+          <MemberList />
+          <InvitationSections returnUrl={returnUrl} />
+        </>
+      ) : (
+        <AdminsOnly />
+      )}
+    </SettingsPage>
+  )
+}
