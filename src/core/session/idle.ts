@@ -86,7 +86,10 @@ export function createIdleWatch(session: Session): IdleWatch {
 
   onMount($secondsLeft, () => {
     const stop = session.$user.subscribe((user) => {
-      turnTo(user ? `${session.users.key()} input` : '')
+      if (key && !session.users.get()) writeItem(storage, key, null)
+      // A session from `getToken` has no time-out, and leaves nothing in storage.
+      const isWatched = user && !session.$settings.get().getToken
+      turnTo(isWatched ? `${session.users.key()} input` : '')
       review()
     })
     return () => {

@@ -133,9 +133,9 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     if (link && ((moved && (users.get() || awaitsPartner)) || mayBeMended)) void check()
   }
 
-  async function refresh(): Promise<boolean> {
+  async function refresh(): ReturnType<Session['refresh']> {
     const token = users.get()?.token
-    if (!token || !link) return false
+    if (!token || !link) return {}
     return link.renewal.replace(token).then(
       () => users.get() !== undefined,
       () => false,

@@ -71,8 +71,8 @@ export interface Session {
   updateLink(changes: LinkState): void
   /** Asks the server whether the stored user is still signed in. Never rejects. */
   check(): Promise<void>
-  /** Replaces the token, once for all tabs. False if that failed or nobody is signed in. */
-  refresh(): Promise<boolean>
+  /** Replaces the token, once for all tabs. False if that failed; `{}` if no user is stored. */
+  refresh(): Promise<boolean | Record<string, never>>
   /** The person is active. From the first call on, only this keeps an unkept token alive. */
   noteInput(): void
   /** Returns a function that stops listening. */

@@ -1,9 +1,7 @@
-import { useStore } from '@nanostores/react'
-import { Suspense, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { createPasswordLogin } from '../../core/account/login.ts'
 import { CredentialForm } from '../kit/base/credential-form.tsx'
-import { useSession, useTranslate } from '../kit/base/hooks.ts'
-import { lazyView } from '../kit/base/lazy-view.ts'
+import { useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Checkbox } from '../kit/controls/checkbox.tsx'
 import { Field } from '../kit/controls/field.tsx'
@@ -11,23 +9,21 @@ import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { SubmitButton } from '../kit/controls/submit-button.tsx'
 import { Text } from '../kit/controls/text.tsx'
+import { ArrivalNotice } from './arrival-notice.tsx'
 import { ScreenHeading } from './heading.tsx'
 import type { ScreenProps } from './screen.ts'
 import * as styles from './styles.ts'
 import { useForm } from './use-form.ts'
 import { useProvider } from './use-provider.ts'
 
-const Notice = lazyView(() => import('./notice.tsx'))
-
 export function PasswordScreen({ go, attempt }: ScreenProps): ReactElement {
   const t = useTranslate()
-  const link = useStore(useSession().$link)
   const { provider } = useProvider()
   const form = useForm((session) => createPasswordLogin(session, attempt))
   return (
     <>
       <ScreenHeading title={t('Sign in')}>{t('Welcome back. Enter your details.')}</ScreenHeading>
-      <Suspense>{(link.so || link.aws_status || link.ended) && <Notice link={link} />}</Suspense>
+      <ArrivalNotice />
       {form.failure && <Alert tone="danger">{form.failure}</Alert>}
       <CredentialForm label={t('Sign in')} onSubmit={form.submit}>
         <Stack>
