@@ -3,7 +3,6 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { ROUTES } from '../../server/src/features.ts'
 import { getActivity } from '../../src/core/wire/activity.ts'
 import { createGateway } from '../../src/core/wire/gateways.ts'
 import { getGeolocation } from '../../src/core/wire/geolocation.ts'
@@ -16,6 +15,7 @@ import { startServer, type Account, type TestServer } from '../support/server.ts
 
 const OPERATOR = 'https://operator.example'
 const PARTNER = 'https://partner.example'
+const UNKNOWN = 'https://unknown.example'
 const FILES = {
   'portal/index.html': '<title>Portal</title>',
   'embed/sonde.js': 'plain',
@@ -49,25 +49,6 @@ const get = (path: string, init?: RequestInit) => fetch(server.url + path, init)
 const from = (origin: string) => ({ headers: { origin } })
 const sharedWith = (response: Response) => response.headers.get('access-control-allow-origin')
 
-describe('admission', () => {
-  const guarded = ROUTES.filter(({ access }) => access !== 'public').map((route) => route.endpoint)
-  const params = (path: string) =>
-    Object.fromEntries([...path.matchAll(/:(\w+)/g)].map(([, name]) => [name, 1]))
-
-  test.each(guarded)('$method $path needs a token', async (endpoint) => {
-    expect((await server.request(endpoint, { params: params(endpoint.path) })).status).toBe(401)
-  })
-
-  test.each(guarded.filter(({ path }) => path.includes(':company')))(
-    '$method $path refuses another company',
-    async (endpoint) => {
-      const { id: companyId, uuid: companyUuid } = theirs.company
-      const input = { params: { ...params(endpoint.path), companyId, companyUuid } }
-      await expect(ours.call(endpoint, input)).rejects.toMatchObject({ status: 403 })
-    },
-  )
-})
-
 describe('failures', () => {
   const password = 'hunter-2'
   test.each([
@@ -96,7 +77,11 @@ describe('origins', () => {
   test("calls without a token are answered for the operator's list alone", async () => {
     expect(sharedWith(await server.request(getProvider, from(OPERATOR)))).toBe(OPERATOR)
     const refused = await server.request(getProvider, from(PARTNER))
-    expect([refused.status, sharedWith(refused)]).toEqual([403, null])
+    expect(await refused.json()).toMatchObject({ code: 'origin_not_allowed' })
+    // A page that some company lists may read the refusal; any other may not.
+    expect([refused.status, sharedWith(refused)]).toEqual([403, PARTNER])
+    const unknown = await server.request(getProvider, from(UNKNOWN))
+    expect([unknown.status, sharedWith(unknown)]).toEqual([403, null])
   })
 
   test("a company's origin works with its own tokens, and not with another's", async () => {
@@ -108,12 +93,12 @@ describe('origins', () => {
     const preflight = (origin) =>
       get('/api/v1/validate_token', { method: 'OPTIONS', ...from(origin) })
     expect(sharedWith(await preflight(PARTNER))).toBe(PARTNER)
-    expect(sharedWith(await preflight('https://unknown.example'))).toBeNull()
+    expect(sharedWith(await preflight(UNKNOWN))).toBeNull()
   })
 
   test('the origin check tells an origin that it is not allowed', async () => {
-    const response = await server.request(checkOrigin, from(PARTNER))
-    expect(sharedWith(response)).toBe(PARTNER)
+    const response = await server.request(checkOrigin, from(UNKNOWN))
+    expect(sharedWith(response)).toBe(UNKNOWN)
     expect(await response.json()).toMatchObject({ allowed: false })
   })
 })

@@ -30,6 +30,7 @@ export async function completeSignIn(
   const { caller, token } = await services.use(sessions).begin(call, userId, { keepLogin, msp })
   const details = { method, ...(msp && { read_only: msp.readOnly }) }
   await audit({ services, ip, caller, company: caller.home }, 'signed_in', details)
+  services.live.publish(caller.home.id, ['audit'])
   const user = await presentCaller(services, caller)
   return { user, token, is2FA: false, company: user.company }
 }

@@ -54,6 +54,7 @@ export const signInRoutes = [
 
   route(signOut, { access: 'user', reads: true }, async ({ services, caller }) => {
     await endSessions(services, { jti: caller.jti })
+    services.live.publish(caller.home.id, ['audit'])
     return { data: { success: true } }
   }),
 
