@@ -3,20 +3,24 @@ import { validateEmail, validatePassword } from '../../../src/core/rules/validat
 import { signUp, type Registration } from '../../../src/core/wire/sign-up.ts'
 import { companySettings } from '../companies/settings.ts'
 import type { CompanyRow } from '../companies/tables.ts'
+import { holdAccount } from '../confirmation/pending.ts'
 import { SIGN_UP_HOOKS } from '../confirmation/sign-up-hooks.ts'
 import { checkFields, Refusal } from '../http/refusal.ts'
-import { route } from '../http/route.ts'
+import { route, type Call } from '../http/route.ts'
+import { sendsMail } from '../mail/settings.ts'
 import { providerSettings } from '../provider/settings.ts'
-import type { Services } from '../services.ts'
+import { limit } from '../rate-limits/limit.ts'
 import { hashPassword, normalizeEmail } from './credentials.ts'
+import { emailTaken } from './email-taken.ts'
 import { presentUser } from './present.ts'
 import { isTimeZone, validateCompanyName, validateName } from './profile-rules.ts'
 import { sessions } from './sessions.ts'
 import type { UserRow } from './tables.ts'
 
 async function register(
-  services: Services,
+  { services, language }: Pick<Call, 'services' | 'language'>,
   form: Registration,
+  pending: boolean,
 ): Promise<{ user: UserRow; company: CompanyRow }> {
   const { db, clock, settings } = services
   const passwordHash = await hashPassword(form.password)
@@ -45,19 +49,18 @@ async function register(
         role: 'admin',
         password_hash: passwordHash,
         time_zone: zone,
+        language,
         show_tutorial: true,
         created_at: clock.now(),
       })
       .onConflict((conflict) => conflict.column('email').doNothing())
       .returningAll()
-      .executeTakeFirst()
-    if (user) {
-      const account = { services, transaction, userId: user.id, companyId: company.id }
-      for (const hook of SIGN_UP_HOOKS) await hook.created?.({ ...account, form, pending: false })
-      return { user, company }
-    }
-    const taken = msg('An account with this email already exists')
-    throw new Refusal(422, 'email_taken', taken, { email: [taken] })
+      .executeTakeFirstOrThrow(emailTaken)
+
+    const account = { services, transaction, userId: user.id, companyId: company.id }
+    for (const hook of SIGN_UP_HOOKS) await hook.created?.({ ...account, form, pending })
+    if (pending) await holdAccount({ ...services, db: transaction }, user, form.redirect_url)
+    return { user, company }
   })
 }
 
@@ -66,13 +69,18 @@ export const signUpRoute = route(signUp, { access: 'public', status: 201 }, asyn
   if (!services.settings.read(providerSettings).sign_up_open) {
     throw new Refusal(403, 'sign_up_closed', msg('Sign-up is closed on this server'))
   }
+  const { name = '', company_name = '', email = '', password = '' } = body
   checkFields({
-    name: validateName(body.name),
-    company_name: validateCompanyName(body.company_name),
-    email: validateEmail(body.email),
-    password: validatePassword(body.password),
+    name: validateName(name),
+    company_name: validateCompanyName(company_name),
+    email: validateEmail(email),
+    password: validatePassword(password),
   })
-  const { user, company } = await register(services, body)
+  const pending = sendsMail(services)
+  if (pending) await limit(call, 'recovery', normalizeEmail(email))
+  const form = { ...body, name, company_name, email, password }
+  const { user, company } = await register(call, form, pending)
+  if (pending) return presentUser(user, company, null)
   const { caller, token } = await services.use(sessions).begin(call, user.id)
   reply.header('authorization', `Bearer ${token}`)
   return presentUser(user, company, caller.jti)

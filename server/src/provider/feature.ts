@@ -2,6 +2,7 @@ import { getGeolocation } from '../../../src/core/wire/geolocation.ts'
 import { getProvider } from '../../../src/core/wire/provider.ts'
 import type { Feature } from '../feature.ts'
 import { route } from '../http/route.ts'
+import { sendsMail } from '../mail/settings.ts'
 import { countries } from './countries.ts'
 import { providerSettings } from './settings.ts'
 
@@ -11,8 +12,7 @@ export const feature: Feature = {
   routes: [
     route(getProvider, { access: 'public' }, ({ services }) => ({
       ...services.settings.read(providerSettings),
-      // The server sends no mail, so an account works at once.
-      mail_confirmation: false,
+      mail_confirmation: sendsMail(services),
     })),
 
     route(getGeolocation, { access: 'public' }, async ({ services, ip }) => {

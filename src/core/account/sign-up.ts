@@ -1,8 +1,12 @@
 import { atom, type WritableAtom } from 'nanostores'
+import { ApiError, toApiError } from '../api/error.ts'
 import { msg, type Message } from '../i18n/message.ts'
+import { createPendingPurchase } from '../marketplace/pending.ts'
+import { afterSignUp } from '../marketplace/sign-up.ts'
 import { validateEmail, validatePassword, validateText } from '../rules/validation.ts'
 import type { Session } from '../session/types.ts'
-import { signUp } from '../wire/sign-up.ts'
+import { signUp, type Registration } from '../wire/sign-up.ts'
+import type { User } from '../wire/user.ts'
 import { createForm, type Form } from './form.ts'
 
 const RULES = {
@@ -17,17 +21,49 @@ export function createRegisteredEmail(): WritableAtom<string | undefined> {
   return atom()
 }
 
-/** It ends signed out: the token in the reply is not kept. */
+/**
+ * There is no `token` while the address awaits confirmation. Rejects with an `ApiError` that has
+ * the HTTP status and the server's `errors`, or else a `base` list of its own.
+ */
+export async function register(
+  session: Session,
+  body: Registration,
+): Promise<{ user: User; token?: string }> {
+  let token: string | undefined
+  try {
+    const user = await session.call(signUp, {
+      body,
+      token: null,
+      onResponse({ headers }) {
+        token = headers.get('authorization')?.replace(/^Bearer /, '')
+      },
+    })
+    return { user, token }
+  } catch (thrown) {
+    const { code, text, status, errors } = toApiError(thrown)
+    if (Object.keys(errors).length > 0) throw thrown
+    throw new ApiError(code, text, status, { base: [session.translate(text)] })
+  }
+}
+
+/**
+ * Also reads the optional value `redirect_url`. It ends signed out, except on the activation card,
+ * which keeps the token in the reply.
+ */
 export function createSignUp(session: Session): Form<keyof typeof RULES> {
-  return createForm(session, RULES, async ({ name, company_name, email, password }) => {
+  return createForm(session, RULES, async (values) => {
+    const { subscription } = session.shared(createPendingPurchase).$purchase.get()
     const body = {
-      name: name.trim(),
-      company_name: company_name.trim(),
-      email: email.trim(),
-      password,
+      name: values.name.trim(),
+      company_name: values.company_name.trim(),
+      email: values.email.trim(),
+      password: values.password,
       time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
+      redirect_url: values.redirect_url || undefined,
+      aws_subscription_uuid: subscription,
     }
-    const user = await session.call(signUp, { body, token: null })
+    const { user, token } = await register(session, body)
     session.shared(createRegisteredEmail).set(user.email)
+    if (subscription) afterSignUp(session, user, token)
   })
 }

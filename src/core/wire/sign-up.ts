@@ -3,11 +3,12 @@ import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 import { user } from './user.ts'
 
+/** The first four are needed. Left out, each gets the same message as when it is empty. */
 const registration = type({
-  email: text(1000),
-  password: text(1000),
-  company_name: text(1000),
-  name: text(1000),
+  email: optional(text(1000)),
+  password: optional(text(1000)),
+  company_name: optional(text(1000)),
+  name: optional(text(1000)),
   /** The browser's IANA zone, which becomes the company's. */
   time_zone: optional(text(100)),
   redirect_url: optional(text(2000)),
@@ -18,7 +19,8 @@ const registration = type({
   aws_subscription_uuid: optional(text(100)),
 })
 
-export type Registration = Infer<typeof registration>
+export type Registration = Infer<typeof registration> &
+  Record<'email' | 'password' | 'company_name' | 'name', string>
 
 /** Unless a confirmation is pending, the reply's `authorization` header is `Bearer <token>`. */
 export const signUp = endpoint({ method: 'POST', path: '/users', body: registration, reply: user })

@@ -5,11 +5,13 @@ export interface SignUpProps {
   view: 'form' | 'success' | 'login'
   /** `split` has the promo panel beside the card, where there is room; `card` is the card alone. */
   layout: 'split' | 'card'
+  /** The page that mailed links come back to. It calls `consumeUrl`. */
+  returnUrl: string
 }
 
 export const definition: ElementDefinition<SignUpProps> = {
   tag: 'sonde-sign-up',
-  attributes: { view: ['form', 'success', 'login'], layout: ['split', 'card'] },
+  attributes: { view: ['form', 'success', 'login'], layout: ['split', 'card'], returnUrl: '' },
   needsSession: true,
   view: () => import('./view.tsx'),
 }

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import { createSignUp } from '../../core/account/sign-up.ts'
 import { passwordHint } from '../../core/rules/validation.ts'
 import { CredentialForm } from '../kit/base/credential-form.tsx'
-import { useTranslate } from '../kit/base/hooks.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Field } from '../kit/controls/field.tsx'
@@ -17,10 +17,13 @@ import { useForm } from '../login/use-form.ts'
 import { useProvider } from '../login/use-provider.ts'
 import { TermsNotice } from './terms-notice.tsx'
 
-export default function SignUpForm({ go }: ScreenProps): ReactElement {
+export default function SignUpForm({ go, returnUrl }: ScreenProps): ReactElement {
   const t = useTranslate()
   const { provider } = useProvider()
-  const form = useForm(createSignUp, () => go('sign-up-success'))
+  const session = useSession()
+  const form = useForm(createSignUp, () => {
+    if (!session.$user.get()) go('sign-up-success')
+  })
 
   if (provider?.sign_up_open === false) {
     return (
@@ -39,7 +42,10 @@ export default function SignUpForm({ go }: ScreenProps): ReactElement {
         {t('Find out in minutes whether your network is compromised.')}
       </ScreenHeading>
       {form.failure && <Alert tone="danger">{form.failure}</Alert>}
-      <CredentialForm label={t('Sign up')} onSubmit={form.submit}>
+      <CredentialForm
+        label={t('Sign up')}
+        onSubmit={(values, element) => form.submit({ ...values, redirect_url: returnUrl }, element)}
+      >
         <Stack>
           <Field label={t('Name')} autoComplete="name" {...form.field('name')} />
           <Field

@@ -7,8 +7,9 @@ import { Button } from '../kit/controls/button.tsx'
 import { ScreenHeading } from '../login/heading.tsx'
 import type { ScreenProps } from '../login/screen.ts'
 import { useProvider } from '../login/use-provider.ts'
+import { Resend } from './resend.tsx'
 
-export default function SignUpSuccess({ go }: ScreenProps): ReactElement {
+export default function SignUpSuccess({ go, returnUrl }: ScreenProps): ReactElement {
   const t = useTranslate()
   const email = useStore(useSession().shared(createRegisteredEmail))
   const { provider } = useProvider()
@@ -23,6 +24,7 @@ export default function SignUpSuccess({ go }: ScreenProps): ReactElement {
       <Button variant="primary" onClick={() => go('password')}>
         {t('Go to Login')}
       </Button>
+      {provider?.mail_confirmation && email && <Resend email={email} returnUrl={returnUrl} />}
     </>
   )
 }

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { useAttribute } from '../kit/base/hooks.ts'
 import { AccountScreens } from '../login/account-screens.tsx'
 import type { ScreenName } from '../login/screen.ts'
@@ -8,27 +8,29 @@ import SignUpSuccess from './success.tsx'
 
 type View = SignUpProps['view']
 
-const SCREEN_OF: Record<View, ScreenName> = {
-  form: 'sign-up',
-  success: 'sign-up-success',
-  login: 'password',
-}
-
-const VIEW_OF: Record<ScreenName, View> = {
+/** The view `login` stands for every other screen. */
+const VIEW_OF: Partial<Record<ScreenName, View>> = {
   'sign-up': 'form',
   'sign-up-success': 'success',
-  password: 'login',
 }
 
 export default function SignUpView(props: SignUpProps): ReactElement {
   const [view, setView] = useAttribute('view', props.view)
+  const [login, setLogin] = useState<ScreenName>('password')
+  const screens = { form: 'sign-up', success: 'sign-up-success', login } as const
+
+  function show(screen: ScreenName): void {
+    setLogin(VIEW_OF[screen] ? 'password' : screen)
+    setView(VIEW_OF[screen] ?? 'login')
+  }
+
   return (
     <AccountScreens
-      view={SCREEN_OF[view]}
+      view={screens[view]}
       layout={props.layout}
-      referrer=""
+      returnUrl={props.returnUrl}
       loaded={{ 'sign-up': SignUpForm, 'sign-up-success': SignUpSuccess }}
-      onView={(screen) => setView(VIEW_OF[screen])}
+      onView={show}
     />
   )
 }

@@ -1,0 +1,52 @@
+import type { Database } from '../database/tables.ts'
+import type { Stop } from '../feature.ts'
+import type { Services } from '../services.ts'
+import type { JobKind } from './kind.ts'
+import { sealPayload } from './payload.ts'
+import { startWorker, type Worker } from './worker.ts'
+
+/** Long enough for most transactions to commit. The jobs of a slower one wait for the poll. */
+const WAKE_DELAY_MS = 50
+
+export interface JobOptions {
+  /** The job is dropped if this company is deleted. */
+  companyId?: number
+  /** At once by default. */
+  dueAt?: Date
+}
+
+export interface JobQueue {
+  /** Given a transaction, the job exists only if that commits. The payload must be JSON. */
+  enqueue<Payload>(
+    db: Database,
+    kind: JobKind<Payload>,
+    payload: Payload,
+    options?: JobOptions,
+  ): Promise<void>
+  /** Has this process run jobs of a kind. Return the result from a feature's `start`. */
+  work<Payload>(kind: JobKind<Payload>): Stop
+}
+
+export function jobQueue(services: Services): JobQueue {
+  const workers = new Map<string, Worker>()
+  return {
+    async enqueue(db, { name }, payload, { companyId, dueAt = services.clock.now() } = {}) {
+      await db
+        .insertInto('jobs')
+        .values({
+          company_id: companyId,
+          kind: name,
+          payload: sealPayload(services, name, payload),
+          due_at: dueAt,
+        })
+        .execute()
+      setTimeout(() => workers.get(name)?.wake(), WAKE_DELAY_MS).unref()
+    },
+
+    work(kind) {
+      const worker = startWorker(services, kind)
+      workers.set(kind.name, worker)
+      return worker.stop
+    },
+  }
+}
