@@ -79,7 +79,7 @@ const accept = route(acceptInvitation, { access: 'public' }, async (call) => {
     const source = { services: { ...services, db }, company: { id: company_id }, ip, actor: email }
     await audit(source, 'invitation_accepted', { role, invited_by })
   })
-  services.live.publish(company_id, ['company'])
+  services.live.publish(company_id, ['users'])
   return { email }
 })
 

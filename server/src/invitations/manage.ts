@@ -39,7 +39,7 @@ async function change(
     await audit({ ...call, services }, action, { email: row.email, role: row.role })
     return present(services, row)
   })
-  call.services.live.publish(call.company.id, ['company'])
+  call.services.live.publish(call.company.id, ['users'])
   return invitation
 }
 
