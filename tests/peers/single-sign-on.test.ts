@@ -1,6 +1,7 @@
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest'
 import { getSsoSettings } from '../../src/core/wire/sso-settings.ts'
+import { updateUser } from '../../src/core/wire/user.ts'
 import { createAccount, type Account } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startUpstream, type TestUpstream } from '../support/dns.ts'
@@ -59,9 +60,8 @@ beforeAll(async () => {
   })
   browser = await launchBrowser()
   admin = await createAccount(product.url, { email: EMAIL })
-  const headers = { authorization: `Bearer ${admin.token}`, 'content-type': 'application/json' }
-  const body = JSON.stringify({ user: { show_tutorial: false } })
-  await fetch(`${product.url}/api/v1/users/${admin.user.id}`, { method: 'PATCH', headers, body })
+  const body = { user: { show_tutorial: false } }
+  await admin.call(updateUser, { params: { id: admin.user.id }, body })
 })
 
 afterEach(() => Promise.all(browser.contexts().map((context) => context.close())))
@@ -86,7 +86,6 @@ it('lets an admin verify a domain and connect SimpleSAMLphp by its metadata', as
   await page.getByLabel('Metadata XML').fill(await provider.exchangeMetadata(ours))
   await button(page, 'Save').click()
   await page.getByText('Needs a verified domain').waitFor()
-  //SHOT
   await button(page, 'Verify company.example').click()
   await page.getByText('Active', { exact: true }).waitFor()
   expect(upstream.queries.at(-1)?.name).toBe('_sonde.company.example')
