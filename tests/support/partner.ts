@@ -1,7 +1,12 @@
+import { execFile } from 'node:child_process'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { perform } from '../../server/src/operator/perform.ts'
 import { createPartnerKey } from '../../src/core/wire/customers.ts'
 import { createMspToken, createPartnerCompany } from '../../src/core/wire/partner.ts'
 import { signInWithToken } from '../../src/core/wire/token-entry.ts'
 import { createAccount, createCaller } from './api.ts'
+import type { Product } from './product.ts'
 import type { TestServer } from './server.ts'
 
 interface TokenOptions {
@@ -9,15 +14,19 @@ interface TokenOptions {
   read_only?: boolean
 }
 
+const COMMAND = join(import.meta.dirname, '../../server/bin/sonde.js')
+
+function makeManager(server: TestServer | Product, email: string) {
+  const [name, ...args] = ['make-manager', email, '--force'] as const
+  if ('services' in server) return perform(server.services, { name, args })
+  return promisify(execFile)(process.execPath, [COMMAND, name, ...args], { env: server.env })
+}
+
 /** A signed-in customer manager, with their company's partner API key. */
-export async function createPartner(server: TestServer, name = 'Test Provider') {
+export async function createPartner(server: TestServer | Product, name = 'Test Provider') {
   const { url } = server
   const manager = await createAccount(url, { name: 'Test Manager', company_name: name })
-  await server.services.db
-    .updateTable('users')
-    .set({ role: 'customer_manager', show_tutorial: false })
-    .where('id', '=', manager.user.id)
-    .execute()
+  await makeManager(server, manager.email)
   const { key } = await manager.call(createPartnerKey)
   const api = createCaller(url, key)
 

@@ -1,10 +1,24 @@
 import { msg } from '../../../src/core/i18n/message.ts'
-import { addCustomer, listCustomers, releaseCustomer } from '../../../src/core/wire/customers.ts'
-import { checkFields, notFound } from '../http/refusal.ts'
+import { customerRules } from '../../../src/core/rules/validation-customer.ts'
+import {
+  addCustomer,
+  inviteFirstAdmin,
+  listCustomers,
+  releaseCustomer,
+} from '../../../src/core/wire/customers.ts'
+import { checkFields, notFound, Refusal } from '../http/refusal.ts'
 import { route, type Route } from '../http/route.ts'
+import { INVITATION_LIMIT } from '../invitations/invite.ts'
+import { limit } from '../rate-limits/limit.ts'
 import { ensureCustomer } from './add-customer.ts'
 import { findCustomer, findCustomers } from './directory.ts'
+import { inviteAdmin } from './first-admin.ts'
 import { partWays } from './part-ways.ts'
+
+function blameAdminEmail(error: unknown): never {
+  if (!(error instanceof Refusal) || !error.fields?.email) throw error
+  throw new Refusal(error.status, error.code, error.reason, { admin_email: error.fields.email })
+}
 
 export const customerRoutes: Route[] = [
   route(listCustomers, { access: 'manager' }, ({ services, company, query }) =>
@@ -12,10 +26,27 @@ export const customerRoutes: Route[] = [
   ),
 
   route(addCustomer, { access: 'manager', status: 201 }, async (call) => {
-    const { customer, created } = await ensureCustomer(call, call.body.customer)
+    const { admin_email: email = '', ...form } = call.body.customer
+    checkFields({ admin_email: customerRules.admin_email(email) })
+    const invites = email.trim() !== ''
+    if (invites) await limit(call, INVITATION_LIMIT, call.company.id)
+    const { customer, created } = await ensureCustomer(call, form, async (db, company) => {
+      if (invites) await inviteAdmin(call, db, company, email).catch(blameAdminEmail)
+    })
     const taken = msg('{name} already has this external ID', { name: customer.name })
     checkFields({ external_id: created ? undefined : taken })
     return customer
+  }),
+
+  route(inviteFirstAdmin, { access: 'manager' }, async (call) => {
+    const { services, company: provider, params, body } = call
+    const customer = await findCustomer(services.db, provider.id, params)
+    if (!customer) throw notFound()
+    if (customer.has_admin) {
+      throw new Refusal(409, 'has_admin', msg('This company has an admin, who invites its users'))
+    }
+    await limit(call, INVITATION_LIMIT, provider.id)
+    await services.db.transaction().execute((db) => inviteAdmin(call, db, customer, body.email))
   }),
 
   route(releaseCustomer, { access: 'manager' }, async (call) => {

@@ -3,7 +3,8 @@ import { consentRoutes } from './consent.ts'
 import { customerRoutes } from './customers.ts'
 import { partnerRoutes } from './partner-api.ts'
 import { keyRoutes } from './partner-key.ts'
+import { requestRoutes } from './requests.ts'
 
 export const feature: Feature = {
-  routes: [...customerRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
+  routes: [...customerRoutes, ...requestRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
 }

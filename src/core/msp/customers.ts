@@ -6,6 +6,7 @@ import type { Session } from '../session/types.ts'
 import { stopImpersonating } from '../session/user-updates.ts'
 import {
   addCustomer,
+  inviteFirstAdmin,
   listSentRequests,
   releaseCustomer,
   requestSupervision,
@@ -18,6 +19,7 @@ export interface Customers extends CustomerDirectory {
   requests: PagedList<SentRequest>
   createAddForm(): Form<keyof typeof customerRules>
   createRequestForm(): Form<'email'>
+  createInvitationForm(companyId: number): Form<'email'>
   /** Rejects with an `ApiError`. */
   release(companyId: number): Promise<void>
   /** Rejects with an `ApiError`. */
@@ -54,6 +56,11 @@ export function createCustomers(session: Session): Customers {
         await session.call(requestSupervision, { body: { email } })
         requests.setPage(1)
         requests.reload()
+      }),
+    createInvitationForm: (id) =>
+      createForm(session, { email: validateEmail }, async ({ email }) => {
+        await session.call(inviteFirstAdmin, { params: { id }, body: { email } })
+        directory.list.reload()
       }),
     async release(id) {
       await session.call(releaseCustomer, { params: { id } })

@@ -1,14 +1,18 @@
 import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
 import { Suspense, useState, type ReactElement } from 'react'
+import { leaveMspSession } from '../../core/session/sign-in.ts'
 import { isCustomerManager, type SessionUser } from '../../core/session/user.ts'
 import type { Company } from '../../core/wire/user.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { lazyView } from '../kit/base/lazy-view.ts'
+import { Badge } from '../kit/controls/badge.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Row } from '../kit/controls/layout.tsx'
+import { Text } from '../kit/controls/text.tsx'
 import { ArrowLeftIcon, ChevronDownIcon } from '../kit/icons/actions.tsx'
 import { EyeIcon } from '../kit/icons/status.tsx'
+import { upTo } from '../kit/theme/breakpoints.ts'
 import { tint, token } from '../kit/theme/tokens.ts'
 import { useSwitch } from './use-switch.ts'
 
@@ -25,6 +29,14 @@ const banner = css`
   border-radius: ${token.radius};
   background: ${tint(token.accent)};
   overflow-wrap: anywhere;
+`
+
+const icon = css`
+  display: flex;
+  color: ${token.accent};
+  ${upTo.narrow} {
+    display: none;
+  }
 `
 
 interface ShownProps {
@@ -70,6 +82,18 @@ function ManagerActions({ user, company }: ShownProps): ReactElement | null {
   )
 }
 
+/** A page that supplies the tokens decides itself when its customer is left. */
+function Leave(): ReactElement | null {
+  const t = useTranslate()
+  const session = useSession()
+  if (useStore(session.$settings).getToken) return null
+  return (
+    <Button size="small" icon={<ArrowLeftIcon />} onClick={() => void leaveMspSession(session)}>
+      {t('Leave this customer')}
+    </Button>
+  )
+}
+
 function Whose({ user, company }: ShownProps): ReactElement {
   const t = useTranslate()
   if (!company)
@@ -92,13 +116,19 @@ export default function CompanyBanner(): ReactElement | null {
 
   return (
     <section part="banner" aria-label={t('Company shown')} css={banner}>
-      <span css={{ display: 'flex', color: token.accent }}>
+      <span css={icon}>
         <EyeIcon />
       </span>
       <Row role="status" css={{ flex: '1 1 220px', rowGap: 2 }}>
         <Whose user={user} company={company} />
+        {user.msp?.read_only && <Badge tone="warning">{t('Read-only')}</Badge>}
+        {user.msp && (
+          <Text small muted>
+            {t('as {technician} of {provider}', { technician: user.name, provider: user.msp.name })}
+          </Text>
+        )}
       </Row>
-      {!user.isMsp && <ManagerActions user={user} company={company} />}
+      {user.isMsp ? <Leave /> : <ManagerActions user={user} company={company} />}
     </section>
   )
 }

@@ -1,6 +1,7 @@
 import type { FormEvent, ReactElement, ReactNode } from 'react'
 import type { FormValues } from '../../core/account/form.ts'
 import type { Customers } from '../../core/msp/customers.ts'
+import type { Customer } from '../../core/wire/partner.ts'
 import { useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
@@ -89,6 +90,26 @@ export function RequestDialog({ customers, onDone, onClose }: CustomerDialogProp
     >
       <Text muted>{t('The company becomes your customer once one of its admins accepts.')}</Text>
       <Field type="email" label={t('Email of one of its admins')} {...form.field('email')} />
+    </FormDialog>
+  )
+}
+
+export function InviteDialog(props: CustomerDialogProps & { customer: Customer }): ReactElement {
+  const { customers, customer, onDone, onClose } = props
+  const t = useTranslate()
+  const form = useForm(
+    () => customers.createInvitationForm(customer.id),
+    () => onDone(t('The invitation was sent.')),
+  )
+  return (
+    <FormDialog
+      title={t('Invite an admin to {name}', { name: customer.name })}
+      submitLabel={t('Send invitation')}
+      form={form}
+      onClose={onClose}
+    >
+      <Text muted>{t('Its admin will manage its users, and can end your supervision.')}</Text>
+      <Field type="email" label={t('Email')} {...form.field('email')} />
     </FormDialog>
   )
 }

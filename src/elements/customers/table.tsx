@@ -14,9 +14,10 @@ import { useDate } from '../supervision/entry.tsx'
 interface CustomerTableProps {
   rows: Customer[]
   customers: Customers
+  onInvite(customer: Customer): void
 }
 
-export function CustomerTable({ rows, customers }: CustomerTableProps): ReactElement {
+export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps): ReactElement {
   const t = useTranslate()
   const date = useDate()
   const navigate = useNavigate()
@@ -32,14 +33,30 @@ export function CustomerTable({ rows, customers }: CustomerTableProps): ReactEle
     const { id, name } = customer
     return (
       <Row justify="flex-end" css={{ whiteSpace: 'nowrap' }}>
+        {!customer.has_admin && (
+          <Button
+            variant="ghost"
+            size="small"
+            aria-label={t('Invite admin to {name}', { name })}
+            onClick={() => onInvite(customer)}
+          >
+            {t('Invite admin')}
+          </Button>
+        )}
         <ConfirmedAction
           danger
           variant="ghost"
           aria-label={t('Stop supervising {name}', { name })}
           question={t('Stop supervising {name}?', { name })}
-          consequence={t(
-            'Your staff lose access at once. The company keeps its data, and only one of its admins can give you access again.',
-          )}
+          consequence={
+            !customer.has_admin
+              ? t(
+                  'This company has no admin, so nobody could reach it or its data again. Invite an admin first to hand it over.',
+                )
+              : t(
+                  'Your staff lose access at once. The company keeps its data, and only one of its admins can give you access again.',
+                )
+          }
           act={() => customers.release(id)}
         >
           {t('Stop supervising')}

@@ -2,6 +2,7 @@ import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
 import { createCustomers } from '../../core/msp/customers.ts'
 import { isCustomerManager } from '../../core/session/user.ts'
+import type { Customer } from '../../core/wire/partner.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
@@ -11,13 +12,20 @@ import { Stack } from '../kit/controls/layout.tsx'
 import { PlusIcon } from '../kit/icons/actions.tsx'
 import { LockIcon } from '../kit/icons/objects.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
-import { AddDialog, RequestDialog } from './dialogs.tsx'
+import { AddDialog, InviteDialog, RequestDialog } from './dialogs.tsx'
 import { PartnerKeyPanel } from './partner-key.tsx'
 import { SentRequests } from './requests.tsx'
 import { CustomerSearch } from './search.tsx'
 import { CustomerTable } from './table.tsx'
 
 const DIALOGS = { add: AddDialog, request: RequestDialog }
+
+interface Shown {
+  dialog?: keyof typeof DIALOGS
+  /** The customer whose admin is being invited. */
+  inviting?: Customer
+  notice?: string
+}
 
 function ManagersOnly(): ReactElement {
   const t = useTranslate()
@@ -34,9 +42,14 @@ export default function CustomersPage(): ReactElement {
   const t = useTranslate()
   const user = useStore(useSession().$user)
   const customers = useModel(createCustomers)
-  const [{ dialog, notice }, show] = useState<{ dialog?: 'add' | 'request'; notice?: string }>({})
+  const [{ dialog, inviting, notice }, show] = useState<Shown>({})
   const OpenDialog = dialog && DIALOGS[dialog]
   const title = t('Customers')
+  const dialogProps = {
+    customers,
+    onDone: (notice: string) => show({ notice }),
+    onClose: () => show({}),
+  }
 
   if (!isCustomerManager(user) || user?.isMsp) {
     return (
@@ -63,18 +76,19 @@ export default function CustomersPage(): ReactElement {
       {notice && <Alert tone="success">{notice}</Alert>}
       <Stack part="card" css={cardStyles}>
         <CustomerSearch directory={customers}>
-          {(rows) => <CustomerTable rows={rows} customers={customers} />}
+          {(rows) => (
+            <CustomerTable
+              rows={rows}
+              customers={customers}
+              onInvite={(inviting) => show({ inviting })}
+            />
+          )}
         </CustomerSearch>
       </Stack>
       <SentRequests customers={customers} />
       <PartnerKeyPanel />
-      {OpenDialog && (
-        <OpenDialog
-          customers={customers}
-          onDone={(notice) => show({ notice })}
-          onClose={() => show({})}
-        />
-      )}
+      {OpenDialog && <OpenDialog {...dialogProps} />}
+      {inviting && <InviteDialog customer={inviting} {...dialogProps} />}
     </SettingsPage>
   )
 }
