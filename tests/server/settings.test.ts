@@ -114,7 +114,10 @@ describe('a profile', () => {
     const [here, stranger] = [await server.signUp(), await server.signUp()]
     const [second, third] = [await enter(here), await enter(here)]
     const [, listed] = await here.call(listSessions)
-    expect(listed.map(({ current }) => current)).toEqual([true, false, false])
+    expect(listed.filter(({ current }) => current)).toEqual([listed[0]])
+    expect(listed[0].jti).toBe(here.user.jti)
+    expect(listed.map(({ jti }) => jti)).toContain(second.user.jti)
+    expect(listed.map(({ jti }) => jti)).not.toContain(stranger.user.jti)
 
     const params = { uuid: second.user.jti! }
     await refused(stranger.call(endSession, { params }), 404)
@@ -183,7 +186,7 @@ describe('a company’s users', () => {
     const user = await colleague(admin, 'user')
     await refused(
       admin.call(setMemberRole, { ...of(user), body: { role: 'customer_manager' as never } }),
-      422,
+      400,
     )
     await expect(sonde('make-manager', admin.email)).rejects.toThrow('last admin')
     await sonde('make-manager', ` ${user.email.toUpperCase()}`)

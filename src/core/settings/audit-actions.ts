@@ -9,6 +9,11 @@ const ACTIONS: Record<string, Message> = {
   user_updated: msg('Profile changed'),
   role_changed: msg('Role changed'),
   user_removed: msg('User removed'),
+  email_confirmed: msg('Email confirmed'),
+  invitation_sent: msg('Invitation sent'),
+  invitation_resent: msg('Invitation sent again'),
+  invitation_revoked: msg('Invitation revoked'),
+  invitation_accepted: msg('Invitation accepted'),
 
   second_factor_enabled: msg('Second factor turned on'),
   second_factor_disabled: msg('Second factor turned off'),
@@ -36,6 +41,11 @@ const ACTIONS: Record<string, Message> = {
 
   customer_added: msg('Customer added'),
   msp_token_created: msg('Technician’s access granted'),
+  partner_key_created: msg('Partner API key created'),
+  partner_key_rotated: msg('Partner API key rotated'),
+  partner_key_revoked: msg('Partner API key revoked'),
+  supervision_requested: msg('Supervision requested'),
+  supervision_request_withdrawn: msg('Supervision request withdrawn'),
   supervision_accepted: msg('Supervision accepted'),
   supervision_declined: msg('Supervision declined'),
   supervision_ended: msg('Supervision ended'),
