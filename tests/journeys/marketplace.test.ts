@@ -3,6 +3,7 @@ import { promisify } from 'node:util'
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest'
 import { linkSubscription } from '../../src/core/wire/marketplace.ts'
+import { updateUser } from '../../src/core/wire/user.ts'
 import { createAccount, type Account } from '../support/api.ts'
 import { BUYER_ACCOUNT, DUMMY_AWS_CREDENTIALS } from '../support/aws-metering.ts'
 import { startMetering, subscribe, type Metering } from '../support/aws-metering.ts'
@@ -28,6 +29,13 @@ const alerted = (text: string) => page.getByRole('alert').filter({ hasText: text
 const reached = (path: string) => page.waitForURL(({ pathname }) => pathname === path)
 const enter = ({ email, password }: Account) => signIn(page, email, password)
 const buy = () => subscribe(product.url, aws)
+
+async function settledAccount() {
+  const account = await createAccount(product.url)
+  const body = { user: { show_tutorial: false } }
+  await account.call(updateUser, { params: { id: account.user.id }, body })
+  return account
+}
 
 async function takenSubscription() {
   const aws_subscription_uuid = await buy()
@@ -94,10 +102,10 @@ beforeAll(async () => {
       document.querySelector('sonde-activation-card').subscription = location.hash.slice(1)
     </script>`,
   )
-  admin = await createAccount(product.url)
+  admin = await settledAccount()
   manager = await createAccount(product.url)
-  await admin.call(hideTutorial)
-  MAKE_MANAGER
+  const command = ['server/bin/sonde.js', 'make-manager', manager.email, '--force']
+  await promisify(execFile)(process.execPath, command, { env: product.env })
   browser = await launchBrowser(['--test-third-party-cookie-phaseout'])
 })
 beforeEach(async () => {
@@ -253,9 +261,7 @@ describe('/aws-confirmation', () => {
   })
 
   it('leads to "Go to Dashboard" with no status', async () => {
-    const account = await createAccount(product.url)
-    await account.call(hideTutorial)
-    await enterPortal(account)
+    await enterPortal(await settledAccount())
     await page.goto(`${product.url}/aws-confirmation`)
     await heading('No subscription to associate')
     await press('Go to Dashboard')

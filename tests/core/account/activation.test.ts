@@ -51,11 +51,13 @@ test('a 422 from the question leads to "already associated", and a new purchase 
   expect($step.get()).toBe('question')
 })
 
-test('a purchase does not cross to another scope', () => {
+test('progress is kept for each scope', () => {
   const { session, purchase } = open('one')
   purchase.note({ signsIn: true })
   session.configure({ scope: 'other' })
-  expect(purchase.$purchase.get()).toEqual({ unresolved: false })
+  expect(purchase.$purchase.get().signsIn).toBeUndefined()
+  session.configure({ scope: undefined })
+  expect(purchase.$purchase.get().signsIn).toBe(true)
 })
 
 test.each(['{', 'null', '{"format":2,"about":"one","finished":true}'])(
