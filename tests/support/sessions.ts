@@ -1,9 +1,11 @@
 import { afterAll, afterEach, beforeAll, expect } from 'vitest'
-import { issueAuthToken, issueMspToken } from '../../server/src/tokens/entry-tokens.ts'
+import { issueAuthToken } from '../../server/src/tokens/entry-tokens.ts'
 import { createSession, signIn, type Session } from '../../src/core/index.ts'
 import { validateToken } from '../../src/core/wire/sign-in.ts'
 import { createCaller, type Account } from './api.ts'
 import { createProfile } from './core-environment.ts'
+import { createPartner } from './partner.ts'
+import { createSigner } from './saml.ts'
 import { createClock, startServer, type TestServer } from './server.ts'
 
 export const MINUTE = 60_000
@@ -18,28 +20,11 @@ export function errorsOf(session: Session) {
 }
 
 /** A customer manager with two customers, and the tokens that a partner's back end would mint. */
-export async function createPartner(server: TestServer) {
-  const manager = await server.signUp()
-  const north = await server.signUp({ company_name: 'North' })
-  const south = await server.signUp({ company_name: 'South' })
-  const { db, clock } = server.services
-  const role = 'customer_manager'
-  await db.updateTable('users').set({ role }).where('id', '=', manager.user.id).execute()
-  const supervisions = [north, south].map(({ company }) => ({
-    manager_company_id: manager.company.id,
-    company_id: company.id,
-    created_at: clock.now(),
-  }))
-  await db.insertInto('supervisions').values(supervisions).execute()
-
-  const mint = (uuid?: string) =>
-    issueMspToken(server.services, manager.user.id, {
-      managerCompanyId: manager.company.id,
-      companyId: (uuid === south.company.uuid ? south : north).company.id,
-      technician: 'Test Technician',
-      readOnly: false,
-    })
-  return { manager, north, south, mint }
+export async function twoCustomers(server: TestServer) {
+  const partner = await createPartner(server)
+  const [north, south] = [await partner.addCompany('North'), await partner.addCompany('South')]
+  const mint = async (uuid = north.uuid) => (await partner.mint({ uuid })).msp_auth_token
+  return { manager: partner.manager, north, south, mint }
 }
 
 /** For one test file: a server whose clock can be moved, and sessions that end with their test. */
@@ -79,4 +64,22 @@ export function sessionBench(settings: Record<string, string> = {}) {
   afterEach(() => opened.splice(0).forEach((session) => session.destroy()))
   afterAll(() => bench.server.stop())
   return bench
+}
+
+/** An account whose company allows no password. */
+export async function requireSingleSignOn(server: TestServer, sign_in_url: string) {
+  const domain = `${crypto.randomUUID()}.example.test`
+  const account = await server.signUp({ email: `admin@${domain}` })
+  const { db, clock } = server.services
+  const company_id = account.company.id
+  const provider = { entity_id: 'idp', sign_in_url, certificates: [createSigner().certificate] }
+  await db
+    .insertInto('sso_providers')
+    .values({ company_id, ...provider, required: true })
+    .execute()
+  await db
+    .insertInto('sso_domains')
+    .values({ company_id, domain, proof: '', verified_at: clock.now() })
+    .execute()
+  return account
 }

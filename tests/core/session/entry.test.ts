@@ -7,7 +7,7 @@ import { splitUrl } from '../../../src/core/session/url-state.ts'
 import { keepVerifier } from '../../../src/core/session/verifier.ts'
 import { validateToken } from '../../../src/core/wire/sign-in.ts'
 import { createProfile } from '../../support/core-environment.ts'
-import { becomes, createPartner, errorsOf, MINUTE, sessionBench } from '../../support/sessions.ts'
+import { becomes, twoCustomers, errorsOf, MINUTE, sessionBench } from '../../support/sessions.ts'
 
 const bench = sessionBench()
 const DAY = 24 * 60 * MINUTE
@@ -26,7 +26,7 @@ describe('sign in with token', () => {
   })
 
   test('stores an MSP user per tab when the MSP flag is set', async () => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const profile = createProfile()
     const tab = profile.openTab()
     const session = bench.open(tab)
@@ -112,11 +112,11 @@ describe('consumeUrl', () => {
 
 describe('an MSP session', () => {
   async function twoTabs() {
-    const partner = await createPartner(bench.server)
+    const partner = await twoCustomers(bench.server)
     const { profile, account } = await bench.signedIn()
     const tabs = [profile.openTab(), profile.openTab()]
     const sessions = tabs.map((tab) => bench.open(tab))
-    for (const [index, { company }] of [partner.north, partner.south].entries()) {
+    for (const [index, company] of [partner.north, partner.south].entries()) {
       const token = await partner.mint(company.uuid)
       sessions[index].consumeUrl(`/?msp_auth_token=${token}&supervised-company=${company.uuid}`)
       await becomes(sessions[index], 'signed-in')
@@ -148,26 +148,26 @@ describe('an MSP session', () => {
 
   test('does not stand in for a customer whose link was refused', async () => {
     const { sessions, mint, north, south } = await twoTabs()
-    const entry = { isMsp: true, company: south.company.uuid }
-    expect(await signInWithToken(sessions[0], await mint(north.company.uuid), entry)).toBe(false)
+    const entry = { isMsp: true, company: south.uuid }
+    expect(await signInWithToken(sessions[0], await mint(north.uuid), entry)).toBe(false)
     expect(sessions[0].$user.get().isMsp).toBe(false)
   })
 })
 
 describe('getToken', () => {
   async function embed() {
-    const partner = await createPartner(bench.server)
+    const partner = await twoCustomers(bench.server)
     const profile = createProfile()
     const tab = profile.openTab()
     const getToken = vi.fn(({ company }) => partner.mint(company))
-    const session = bench.open(tab, { getToken, company: partner.north.company.uuid })
+    const session = bench.open(tab, { getToken, company: partner.north.uuid })
     await becomes(session, 'signed-in')
     return { ...partner, profile, tab, getToken, session }
   }
 
   test('holds two customers side by side, in memory only', async () => {
     const { profile, tab, getToken, session, south } = await embed()
-    const beside = bench.open(tab, { getToken, company: south.company.uuid })
+    const beside = bench.open(tab, { getToken, company: south.uuid })
     await becomes(beside, 'signed-in')
     expect([session, beside].map((one) => one.$company.get().name)).toEqual(['North', 'South'])
     expect([profile.storage.items.size, tab.tabStorage.items.size]).toEqual([0, 0])
@@ -176,7 +176,7 @@ describe('getToken', () => {
   })
 
   test('neither uses nor signs out the stored user', async () => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const { tab, profile } = await bench.signedIn()
     const session = bench.open(tab, { getToken: () => mint() })
     await expect.poll(() => session.$company.get()?.name).toBe('North')
@@ -187,7 +187,7 @@ describe('getToken', () => {
   test('is called again when the company changes, and not for a new function', async () => {
     const { getToken, session, south } = await embed()
     session.configure({ getToken: (request) => getToken(request) })
-    session.configure({ company: south.company.uuid })
+    session.configure({ company: south.uuid })
     expect(session.$user.get()).toBeUndefined()
     await expect.poll(() => session.$company.get()?.name).toBe('South')
     expect(getToken).toHaveBeenCalledTimes(2)
@@ -197,10 +197,10 @@ describe('getToken', () => {
     const { getToken, session, north, south, mint, profile } = await embed()
     let answer: (token: string) => void
     getToken.mockReturnValueOnce(new Promise((resolve) => (answer = resolve)))
-    session.configure({ company: south.company.uuid })
+    session.configure({ company: south.uuid })
     await expect.poll(() => getToken.mock.calls).toHaveLength(2)
-    session.configure({ company: north.company.uuid })
-    answer(await mint(south.company.uuid))
+    session.configure({ company: north.uuid })
+    answer(await mint(south.uuid))
     await expect.poll(() => session.$company.get()?.name).toBe('North')
     expect(profile.count('/users/token_sign_in')).toBe(2)
   })
@@ -217,7 +217,7 @@ describe('getToken', () => {
     ['rejects', () => Promise.reject(new Error('partner-secret'))],
     ['returns nothing', async () => undefined],
   ])('that %s is reported with a stable code, and tried again', async (_, fail) => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const profile = createProfile()
     const getToken = vi.fn(() => mint()).mockImplementationOnce(fail)
     const session = bench.open(profile.openTab(), { getToken })
@@ -230,7 +230,7 @@ describe('getToken', () => {
   })
 
   test('whose token is refused is called again by a panel’s retry', async () => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const getToken = vi.fn(() => mint()).mockResolvedValueOnce('unknown')
     const loader = createLoader(bench.open(undefined, { getToken }), { load: async () => 'data' })
     loader.$state.listen(() => {})

@@ -6,7 +6,7 @@ import * as updates from '../../../src/core/session/user-updates.ts'
 import { signOut as signOutCall } from '../../../src/core/wire/sign-in.ts'
 import { getUser, updateUser } from '../../../src/core/wire/user.ts'
 import { createCaller } from '../../support/api.ts'
-import { becomes, createPartner, MINUTE, sessionBench } from '../../support/sessions.ts'
+import { becomes, twoCustomers, MINUTE, sessionBench } from '../../support/sessions.ts'
 
 const bench = sessionBench()
 const tokenOf = (session) => session.users.get()?.token
@@ -116,12 +116,12 @@ describe('a local update notifies listeners here and in other tabs', () => {
   })
 
   test('impersonation, only of a company in the list', async () => {
-    const { manager, north } = await createPartner(bench.server)
+    const { manager, north } = await twoCustomers(bench.server)
     const { session, profile, account } = await bench.signedIn({ account: manager })
     const other = bench.open(profile.openTab())
     await becomes(other, 'signed-in')
-    expect(updates.impersonate(session, north.company.id, [account.company])).toBe(false)
-    expect(updates.impersonate(session, north.company.id)).toBe(true)
+    expect(updates.impersonate(session, north.id, [account.company])).toBe(false)
+    expect(updates.impersonate(session, north.id)).toBe(true)
     await expect.poll(() => other.$company.get().name).toBe('North')
   })
 })
@@ -214,7 +214,7 @@ describe('the idle time-out', () => {
   })
 
   test('ends a tab’s MSP session, but not the kept one beneath it', async () => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const { session, profile, account } = await bench.signedIn({ keepLogin: true })
     await signInWithToken(session, await mint(), { isMsp: true })
     watch(session)
@@ -223,7 +223,7 @@ describe('the idle time-out', () => {
   })
 
   test('spares a session from getToken, and stores nothing for it', async () => {
-    const { mint } = await createPartner(bench.server)
+    const { mint } = await twoCustomers(bench.server)
     const { profile } = await bench.signedIn()
     const session = bench.open(profile.openTab(), { getToken: () => mint() })
     await becomes(session, 'signed-in')
