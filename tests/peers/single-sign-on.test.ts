@@ -119,6 +119,7 @@ it('says why an unknown domain or an unknown person is not signed in', async () 
   await leave(page, STRANGER)
   await signInAtProvider(page, STRANGER)
   await page.getByText('Authentication failed').waitFor()
+  expect((await admin.call(getSsoSettings)).identity_provider?.last_failure?.reason).toMatch(/user/)
 })
 
 it('announces the move on a partner’s page, and comes back to it signed in', async () => {

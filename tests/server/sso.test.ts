@@ -138,6 +138,12 @@ describe('signing in', () => {
     expect((await attempt(other, { fields })).origin).toBe(server.url)
   })
 
+  it('adds only the token to a return URL that is the referrer', async () => {
+    const referrer = '/billing?a=b%20c#plans'
+    const back = await attempt(acme, { fields: { return_url: server.url + referrer, referrer } })
+    expect(back.href.replace(/&auth_token=[^#]+/, '')).toBe(server.url + referrer)
+  })
+
   it('drops a referrer that is not a local path', async () => {
     const back = await attempt(acme, { fields: { referrer: '//elsewhere.example.test' } })
     expect([...back.searchParams.keys()]).toEqual(['auth_token'])

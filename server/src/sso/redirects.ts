@@ -19,8 +19,12 @@ export async function redirectTo(
 
 function withOutcome(back: URL, name: string, value: string): string {
   const url = new URL(back)
-  for (const stale of ['so', 'auth_token']) url.searchParams.delete(stale)
-  url.searchParams.set(name, value)
+  // Not through searchParams, which would write the page's own parameters differently.
+  const kept = url.search
+    .slice(1)
+    .split('&')
+    .filter((pair) => !/^(so=|auth_token=|$)/.test(pair))
+  url.search = [...kept, `${name}=${encodeURIComponent(value)}`].join('&')
   return url.href
 }
 

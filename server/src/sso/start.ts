@@ -23,7 +23,8 @@ function startRoute(endpoint: typeof startSso | typeof startRequiredSso): Route 
     const { verifier = '', referrer = '' } = body
     const theirs = await providerOf(services.db, body.email)
     const back = await safeReturnUrl(services, body.return_url, theirs?.company_id, LOGIN_PATH)
-    if (LOCAL_PATH.test(referrer)) back.searchParams.set('referrer', referrer)
+    const leadsOn = LOCAL_PATH.test(referrer) && back.origin + referrer !== back.href
+    if (leadsOn) back.searchParams.set('referrer', referrer)
 
     await redirectTo(call, back, async () => {
       if (!theirs) return failureUrl(back, 409)

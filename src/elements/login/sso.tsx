@@ -8,6 +8,7 @@ import { Stack } from '../kit/controls/layout.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { SubmitButton } from '../kit/controls/submit-button.tsx'
 import { Text } from '../kit/controls/text.tsx'
+import { ArrivalNotice } from './arrival-notice.tsx'
 import { ScreenHeading } from './heading.tsx'
 import type { ScreenProps } from './screen.ts'
 import { postToSso } from './sso-post.ts'
@@ -40,6 +41,7 @@ export default function SsoScreen({ go, ...screen }: ScreenProps): ReactElement 
       <ScreenHeading title={t('Single sign-on')}>
         {t('Enter your work email to continue to your identity provider.')}
       </ScreenHeading>
+      <ArrivalNotice />
       <SsoForm key={`${screen.returnUrl} ${screen.referrer}`} {...screen} />
       <Text part="footer" muted css={styles.footer}>
         <Link onClick={() => go('password')}>{t('Sign in with a password')}</Link>
