@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import jsQR from 'jsqr'
 import { afterAll, beforeAll, expect, it } from 'vitest'
+import { updateUser } from '../../src/core/wire/user.ts'
 import { createAccount } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite } from '../support/host-site.ts'
@@ -31,10 +32,10 @@ async function shownBackupCodes() {
   return (await list.textContent()).split('\n')
 }
 
-async function prove(code, action) {
-  await field('Password').fill(account.password)
-  await field('Code').fill(code)
-  await button(action).click()
+async function prove(code, action, on = page) {
+  await field('Password', on).fill(account.password)
+  await field('Code', on).fill(code)
+  await button(action, on).click()
 }
 
 /** What a camera would read from the drawing. */
@@ -61,6 +62,10 @@ beforeAll(async () => {
   site = await startHostSite()
   product = await startProduct({ SONDE_ALLOWED_ORIGINS: site.origin })
   account = await createAccount(product.url)
+  await account.call(updateUser, {
+    params: { id: account.user.id },
+    body: { user: { show_tutorial: false } },
+  })
   browser = await launchBrowser()
   page = await openPage()
   portal = await openPage()
@@ -156,7 +161,7 @@ it('signs in with a backup code at /account/login/backup-code', async () => {
   await field('Backup Code', portal).and(portal.getByRole('textbox')).fill(backupCodes[0])
   expect(portalPath()).toBe('/account/login/backup-code')
   await button('Use Backup Code', portal).click()
-  await expect.poll(portalPath).toBe('/start')
+  await expect.poll(portalPath).toBe('/dashboard')
 })
 
 it('replaces the backup codes', async () => {
@@ -171,10 +176,11 @@ it('replaces the backup codes', async () => {
   await button('I have saved them').click()
 })
 
-it('turns off with the password and a code', async () => {
-  await button('Turn off').click()
-  await prove(backupCodes[0], 'Turn off')
-  await heading('Two-factor authentication is off').waitFor()
+it('turns off in the profile, with the password and a code', async () => {
+  await portal.goto(`${product.url}/settings/profile`)
+  await button('Turn off', portal).click()
+  await prove(backupCodes[0], 'Turn off', portal)
+  await heading('Two-factor authentication is off', portal).waitFor()
   await button('Sign out').click()
   await signIn(page, account.email, account.password)
   await heading('You are signed in').waitFor()

@@ -3,10 +3,12 @@ import { Suspense, useState, type ReactElement } from 'react'
 import { createSecondFactorSettings } from '../../core/second-factor/settings.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { lazyView } from '../kit/base/lazy-view.ts'
+import { Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { Text } from '../kit/controls/text.tsx'
+import { token } from '../kit/theme/tokens.ts'
 import { BackupCodes } from './backup-codes.tsx'
 import { Overview } from './overview.tsx'
 import { PasswordStep, ReplaceCodesStep, TurnOffStep } from './proof-steps.tsx'
@@ -25,7 +27,9 @@ export default function SecondFactorPanel(): ReactElement {
       {user?.isMsp ? (
         <Text muted>{t('A partner session has no account of its own to protect.')}</Text>
       ) : (
-        <Steps key={user?.uid} />
+        <Stack css={{ paddingTop: 16, borderTop: `1px solid ${token.border}` }}>
+          <Steps key={user?.uid} />
+        </Stack>
       )}
     </Panel>
   )
