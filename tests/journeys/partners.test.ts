@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core'
-import { describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { listPartnerCompanies } from '../../src/core/wire/partner.ts'
 import { loadSample } from '../../src/core/wire/sample.ts'
 import { createAccount, createCaller } from '../support/api.ts'
@@ -36,9 +36,12 @@ async function twoCustomers() {
   return { ...provider, north, south }
 }
 
+let provider: Awaited<ReturnType<typeof twoCustomers>>
+beforeAll(async () => void (provider = await twoCustomers()))
+
 describe('a customer manager', () => {
   test('adds a customer, switches between customers and comes back', async () => {
-    const { manager } = await twoCustomers()
+    const { manager } = provider
     const page = await visit('/customers', manager)
     await banner(page).getByText('Viewing your own company: Test Provider').waitFor()
     await press(page, 'Add customer')
@@ -73,7 +76,7 @@ describe('a customer manager', () => {
 
   test('gets a company when its admin accepts, and loses it when they end that', async () => {
     const admin = await createAccount(partner.product.url, { company_name: 'West' })
-    const page = await visit('/customers', (await createPartner(partner.product)).manager)
+    const page = await visit('/customers', provider.manager)
     await press(page, 'Request access')
     await page.getByLabel('Email of one of its admins').fill(admin.email)
     await press(page, 'Send request')
@@ -94,7 +97,7 @@ describe('a customer manager', () => {
 
 describe('/account/msp-redirection', () => {
   test('gives two tabs two customers at once, each over the ordinary session', async () => {
-    const { manager, mint, north, south } = await twoCustomers()
+    const { manager, mint, north, south } = provider
     const first = await visit('/customers', manager)
     const second = await first.context().newPage()
     await first.goto((await mint(north)).url)
@@ -119,8 +122,8 @@ describe('/account/msp-redirection', () => {
   })
 
   test('signs nobody in with a link that was used', async () => {
-    const { mint, addCompany } = await createPartner(partner.product)
-    const { url } = await mint(await addCompany())
+    const { mint, south } = provider
+    const { url } = await mint(south)
     const [{ page }, { page: late }] = [await partner.open(''), await partner.open('')]
     await page.goto(url)
     await banner(page).waitFor()
@@ -130,7 +133,7 @@ describe('/account/msp-redirection', () => {
 })
 
 test('a partner’s page shows two customers side by side through getToken', async () => {
-  const { mint, north, south } = await twoCustomers()
+  const { mint, north, south } = provider
   const columns = [north, south].map(
     ({ uuid, name }) => `<sonde-session id="${name}" company="${uuid}">
       <sonde-company-banner></sonde-company-banner><sonde-dashboard></sonde-dashboard>

@@ -5,6 +5,7 @@ import { perform } from '../../server/src/operator/perform.ts'
 import { createPartnerKey } from '../../src/core/wire/customers.ts'
 import { createMspToken, createPartnerCompany } from '../../src/core/wire/partner.ts'
 import { signInWithToken } from '../../src/core/wire/token-entry.ts'
+import { updateUser } from '../../src/core/wire/user.ts'
 import { createAccount, createCaller } from './api.ts'
 import type { Product } from './product.ts'
 import type { TestServer } from './server.ts'
@@ -27,6 +28,8 @@ export async function createPartner(server: TestServer | Product, name = 'Test P
   const { url } = server
   const manager = await createAccount(url, { name: 'Test Manager', company_name: name })
   await makeManager(server, manager.email)
+  const pastTutorial = { user: { show_tutorial: false } }
+  await manager.call(updateUser, { params: { id: manager.user.id }, body: pastTutorial })
   const { key } = await manager.call(createPartnerKey)
   const api = createCaller(url, key)
 
