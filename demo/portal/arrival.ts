@@ -1,6 +1,7 @@
 import { enterFromMarketplace } from '../../src/core/marketplace/aws-login.ts'
 import type { Session } from '../../src/core/session/types.ts'
 import { localPathOf } from './guards.ts'
+import type { HistoryState } from './router.ts'
 
 function checked(session: Session): Promise<void> {
   return new Promise((resolve) => {
@@ -12,12 +13,18 @@ function checked(session: Session): Promise<void> {
   })
 }
 
-function afterPartnerEntry({ searchParams: query, origin }: URL): string {
-  const referrer = query.get('referrer') ?? '/'
+/** A way in from another site names its referrer in the query. Only a local path counts. */
+function referrerOf({ searchParams, origin }: URL): string | undefined {
+  const given = searchParams.get('referrer')
+  if (!given || !URL.canParse(given, origin)) return undefined
+  const target = new URL(given, origin)
+  return target.origin === origin ? localPathOf(target) : undefined
+}
+
+function afterPartnerEntry(opened: URL): string {
+  const query = opened.searchParams
   const isComplete = query.get('msp_auth_token') && query.get('supervised-company')
-  if (!isComplete || !URL.canParse(referrer, origin)) return '/'
-  const target = new URL(referrer, origin)
-  return target.origin === origin ? localPathOf(target) : '/'
+  return (isComplete && referrerOf(opened)) || '/'
 }
 
 /**
@@ -26,8 +33,12 @@ function afterPartnerEntry({ searchParams: query, origin }: URL): string {
  */
 export async function arrive(session: Session): Promise<void> {
   const opened = new URL(location.href)
-  const moveTo = (path: string): void => history.replaceState(history.state, '', path)
-  moveTo(session.consumeUrl(opened.href))
+  const cleaned = new URL(session.consumeUrl(opened.href))
+  const referrer = opened.pathname.startsWith('/account/') ? referrerOf(opened) : undefined
+  if (referrer) cleaned.searchParams.delete('referrer')
+  const state: HistoryState | null = referrer ? { referrer } : history.state
+  const moveTo = (path: string): void => history.replaceState(state, '', path)
+  moveTo(cleaned.href)
 
   if (opened.pathname === '/account/msp-redirection') moveTo(afterPartnerEntry(opened))
   if (opened.pathname === '/account/aws-login') {

@@ -40,6 +40,9 @@ export function followPreferences(sessionElement: HTMLElement): void {
     document.documentElement.lang = sessionElement.lang = language
     cacheLanguage(storage, language)
   })
+  sessionElement.addEventListener('sonde-language-change', (event) => {
+    $language.set((event as CustomEvent<{ language: Language }>).detail.language)
+  })
   $theme.subscribe((theme) => {
     document.documentElement.dataset.theme = theme
     sessionElement.setAttribute('theme', theme)

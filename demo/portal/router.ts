@@ -2,7 +2,7 @@ import { createPendingPurchase } from '../../src/core/marketplace/pending.ts'
 import type { Session } from '../../src/core/session/types.ts'
 import { admit, localPathOf, type Place } from './guards.ts'
 
-interface HistoryState {
+export interface HistoryState {
   referrer?: string
 }
 

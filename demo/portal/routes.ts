@@ -12,16 +12,9 @@ function account(path: string, title: Message, tag: Route['tag'], view: string):
   return { path: `/account/${path}`, title, frame: 'account', tag, attributes: () => ({ view }) }
 }
 
-/** Single sign-on leaves the page, so the referrer has to travel with it. */
 function login(path: string, title: Message, view: string): Route {
-  return {
-    ...account(path, title, 'sonde-login', view),
-    attributes: ({ url, referrer }) => ({
-      view,
-      referrer,
-      'return-url': referrer && path.startsWith('login') ? url.origin + referrer : undefined,
-    }),
-  }
+  const attributes: Route['attributes'] = ({ referrer }) => ({ view, referrer })
+  return { ...account(path, title, 'sonde-login', view), attributes }
 }
 
 function page(path: string, title: Message, tag: Route['tag'], more?: Partial<Route>): Route {

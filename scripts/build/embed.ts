@@ -1,5 +1,5 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { brotliCompress, gzip } from 'node:zlib'
 import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite'
@@ -8,8 +8,7 @@ import { compactStyles, refetchFailedChunks } from './embed-plugins.ts'
 
 const OUT = join(ROOT, 'server/public/embed')
 const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
-const EVERYWHERE =
-  /kit\/controls\/(alert|button|field|skeleton)\.tsx$|\/(breakpoints|validation)\.ts$/
+const LOGIN = join(ELEMENTS, 'login/account-screens.tsx')
 const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
 
 type Chunk = Rolldown.OutputChunk
@@ -46,9 +45,9 @@ async function buildChunks(): Promise<Chunk[]> {
       {
         entryFileNames: fileName,
         chunkFileNames: fileName,
-        // What every element needs goes in one file, which compresses better than many.
+        // The base and the login, with all that they import: one file compresses better than many.
         codeSplitting: {
-          groups: [{ name: 'mount', test: (id) => id === MOUNT || EVERYWHERE.test(id) }],
+          groups: [{ name: 'mount', test: (id) => id === MOUNT || id === LOGIN }],
         },
       },
     ),
@@ -57,31 +56,20 @@ async function buildChunks(): Promise<Chunk[]> {
   return outputs.flatMap(({ output }) => output).filter((file) => file.type === 'chunk')
 }
 
-/** A chunk's file, then those of all that it imports. */
-function withImports(chunk: Chunk, chunks: Chunk[]): string[] {
-  const files = new Set([chunk.fileName])
-  for (const file of files) {
-    chunks.find(({ fileName }) => fileName === file)?.imports.forEach((name) => files.add(name))
-  }
-  return [...files]
-}
-
 /** Points the loader's `import()` calls at the chunks that are already built. */
 function linkChunks(chunks: Chunk[]): Plugin {
-  const files = chunks.map(({ fileName }) => fileName)
   const loader = JSON.stringify(join(ELEMENTS, 'kit/base/chunks.ts'))
   return {
     name: 'link-chunks',
-    config: () => ({ define: { SONDE_CHUNKS: JSON.stringify(files) } }),
     transform(code, id) {
       const linked = code.replace(LAZY_IMPORT, (_call, path: string) => {
         const source = resolve(dirname(id), path)
         const chunk = chunks.find(({ facadeModuleId }) => facadeModuleId === source)
         if (!chunk) throw new Error(`${id} may load only its view.tsx lazily, not ${path}.`)
-        return `loadChunks(${withImports(chunk, chunks).map((file) => files.indexOf(file))})`
+        return `loadChunk(${JSON.stringify(basename(chunk.fileName, '.js'))})`
       })
       if (linked === code) return null
-      return { code: `${linked}\nimport { loadChunks } from ${loader}`, map: null }
+      return { code: `${linked}\nimport { loadChunk } from ${loader}`, map: null }
     },
   }
 }
