@@ -250,7 +250,7 @@ describe('/aws-confirmation', () => {
     await press('Go to Login')
     await reached('/account/login')
     await enter(admin)
-    await reached('/dashboard')
+    await heading(LINKED)
   })
 
   it('shows the failure page for another status of 400 or above', async () => {
