@@ -269,29 +269,42 @@ describe('/aws-confirmation', () => {
   })
 })
 
-it('the card shows the link after a mail confirmation in another browser', async () => {
-  await product.halt()
-  Object.assign(product.env, smtp.settings)
-  await product.start()
-  const email = 'confirming@example.test'
-  await purchase()
-  await createAccountAs(email)
-  await heading('Your account has been created')
-  await page.reload()
-  await heading('Your account has been created')
+describe('with mail, and no SOC 2 report', () => {
+  beforeAll(async () => {
+    await product.halt()
+    Object.assign(product.env, smtp.settings, { SONDE_SOC2_URL: '' })
+    await product.start()
+  })
 
-  const { link } = await smtp.next(email)
-  expect(link.origin + link.pathname).toBe(listing)
-  const elsewhere = await browser.newPage()
-  await elsewhere.goto(link.href)
-  await elsewhere
-    .getByRole('status')
-    .filter({ hasText: /confirmed/ })
-    .waitFor()
-  await signIn(elsewhere, email)
-  await elsewhere.getByRole('heading', { name: LINKED }).waitFor()
+  it('the promo has no badge', async () => {
+    await page.goto(listing)
+    // The logo is drawn once the provider's settings have arrived.
+    await page.getByText('Sonde', { exact: true }).waitFor()
+    await page.getByText('Get network-level compromise visibility').waitFor()
+    expect(await page.getByText('SOC 2').count()).toBe(0)
+  })
 
-  await press('Go to Login')
-  await signIn(page, email)
-  await heading(LINKED)
+  it('the card shows the link after a mail confirmation in another browser', async () => {
+    const email = 'confirming@example.test'
+    await purchase()
+    await createAccountAs(email)
+    await heading('Your account has been created')
+    await page.reload()
+    await heading('Your account has been created')
+
+    const { link } = await smtp.next(email)
+    expect(link.origin + link.pathname).toBe(listing)
+    const elsewhere = await browser.newPage()
+    await elsewhere.goto(link.href)
+    await elsewhere
+      .getByRole('status')
+      .filter({ hasText: /confirmed/ })
+      .waitFor()
+    await signIn(elsewhere, email)
+    await elsewhere.getByRole('heading', { name: LINKED }).waitFor()
+
+    await press('Go to Login')
+    await signIn(page, email)
+    await heading(LINKED)
+  })
 })
