@@ -11,7 +11,7 @@ import type { UserRow } from '../accounts/tables.ts'
 import { findUser } from '../accounts/users.ts'
 import { audit } from '../audit/audit.ts'
 import { contains } from '../database/contains.ts'
-import { pagedReply, pageWindow } from '../http/paging.ts'
+import { readPage } from '../http/read-page.ts'
 import { route } from '../http/route.ts'
 import { changeMember, checkMayLoseRole } from './roles.ts'
 
@@ -20,7 +20,6 @@ function presentMember(row: UserRow): Member {
   return {
     ...{ id, email, name, role, language, time_zone, otp_required_for_login },
     has_password: row.password_hash !== null,
-    confirmed: row.confirmed_at !== null,
     created_at: row.created_at.toISOString(),
   }
 }
@@ -30,23 +29,15 @@ export const memberRoutes = [
     presentMember(await findUser(services.db, caller, params.id)),
   ),
 
-  route(listMembers, { access: 'owner' }, async ({ services, company, query }) => {
-    const { limit, offset } = pageWindow(query)
+  route(listMembers, { access: 'owner' }, ({ services, company, query }) => {
     const matching = services.db
       .selectFrom('users')
       .where('company_id', '=', company.id)
       .where(contains(['name', 'email'], query.search))
-    const rows = await matching
       .selectAll()
       .orderBy(sql`lower(name)`)
       .orderBy('id')
-      .limit(limit)
-      .offset(offset)
-      .execute()
-    const { count } = await matching
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .executeTakeFirstOrThrow()
-    return pagedReply(query, count, rows.map(presentMember))
+    return readPage(matching, query, presentMember)
   }),
 
   route(setMemberRole, { access: 'owner' }, async (call) => {

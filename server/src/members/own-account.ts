@@ -14,7 +14,7 @@ import { hashPassword, isPassword } from '../accounts/credentials.ts'
 import { endSessions } from '../accounts/end-sessions.ts'
 import { findUser } from '../accounts/users.ts'
 import { audit } from '../audit/audit.ts'
-import { pagedReply, pageWindow } from '../http/paging.ts'
+import { readPage } from '../http/read-page.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { limit } from '../rate-limits/limit.ts'
@@ -50,25 +50,17 @@ export const ownAccountRoutes = [
     services.live.publish(caller.home.id, ['audit'])
   }),
 
-  route(listSessions, { access: 'self' }, async ({ services, caller, query }) => {
-    const window = pageWindow(query)
+  route(listSessions, { access: 'self' }, ({ services, caller, query }) => {
     const active = services.db
       .selectFrom('sessions')
       .where('user_id', '=', caller.userId)
       .where('kind', '=', 'person')
       .where('expires_at', '>', services.clock.now())
-    const rows = await active
       .selectAll()
       .orderBy(sql`jti = ${caller.jti}`, 'desc')
       .orderBy('last_used_at', 'desc')
       .orderBy('jti')
-      .limit(window.limit)
-      .offset(window.offset)
-      .execute()
-    const { count } = await active
-      .select(({ fn }) => fn.countAll<number>().as('count'))
-      .executeTakeFirstOrThrow()
-    const listed = rows.map(({ jti, address, user_agent, created_at, last_used_at }) => ({
+    return readPage(active, query, ({ jti, address, user_agent, created_at, last_used_at }) => ({
       jti,
       current: jti === caller.jti,
       address,
@@ -76,7 +68,6 @@ export const ownAccountRoutes = [
       created_at: created_at.toISOString(),
       last_used_at: last_used_at.toISOString(),
     }))
-    return pagedReply(query, count, listed)
   }),
 
   route(endSession, { access: 'self' }, async (call) => {

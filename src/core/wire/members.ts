@@ -17,7 +17,6 @@ const member = type({
   /** False for someone who only ever used single sign-on. */
   has_password: boolean(),
   otp_required_for_login: boolean(),
-  confirmed: boolean(),
   created_at: string(),
 })
 

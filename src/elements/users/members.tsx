@@ -25,7 +25,7 @@ export function MemberList(): ReactElement {
   const members = useModel(createMembers)
   const [edited, setEdited] = useState<number>()
 
-  function person({ id, name, email, confirmed }: Member): ReactElement {
+  function person({ id, name, email }: Member): ReactElement {
     const edit = (): void => {
       if (navigate(`/settings/users/${id}/edit`)) setEdited(id)
     }
@@ -34,7 +34,6 @@ export function MemberList(): ReactElement {
         <Row css={{ [upTo.narrow]: { justifyContent: 'flex-end' } }}>
           <Link onClick={edit}>{name}</Link>
           {id === ownId && <Badge>{t('You')}</Badge>}
-          {!confirmed && <Badge tone="warning">{t('Unconfirmed')}</Badge>}
         </Row>
         <Text muted small>
           {email}
