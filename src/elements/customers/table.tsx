@@ -32,7 +32,7 @@ export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps)
   function actions(customer: Customer): ReactElement {
     const { id, name } = customer
     return (
-      <Row justify="flex-end" css={{ whiteSpace: 'nowrap' }}>
+      <Row justify="flex-end" css={{ '> button': { whiteSpace: 'nowrap' } }}>
         {!customer.has_admin && (
           <Button
             variant="ghost"
