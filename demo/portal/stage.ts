@@ -36,6 +36,10 @@ export function createStage(session: Session, root: HTMLElement): Stage {
     if (menu) main.before(menu)
     if (footer) main.after(footer)
     document.body.dataset.frame = name
+    // On a phone a menu scrolls sideways.
+    for (const link of document.querySelectorAll('nav [aria-current]')) {
+      link.parentElement?.scrollBy(link.getBoundingClientRect().left - innerWidth / 3, 0)
+    }
 
     // A change of language redraws the frame under the picker that made it.
     if (url.pathname !== shownPath) return
