@@ -19,11 +19,13 @@ export function userMenu({ session }: FrameContext): HTMLElement {
     'div',
     { class: 'user' },
     element('span', { class: 'company' }, session.$company.get()?.name ?? ''),
-    element(
-      'button',
-      { id: 'avatar', type: 'button', popovertarget: 'user-menu', 'aria-label': label },
-      initialsOf(name || email),
-    ),
+    element('button', {
+      id: 'avatar',
+      type: 'button',
+      popovertarget: 'user-menu',
+      'aria-label': label,
+      'data-initials': initialsOf(name || email),
+    }),
     element(
       'div',
       { id: 'user-menu', popover: 'auto' },
