@@ -17,15 +17,21 @@ export function createProviderStore(session: Session): ReadableAtom<ProviderStat
 
   onMount($state, () => {
     let controller: AbortController | undefined
-    const stop = session.$apiUrl.subscribe(async (apiUrl) => {
+    const ask = async (): Promise<void> => {
       controller?.abort()
-      if (!apiUrl) return
+      if (!session.$apiUrl.get()) return
       const { signal } = (controller = new AbortController())
-      const provider = await session.call(getProvider, { signal, token: null }).catch(() => {})
+      const provider = await session.call(getProvider, { signal }).catch(() => {})
       if (!signal.aborted) $state.set({ settled: true, provider: provider ?? undefined })
+    }
+    const stop = session.$apiUrl.subscribe(ask)
+    // An origin that only a company lists is answered once there is a token of that company.
+    const stopAskingAgain = session.$user.listen((user) => {
+      if (user && !$state.get().provider) void ask()
     })
     return () => {
       stop()
+      stopAskingAgain()
       controller?.abort()
     }
   })
