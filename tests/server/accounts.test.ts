@@ -136,3 +136,16 @@ describe('user records', () => {
     expect((await theirs.call(getUser, { params })).name).toBe('Test Admin')
   })
 })
+
+test('a wrong password is recorded in the audit log of the account’s company', async () => {
+  const { email, company } = await server.signUp()
+  const user = { email: email.toUpperCase(), password: 'not-the-password-1' }
+  expect((await server.request(signIn, { body: { user } })).status).toBe(401)
+  const entries = await server.services.db
+    .selectFrom('audit_entries')
+    .select(['actor', 'address', 'details'])
+    .where('company_id', '=', company.id)
+    .where('action', '=', 'password_refused')
+    .execute()
+  expect(entries).toEqual([{ actor: email, address: '127.0.0.1', details: {} }])
+})

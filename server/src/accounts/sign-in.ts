@@ -1,5 +1,6 @@
 import { msg } from '../../../src/core/i18n/message.ts'
 import { refreshToken, signIn, signOut, validateToken } from '../../../src/core/wire/sign-in.ts'
+import { audit } from '../audit/audit.ts'
 import { Refusal } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { limit } from '../rate-limits/limit.ts'
@@ -15,7 +16,7 @@ const outcomes = {
 }
 
 const signInRoute = route(signIn, { access: 'public', outcomes }, async (call) => {
-  const { services, body, reply } = call
+  const { services, body, reply, ip } = call
   const email = normalizeEmail(body.user.email)
   const attempt: SignInAttempt = { call, email, code: body.user.otp_attempt?.trim() || undefined }
   const hooks: SignInHooks[] = services.features.flatMap((feature) => feature.signIn ?? [])
@@ -34,6 +35,10 @@ const signInRoute = route(signIn, { access: 'public', outcomes }, async (call) =
 
   const guess = await limit(call, 'password', email)
   if (!(await isPassword(body.user.password, account?.password_hash)) || !account) {
+    if (account) {
+      const company = { id: account.company_id }
+      await audit({ services, ip, company, actor: account.email }, 'password_refused')
+    }
     throw new Refusal(401, 'invalid_credentials', msg('Invalid email or password'))
   }
   await guess.forgive()

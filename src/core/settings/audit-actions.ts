@@ -2,6 +2,7 @@ import { msg, type Message } from '../i18n/message.ts'
 
 const ACTIONS: Record<string, Message> = {
   signed_in: msg('Signed in'),
+  password_refused: msg('Sign-in refused: wrong password'),
   session_ended: msg('Session ended'),
   other_sessions_ended: msg('Other sessions ended'),
   password_changed: msg('Password changed'),
