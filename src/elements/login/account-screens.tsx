@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import { Suspense, useEffect, useState, type ComponentType, type ReactElement } from 'react'
+import { Suspense, useEffect, useRef, useState, type ComponentType, type ReactElement } from 'react'
 import { attemptLogin, createPendingCredentials, pathAfterLogin } from '../../core/account/login.ts'
 import type { Credentials } from '../../core/session/sign-in.ts'
 import { useHost, useNavigate, useSession } from '../kit/base/hooks.ts'
@@ -68,7 +68,7 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
 
   const done = (): void => finish(pathAfterLogin(referrer))
 
-  async function attempt(credentials: Credentials): Promise<void> {
+  async function tryLogin(credentials: Credentials): Promise<void> {
     const linksSubscription = !onSignedIn
     const step = await attemptLogin(session, credentials, { referrer, linksSubscription })
     if (step.outcome === 'signed-in') return finish(step.to, step.state)
@@ -78,6 +78,11 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
     const action = step.redirectUrl
     await postToSso({ session, host, action, email, keepLogin, returnUrl, referrer })
   }
+
+  // A screen's form is made once, and must still follow a later `referrer` or `returnUrl`.
+  const latest = useRef(tryLogin)
+  useEffect(() => void (latest.current = tryLogin))
+  const attempt = (credentials: Credentials): Promise<void> => latest.current(credentials)
 
   const waiting = <Skeleton height={320} />
   const screen = <Screen {...{ go, attempt, done, pending, referrer, returnUrl }} />

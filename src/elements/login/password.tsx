@@ -1,7 +1,11 @@
-import type { ReactElement } from 'react'
+import { useStore } from '@nanostores/react'
+import { Suspense, useState, type ReactElement } from 'react'
 import { createPasswordLogin } from '../../core/account/login.ts'
+import { toApiError } from '../../core/api/error.ts'
+import type { Credentials } from '../../core/session/sign-in.ts'
 import { CredentialForm } from '../kit/base/credential-form.tsx'
-import { useTranslate } from '../kit/base/hooks.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Checkbox } from '../kit/controls/checkbox.tsx'
 import { Field } from '../kit/controls/field.tsx'
@@ -16,15 +20,33 @@ import * as styles from './styles.ts'
 import { useForm } from './use-form.ts'
 import { useProvider } from './use-provider.ts'
 
-export function PasswordScreen({ go, attempt }: ScreenProps): ReactElement {
+const ConfirmationNotice = lazyView(() => import('./confirmation-notice.tsx'))
+
+export function PasswordScreen({ go, attempt, returnUrl }: ScreenProps): ReactElement {
   const t = useTranslate()
   const { provider } = useProvider()
-  const form = useForm((session) => createPasswordLogin(session, attempt))
+  const { confirmation_token } = useStore(useSession().$link)
+  const [unconfirmed, setUnconfirmed] = useState<string>()
+  const form = useForm((session) => createPasswordLogin(session, submit))
+
+  async function submit(credentials: Credentials): Promise<void> {
+    setUnconfirmed(undefined)
+    await attempt(credentials).catch((error: unknown) => {
+      if (toApiError(error).code === 'unconfirmed') setUnconfirmed(credentials.email.trim())
+      throw error
+    })
+  }
+
   return (
     <>
       <ScreenHeading title={t('Sign in')}>{t('Welcome back. Enter your details.')}</ScreenHeading>
       <ArrivalNotice />
       {form.failure && <Alert tone="danger">{form.failure}</Alert>}
+      <Suspense>
+        {(confirmation_token || unconfirmed) && (
+          <ConfirmationNotice {...{ returnUrl, unconfirmed }} />
+        )}
+      </Suspense>
       <CredentialForm label={t('Sign in')} onSubmit={form.submit}>
         <Stack>
           <Field label={t('Email')} type="email" autoComplete="username" {...form.field('email')} />

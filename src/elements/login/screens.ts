@@ -5,20 +5,15 @@ import type { ScreenName, ScreenProps } from './screen.ts'
 
 type Screen = ComponentType<ScreenProps>
 
-const files = import.meta.glob<{ default: Screen }>(
-  './{sso,second-factor,backup-code,recover,reset-password,accept-invitation}.tsx',
-)
-const from = (file: string): Screen => lazyView(() => files[`./${file}.tsx`]!())
-
 /** Each screen, with its path under the portal's `/account/`. */
 export const SCREENS: Record<ScreenName, [path: string, Screen: Screen]> = {
   password: ['login', PasswordScreen],
-  sso: ['login/sso', from('sso')],
-  '2fa': ['login/2fa', from('second-factor')],
-  'backup-code': ['login/backup-code', from('backup-code')],
-  recover: ['recover', from('recover')],
-  'reset-password': ['reset-password', from('reset-password')],
-  'accept-invitation': ['accept-invitation', from('accept-invitation')],
+  sso: ['login/sso', lazyView(() => import('./sso.tsx'))],
+  '2fa': ['login/2fa', lazyView(() => import('./second-factor.tsx'))],
+  'backup-code': ['login/backup-code', lazyView(() => import('./backup-code.tsx'))],
+  recover: ['recover', lazyView(() => import('./recover.tsx'))],
+  'reset-password': ['reset-password', lazyView(() => import('./reset-password.tsx'))],
+  'accept-invitation': ['accept-invitation', lazyView(() => import('./accept-invitation.tsx'))],
   'sign-up': ['sign-up', lazyView(() => import('../sign-up/form.tsx'))],
   'sign-up-success': ['sign-up/success', lazyView(() => import('../sign-up/success.tsx'))],
 }
