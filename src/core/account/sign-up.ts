@@ -5,6 +5,7 @@ import { createPendingPurchase } from '../marketplace/pending.ts'
 import { afterSignUp } from '../marketplace/sign-up.ts'
 import { validateEmail, validatePassword, validateText } from '../rules/validation.ts'
 import type { Session } from '../session/types.ts'
+import { signOut } from '../wire/sign-in.ts'
 import { signUp, type Registration } from '../wire/sign-up.ts'
 import type { User } from '../wire/user.ts'
 import { createForm, type Form } from './form.ts'
@@ -65,5 +66,9 @@ export function createSignUp(session: Session): Form<keyof typeof RULES> {
     const { user, token } = await register(session, body)
     session.shared(createRegisteredEmail).set(user.email)
     if (subscription) afterSignUp(session, user, token)
+    // A token that nobody keeps would be listed among the person's active sessions.
+    if (token && session.users.get()?.token !== token) {
+      await session.call(signOut, { token }).catch(() => {})
+    }
   })
 }
