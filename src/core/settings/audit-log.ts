@@ -18,11 +18,3 @@ export function createAuditLog(session: Session): AuditLog {
   })
   return { list, $search }
 }
-
-/** One line for each detail, such as `from: admin`. */
-export function describeDetails({ details }: AuditEntry): string[] {
-  return Object.entries(details).flatMap(([name, value]) => {
-    const text = [value ?? ''].flat().join(', ')
-    return text ? [`${name}: ${text}`] : []
-  })
-}

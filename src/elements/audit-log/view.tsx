@@ -1,7 +1,8 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { describeAction } from '../../core/settings/audit-actions.ts'
-import { createAuditLog, describeDetails } from '../../core/settings/audit-log.ts'
+import { describeDetails } from '../../core/settings/audit-details.ts'
+import { createAuditLog } from '../../core/settings/audit-log.ts'
 import { mayAdminister } from '../../core/settings/permissions.ts'
 import type { AuditEntry } from '../../core/wire/audit-log.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
@@ -40,7 +41,7 @@ function Entries(): ReactElement {
       cell: (entry) =>
         withNote(
           <strong>{session.translate(describeAction(entry.action))}</strong>,
-          describeDetails(entry),
+          describeDetails(entry, session.translate),
         ),
     },
     {

@@ -1,0 +1,56 @@
+import { msg, type Message } from '../i18n/message.ts'
+import type { Session } from '../session/types.ts'
+import type { AuditEntry } from '../wire/audit-log.ts'
+
+const NAMES: Record<string, Message> = {
+  added: msg('Added'),
+  address: msg('Address'),
+  aws_account_id: msg('AWS account'),
+  customer: msg('Customer'),
+  domain: msg('Domain'),
+  email: msg('Email'),
+  entity_id: msg('Entity ID'),
+  from: msg('Before'),
+  invited_by: msg('Invited by'),
+  language: msg('Language'),
+  left: msg('Codes left'),
+  method: msg('Method'),
+  name: msg('Name'),
+  provided_country: msg('Country'),
+  provider: msg('Provider'),
+  read_only: msg('Read-only'),
+  removed: msg('Removed'),
+  role: msg('Role'),
+  technician: msg('Technician'),
+  tier: msg('Plan'),
+  time_zone: msg('Time zone'),
+  to: msg('After'),
+}
+
+/** These details hold the server's own words. The others hold people's, which stay as typed. */
+const WORDED = new Set(['method', 'role', 'from', 'to', 'read_only'])
+
+const WORDS: Record<string, Message> = {
+  admin: msg('Admin'),
+  customer_manager: msg('Customer manager'),
+  user: msg('User'),
+  invitation: msg('Invitation'),
+  msp: msg('Partner’s token'),
+  password: msg('Password'),
+  sso: msg('Single sign-on'),
+  true: msg('Yes'),
+  false: msg('No'),
+}
+
+/** One line for each detail, such as `Role: Admin`. An unknown one is shown by its name. */
+export function describeDetails(
+  { details }: Pick<AuditEntry, 'details'>,
+  translate: Session['translate'],
+): string[] {
+  return Object.entries(details).flatMap(([name, value]) => {
+    const text = [value ?? ''].flat().join(', ')
+    if (!text) return []
+    const word = WORDED.has(name) ? WORDS[text] : undefined
+    return [`${translate(NAMES[name] ?? name.replaceAll('_', ' '))}: ${translate(word ?? text)}`]
+  })
+}
