@@ -115,6 +115,10 @@ describe('/account/msp-redirection', () => {
     await first.locator('sonde-dashboard canvas').first().waitFor()
     expect(await banner(first).innerText()).not.toContain('Read-only')
     expect(await banner(second).innerText()).toContain('Read-only')
+    await second.getByText('Results appear here once this company sends data.').waitFor()
+    await second.getByText('This session can look but not make changes').waitFor()
+    const writes = second.getByRole('button', { name: /Connect a collector|sample data/ })
+    expect(await writes.or(second.locator('input[type=file]')).count()).toBe(0)
 
     await press(first, 'Leave this customer')
     await banner(first).getByText('Viewing your own company').waitFor()

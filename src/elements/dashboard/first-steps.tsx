@@ -1,8 +1,9 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import type { Holdings } from '../../core/dashboard/holdings.ts'
+import { mayAdminister, mayWrite } from '../../core/settings/permissions.ts'
 import { NetworkArt } from '../kit/art/network.tsx'
-import { useNavigate, useTranslate } from '../kit/base/hooks.ts'
+import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Card } from '../kit/controls/card.tsx'
@@ -12,11 +13,24 @@ export function FirstSteps({ holdings }: { holdings: Holdings }): ReactElement {
   const t = useTranslate()
   const navigate = useNavigate()
   const { busy } = useStore(holdings.$change)
+  const user = useStore(useSession().$user)
+  const title = t('No data has arrived yet')
+  if (!mayWrite(user)) {
+    return (
+      <Card>
+        <EmptyState art={<NetworkArt />} title={title}>
+          {t('Results appear here once this company sends data.')}
+        </EmptyState>
+      </Card>
+    )
+  }
   const actions = (
     <>
-      <Button variant="primary" onClick={() => navigate('/advance-tutorial/gateways')}>
-        {t('Connect a collector')}
-      </Button>
+      {mayAdminister(user) && (
+        <Button variant="primary" onClick={() => navigate('/advance-tutorial/gateways')}>
+          {t('Connect a collector')}
+        </Button>
+      )}
       <Button busy={busy} onClick={holdings.loadSample}>
         {t('Load sample data')}
       </Button>
@@ -24,7 +38,7 @@ export function FirstSteps({ holdings }: { holdings: Holdings }): ReactElement {
   )
   return (
     <Card>
-      <EmptyState art={<NetworkArt />} title={t('No data has arrived yet')} actions={actions}>
+      <EmptyState art={<NetworkArt />} title={title} actions={actions}>
         {t(
           'Connect a collector or upload a log to see which machines are compromised. To look around first, load a week of sample data.',
         )}
@@ -36,13 +50,14 @@ export function FirstSteps({ holdings }: { holdings: Holdings }): ReactElement {
 export function SampleBanner({ holdings }: { holdings: Holdings }): ReactElement {
   const t = useTranslate()
   const { busy } = useStore(holdings.$change)
+  const user = useStore(useSession().$user)
   const remove = (
     <Button size="small" busy={busy} onClick={holdings.removeSample}>
       {t('Remove sample data')}
     </Button>
   )
   return (
-    <Alert action={remove}>
+    <Alert action={mayWrite(user) ? remove : undefined}>
       {t(
         'These figures include sample data from a made-up office. Removing it leaves your own data as it is.',
       )}

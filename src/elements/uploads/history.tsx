@@ -5,6 +5,7 @@ import { toApiError, type ApiError } from '../../core/api/error.ts'
 import { createNow } from '../../core/dashboard/now.ts'
 import { formatBytes } from '../../core/rules/number-formats.ts'
 import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import { mayAdminister } from '../../core/settings/permissions.ts'
 import type { Uploads } from '../../core/uploads/uploads.ts'
 import type { Upload } from '../../core/wire/uploads.ts'
 import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
@@ -69,6 +70,7 @@ export function HistoryEntry({ upload, uploads, onShow }: EntryProps): ReactElem
   const session = useSession()
   const language = useLanguage()
   const now = useStore(session.shared(createNow))
+  const canDelete = mayAdminister(useStore(session.$user))
   const [deleting, setDeleting] = useState(false)
   const { name } = upload
   const facts = [
@@ -100,14 +102,16 @@ export function HistoryEntry({ upload, uploads, onShow }: EntryProps): ReactElem
           onClick={() => onShow(upload)}
         />
       )}
-      <Button
-        variant="ghost"
-        size="small"
-        icon={<TrashIcon />}
-        aria-label={deleteLabel}
-        title={deleteLabel}
-        onClick={() => setDeleting(true)}
-      />
+      {canDelete && (
+        <Button
+          variant="ghost"
+          size="small"
+          icon={<TrashIcon />}
+          aria-label={deleteLabel}
+          title={deleteLabel}
+          onClick={() => setDeleting(true)}
+        />
+      )}
       {deleting && (
         <DeleteDialog upload={upload} uploads={uploads} onClose={() => setDeleting(false)} />
       )}

@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
+import { mayWrite } from '../../core/settings/permissions.ts'
 import { createUploads } from '../../core/uploads/uploads.ts'
 import type { Upload } from '../../core/wire/uploads.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
@@ -22,6 +23,7 @@ export default function UploadsPanel({ onPeriodShown }: UploadsPanelProps): Reac
   const uploads = session.shared(createUploads)
   const transfer = useStore(uploads.$transfer)
   const signedIn = useStore(session.$status) === 'signed-in'
+  const canUpload = mayWrite(useStore(session.$user))
 
   function show(upload: Upload): void {
     uploads.showPeriodOf(upload)
@@ -29,8 +31,17 @@ export default function UploadsPanel({ onPeriodShown }: UploadsPanelProps): Reac
   }
 
   return (
-    <Panel title={t('Uploads')} description={t('Check a log, or add your own threat indicators')}>
-      {signedIn && <UploadForm uploads={uploads} busy={transfer?.status === 'sending'} />}
+    <Panel
+      title={t('Uploads')}
+      description={
+        signedIn && !canUpload
+          ? t('This session can look but not make changes')
+          : t('Check a log, or add your own threat indicators')
+      }
+    >
+      {signedIn && canUpload && (
+        <UploadForm uploads={uploads} busy={transfer?.status === 'sending'} />
+      )}
       {transfer && <TransferStatus uploads={uploads} transfer={transfer} onShow={show} />}
       <Loaded loader={uploads.list}>
         {({ items, pagination }) =>
