@@ -15,4 +15,21 @@ export interface NetworkEvent {
   responseCode?: string
   /** Addresses and CNAME targets in a DNS answer, written like `destination`. */
   answers?: string[]
+  /** The address that a named destination was reached at. */
+  destinationAddress?: string
+  destinationPort?: number
+  /** Lower case: tcp, udp, icmp, or the number of a rarer one. */
+  protocol?: string
+  /** What the proxy or firewall did. A blocked contact was still attempted. */
+  action?: 'allowed' | 'blocked'
+  /** Without credentials or fragment. */
+  url?: string
+  method?: string
+  /** The HTTP status. */
+  status?: number
+  /** In both directions. */
+  bytes?: number
+  user?: string
+  /** The contact came from outside, so `client` is none of the company's machines. */
+  inbound?: boolean
 }
