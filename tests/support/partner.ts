@@ -1,7 +1,6 @@
 import { execFile } from 'node:child_process'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { perform } from '../../server/src/operator/perform.ts'
 import { createPartnerKey } from '../../src/core/wire/customers.ts'
 import { createMspToken, createPartnerCompany } from '../../src/core/wire/partner.ts'
 import { signInWithToken } from '../../src/core/wire/token-entry.ts'
@@ -17,9 +16,13 @@ interface TokenOptions {
 
 const COMMAND = join(import.meta.dirname, '../../server/bin/sonde.js')
 
-function makeManager(server: TestServer | Product, email: string) {
+async function makeManager(server: TestServer | Product, email: string) {
   const [name, ...args] = ['make-manager', email, '--force'] as const
-  if ('services' in server) return perform(server.services, { name, args })
+  if ('services' in server) {
+    // The server's source loads under vitest only.
+    const { perform } = await import('../../server/src/operator/perform.ts')
+    return perform(server.services, { name, args })
+  }
   return promisify(execFile)(process.execPath, [COMMAND, name, ...args], { env: server.env })
 }
 

@@ -2,13 +2,27 @@ import { writeFileSync } from 'node:fs'
 import type { Reporter, TestResult, TestSuiteResult } from '@web/test-runner'
 import { join } from 'node:path'
 import { build, type Rolldown } from 'vite'
+import { createPartner } from './partner.ts'
 import { startProduct, type Product } from './product.ts'
 
 /** Keeps a server running for as long as the test runner does. */
 export function runProduct(pageOrigin: string) {
   let product: Product | undefined
+  let mint: Promise<() => Promise<{ msp_auth_token: string }>> | undefined
+
+  async function superviseCustomer() {
+    const partner = await createPartner(product!)
+    const customer = await partner.addCompany()
+    return () => partner.mint(customer)
+  }
+
   return {
     name: 'run-product',
+    /** Stands where a partner's back end would, for pages that use `getToken`. */
+    async serve({ path }: { path: string }) {
+      if (!path.startsWith('/msp-token/')) return
+      return (await (await (mint ??= superviseCustomer()))()).msp_auth_token
+    },
     url: () => product?.url,
     async serverStart() {
       product = await startProduct({ SONDE_ALLOWED_ORIGINS: pageOrigin })

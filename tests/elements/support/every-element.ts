@@ -1,17 +1,28 @@
 import { waitFor } from '@testing-library/dom'
 import { expect } from 'chai'
-import { drawn, drawnNodes, showSignedIn, showSignedOut, signedInScope } from './page.ts'
+import {
+  drawn,
+  drawnNodes,
+  showSignedIn,
+  showSignedOut,
+  showSupervised,
+  signedInScope,
+} from './page.ts'
 
 const CREDENTIAL_TAGS = ['sonde-login', 'sonde-sign-up']
 
 let signedIn: ReturnType<typeof signedInScope> | undefined
 
+async function showInItsSession(tag: string) {
+  const html = `<${tag}></${tag}>`
+  if (CREDENTIAL_TAGS.includes(tag)) return showSignedOut(html)
+  if (tag === 'sonde-company-banner') return showSupervised(html)
+  return showSignedIn(html, (await (signedIn ??= signedInScope())).scope)
+}
+
 /** Shows a tag as it is mostly seen: credential forms signed out, the rest signed in. */
 export async function showAtWork(tag: string) {
-  const html = `<${tag}></${tag}>`
-  const element = CREDENTIAL_TAGS.includes(tag)
-    ? await showSignedOut(html)
-    : await showSignedIn(html, (await (signedIn ??= signedInScope())).scope)
+  const element = await showInItsSession(tag)
   await waitFor(() => {
     const nodes = drawnNodes(element)
     expect(nodes.length).to.be.above(3)

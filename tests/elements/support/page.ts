@@ -62,6 +62,14 @@ export async function showSignedIn(html: string, scope: string) {
   return element
 }
 
+/** Shows markup in a session that a partner has entered for one of its customers. */
+export async function showSupervised(html: string) {
+  const element = await showSignedOut(html)
+  element.parentElement.getToken = async () =>
+    (await fetch(`/msp-token/${crypto.randomUUID()}`)).text()
+  return element
+}
+
 /** The elements below a node as they are drawn: into shadow roots and through slots. */
 export function drawnNodes(node: Element): Element[] {
   const slotted = node instanceof HTMLSlotElement ? node.assignedElements() : []
