@@ -1,55 +1,72 @@
 import { useStore } from '@nanostores/react'
-import { useState, type ComponentType, type ReactElement } from 'react'
+import { Suspense, useRef, useState, type ReactElement } from 'react'
 import { createWizardExit } from '../../core/wizard/exit.ts'
+import { createNavigationMemory, type NavigationState } from '../../core/wizard/navigation.ts'
 import { useAttribute, useModel, useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { Closed } from './closed.tsx'
 import type { CollectorWizardProps, WizardView } from './definition.ts'
-import { GatewayFlow } from './gateway-flow.tsx'
-import type { ScreenProps } from './screen.ts'
+import { HelpWidgetContext } from './help-link.tsx'
+import { screenAt } from './screens.ts'
 import { page } from './styles.ts'
-import { Welcome } from './welcome.tsx'
-
-const SCREENS: Record<WizardView, ComponentType<ScreenProps>> = {
-  '/start': Welcome,
-  '/start/gateways': GatewayFlow,
-  '/advance-tutorial/gateways': GatewayFlow,
-}
 
 export default function CollectorWizard(props: CollectorWizardProps): ReactElement {
   const t = useTranslate()
   const navigate = useNavigate()
-  const company = useStore(useSession().$company)
+  const session = useSession()
+  const company = useStore(session.$company)
+  const memory = session.shared(createNavigationMemory)
   const [view, setView] = useAttribute('view', props.view)
   const exit = useModel(createWizardExit)
   const { leaving, error } = useStore(exit.$state)
   // Where no host takes the person to a dashboard, the wizard says that it has ended.
   const [closedAt, setClosedAt] = useState<string>()
   const place = `${company?.uuid} ${view}`
+  const prefix = view.startsWith('/start') ? '/start' : '/advance-tutorial'
+  const trail = useRef<WizardView[]>([])
 
-  function go(next: WizardView): void {
-    if (navigate(next)) setView(next)
+  function move(next: WizardView, state: NavigationState): void {
+    const detail = Object.keys(state).length > 0 ? (state as Record<string, string>) : undefined
+    if (navigate(next, detail)) setView(next)
+  }
+
+  function go(next: WizardView, state: NavigationState = {}): void {
+    memory.remember(next, state)
+    trail.current.push(view)
+    move(next, state)
+  }
+
+  function back(): void {
+    const previous = trail.current.pop() ?? `${prefix}/advance-mode`
+    move(previous, memory.stateAt(previous))
   }
 
   async function leave(): Promise<void> {
     if ((await exit.leave()) && navigate('/dashboard')) setClosedAt(place)
   }
 
-  const Screen = SCREENS[view]
+  const Screen = screenAt(view)
   return (
     <Stack part="wizard" css={page}>
       {error && <Alert tone="danger">{t(error.text)}</Alert>}
       {closedAt === place ? (
         <Closed onReopen={() => setClosedAt(undefined)} />
       ) : (
-        <Screen
-          key={place}
-          firstRun={view.startsWith('/start')}
-          go={go}
-          leave={() => void leave()}
-          leaving={leaving}
-        />
+        <HelpWidgetContext.Provider value={props.helpWidget}>
+          <Suspense key={place} fallback={<Skeleton height={400} />}>
+            <Screen
+              firstRun={prefix === '/start'}
+              prefix={prefix}
+              state={memory.stateAt(view)}
+              go={go}
+              back={back}
+              leave={() => void leave()}
+              leaving={leaving}
+            />
+          </Suspense>
+        </HelpWidgetContext.Provider>
       )}
     </Stack>
   )

@@ -1,0 +1,60 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement, ReactNode } from 'react'
+import { createProvider } from '../../core/account/provider.ts'
+import { createScheduleCallLink } from '../../core/wizard/schedule-call.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Card } from '../kit/controls/card.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { BookIcon, CalendarIcon } from '../kit/icons/objects.tsx'
+import { HelpLink } from './help-link.tsx'
+import { iconTile, point } from './styles.ts'
+
+interface HelpCardsProps {
+  /** The article in the host's help widget: `gateways`, `virtual-appliance` or a device's id. */
+  articleId?: string
+  /** The fallback link, such as a device's guide. By default, the provider's help centre. */
+  url?: string
+}
+
+function HelpCard({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactElement {
+  return (
+    <Card css={[point, { padding: 16 }]}>
+      <span css={iconTile}>{icon}</span>
+      <Stack gap={4}>{children}</Stack>
+    </Card>
+  )
+}
+
+/** Documentation, and a call where the provider has a booking page. */
+export function HelpCards({ articleId, url }: HelpCardsProps): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const provider = useStore(session.shared(createProvider).$state).data
+  const booking = useStore(session.shared(createScheduleCallLink))
+  const documentation = url ?? provider?.help_url
+
+  return (
+    <Stack part="help">
+      {documentation && (
+        <HelpCard icon={<BookIcon />}>
+          <HelpLink articleId={articleId} tab="help" href={documentation}>
+            {t('Documentation')}
+          </HelpLink>
+          <Text muted small>
+            {t('Read the setup guide, step by step.')}
+          </Text>
+        </HelpCard>
+      )}
+      {booking && (
+        <HelpCard icon={<CalendarIcon />}>
+          <Link href={booking}>{t('Schedule a call')}</Link>
+          <Text muted small>
+            {t('Pick a time and we will set it up with you.')}
+          </Text>
+        </HelpCard>
+      )}
+    </Stack>
+  )
+}

@@ -1,0 +1,33 @@
+import { createContext, useContext, type MouseEvent, type ReactElement } from 'react'
+import { createHelpCentre, type HelpWidget } from '../../core/wizard/help-centre.ts'
+import { Link } from '../kit/controls/link.tsx'
+
+export const HelpWidgetContext = createContext<HelpWidget | undefined>(undefined)
+
+interface HelpLinkProps {
+  articleId?: string
+  /** A tab of the widget, for a link that has no article. */
+  tab?: string
+  /** Opens in a new tab when the page has no widget that can show the article or tab. */
+  href: string
+  children: string
+}
+
+export function HelpLink({ articleId, tab, href, children }: HelpLinkProps): ReactElement {
+  const widget = useContext(HelpWidgetContext)
+
+  function onClick(event: MouseEvent): void {
+    // The fallback is the link itself, which no pop-up blocker stops.
+    let followsLink = false
+    const centre = createHelpCentre(widget, () => (followsLink = true))
+    if (articleId) centre.openArticle(articleId, href)
+    else centre.openTab(tab, href)
+    if (!followsLink) event.preventDefault()
+  }
+
+  return (
+    <span onClickCapture={onClick}>
+      <Link href={href}>{children}</Link>
+    </span>
+  )
+}
