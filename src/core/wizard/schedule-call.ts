@@ -1,5 +1,5 @@
 import { atom, onMount, type ReadableAtom } from 'nanostores'
-import { createProvider } from '../account/provider.ts'
+import { createProviderStore } from '../account/provider.ts'
 import { createGeolocation } from '../loader/geolocation.ts'
 import type { Session } from '../session/types.ts'
 
@@ -9,12 +9,12 @@ import type { Session } from '../session/types.ts'
  */
 export function createScheduleCallLink(session: Session): ReadableAtom<string | undefined> {
   const $link = atom<string | undefined>()
-  const $provider = session.shared(createProvider).$state
+  const $provider = session.shared(createProviderStore)
   const $location = session.shared(createGeolocation).$state
   let stopLocating: (() => void) | undefined
 
   function update(): void {
-    const page = $provider.get().data?.booking_url
+    const page = $provider.get().provider?.booking_url
     const user = session.$user.get()
     if (!page || !user) return $link.set(undefined)
 

@@ -1,6 +1,6 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement, ReactNode } from 'react'
-import { createProvider } from '../../core/account/provider.ts'
+import { createProviderStore } from '../../core/account/provider.ts'
 import { createScheduleCallLink } from '../../core/wizard/schedule-call.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Card } from '../kit/controls/card.tsx'
@@ -31,7 +31,7 @@ function HelpCard({ icon, children }: { icon: ReactNode; children: ReactNode }):
 export function HelpCards({ articleId, url }: HelpCardsProps): ReactElement {
   const t = useTranslate()
   const session = useSession()
-  const provider = useStore(session.shared(createProvider).$state).data
+  const { provider } = useStore(session.shared(createProviderStore))
   const booking = useStore(session.shared(createScheduleCallLink))
   const documentation = url ?? provider?.help_url
 
