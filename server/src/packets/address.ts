@@ -1,0 +1,10 @@
+import ipaddr from 'ipaddr.js'
+
+/** The canonical text of an address of 4 or 16 bytes. */
+export function addressText(bytes: Buffer): string {
+  if (bytes.length === 4) return bytes.join('.')
+  const address = new ipaddr.IPv6([...bytes])
+  return address.isIPv4MappedAddress()
+    ? address.toIPv4Address().toString()
+    : address.toRFC5952String()
+}

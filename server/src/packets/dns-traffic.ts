@@ -1,0 +1,86 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import { readAnswer } from '../dns/answer.ts'
+import { FIELD, FLAG, HEADER_BYTES, RECORD_TYPE, RESPONSE_CODES } from '../dns/header.ts'
+import { readQuery } from '../dns/query.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { addressText } from './address.ts'
+import type { CapturedPacket } from './capture-file.ts'
+import { Exchanges } from './exchanges.ts'
+import { LINK_LAYERS } from './link-layers.ts'
+import { readSegment, type Segment } from './segment.ts'
+import { TcpStreams } from './tcp-streams.ts'
+
+const DNS_PORT = 53
+const LATEST_TIME = 2 ** 32 * 1000
+const TYPE_NAMES = new Map(Object.entries(RECORD_TYPE).map(([name, type]) => [type, name]))
+const CODE_NAMES = new Map(Object.entries(RESPONSE_CODES).map(([name, code]) => [code, name]))
+const MALFORMED = msg('The DNS message is cut short or malformed.')
+
+type Outcome = 'event' | 'ignored' | Message
+
+/** Turns captured packets into one event for each DNS exchange. */
+export class DnsTraffic {
+  private readonly streams = new TcpStreams()
+  private readonly exchanges: Exchanges
+
+  constructor(emit: (event: NetworkEvent) => void) {
+    this.exchanges = new Exchanges(emit)
+  }
+
+  /** Gives at least one outcome: a TCP packet can complete several messages. */
+  read({ linkType, time, data }: CapturedPacket): Outcome[] {
+    if (!(time >= 0 && time < LATEST_TIME)) return [msg('The packet has no time that can be read.')]
+    const linkLayer = LINK_LAYERS.get(linkType)
+    if (!linkLayer) {
+      return [msg('Link type {type} is not supported. Capture on Ethernet.', { type: linkType })]
+    }
+    const packet = linkLayer(data)
+    const segment = packet && readSegment(packet)
+    if (segment?.sourcePort !== DNS_PORT && segment?.destinationPort !== DNS_PORT) {
+      return ['ignored']
+    }
+    const outcomes = this.messagesOf(segment).map((message) =>
+      this.readMessage(message, segment, time),
+    )
+    return outcomes.length > 0 ? outcomes : ['ignored']
+  }
+
+  flush(): void {
+    this.exchanges.flush()
+  }
+
+  private messagesOf(segment: Segment): Buffer[] {
+    const { source, sourcePort, destination, destinationPort, payload, tcp } = segment
+    if (!tcp) return [payload]
+    const key = [source.toString('hex'), sourcePort, destination.toString('hex'), destinationPort]
+    return this.streams.add(key.join(' '), payload, tcp)
+  }
+
+  private readMessage(message: Buffer, segment: Segment, time: number): Outcome {
+    if (message.length < HEADER_BYTES) return MALFORMED
+    const flags = message.readUInt16BE(FIELD.flags)
+    // Updates, notifications and the later parts of a zone transfer ask for no name.
+    if (flags & FLAG.opcode || message.readUInt16BE(FIELD.questions) === 0) return 'ignored'
+    const question = readQuery(message)
+    if (!question) return MALFORMED
+
+    const isAnswer = (flags & FLAG.response) !== 0
+    const event: NetworkEvent = {
+      time,
+      source: 'dns-packets',
+      client: addressText(isAnswer ? segment.destination : segment.source),
+      destination: question.name || '.',
+      queryType: TYPE_NAMES.get(question.type) ?? `TYPE${question.type}`,
+    }
+    if (isAnswer) {
+      // The header still tells the outcome when the capture has cut the records off.
+      const code = flags & FLAG.responseCode
+      event.responseCode = CODE_NAMES.get(code) ?? `RCODE${code}`
+      event.answers = readAnswer(question, message)?.targets ?? []
+    }
+    const port = isAnswer ? segment.destinationPort : segment.sourcePort
+    const id = message.readUInt16BE(FIELD.id)
+    const key = `${event.client} ${port} ${id} ${question.type} ${question.name}`
+    return this.exchanges.add(key, event) ? 'event' : 'ignored'
+  }
+}
