@@ -1,0 +1,112 @@
+import { stat, type FileHandle } from 'node:fs/promises'
+import { fingerprintOf, openFirst, openIfPresent, readAt, rotatedFiles } from './rotation.ts'
+
+const CHUNK_BYTES = 2 ** 19
+const HEADER_BYTES = 2 ** 16
+
+export interface TailPosition {
+  /** Always at the start of a line, unless `midLine`. Zero between two files. */
+  offset: number
+  fingerprint: string
+  /** Within an oversized line, whose start has been rejected. */
+  midLine?: boolean
+  /** Between two files: the next is the oldest one that changed after this time. */
+  since: number
+}
+
+export interface Chunk {
+  lines: string[]
+  /** Set on the first chunk from a file: the lines at its start that were read earlier. */
+  header?: string[]
+}
+
+/** Reads a log's whole lines, each once, from one rotated file to the next. */
+export interface LogTail {
+  /** Gives undefined when there is nothing new. */
+  next(): Promise<Chunk | undefined>
+  position(): TailPosition
+  close(): Promise<void>
+}
+
+export function createLogTail(
+  path: string,
+  start: TailPosition,
+  warn: (line: string) => void,
+): LogTail {
+  let position = start
+  let file: FileHandle | undefined
+  let isNewFile = true
+
+  async function holdsPosition(candidate: FileHandle): Promise<boolean> {
+    return (await fingerprintOf(candidate, position.offset)) === position.fingerprint
+  }
+
+  async function close(): Promise<void> {
+    await file?.close()
+    file = undefined
+    isNewFile = true
+  }
+
+  /** A copy whose original is not truncated yet would be read twice. */
+  async function differsFromLive(rotated: FileHandle): Promise<boolean> {
+    const { size } = await rotated.stat()
+    const live = await openIfPresent(path)
+    const fingerprint = live && (await fingerprintOf(live, size).finally(() => live.close()))
+    return fingerprint !== (await fingerprintOf(rotated, size))
+  }
+
+  async function locate(): Promise<FileHandle | undefined> {
+    if (position.offset > 0) {
+      const newestFirst = [path, ...(await rotatedFiles(path)).reverse()]
+      const found = await openFirst(newestFirst, holdsPosition)
+      if (found) return found
+      warn(
+        `${path} was rotated and its old copy is gone or compressed. Its last lines may be lost.`,
+      )
+      position = { offset: 0, fingerprint: '', since: Date.now() }
+    }
+    const missed = await openFirst(await rotatedFiles(path, position.since), differsFromLive)
+    return missed ?? openIfPresent(path)
+  }
+
+  /** A program writes on to a renamed file until it has opened the new one. */
+  async function isFinished(current: FileHandle): Promise<boolean> {
+    const [own, live] = await Promise.all([current.stat(), stat(path).catch(() => undefined)])
+    if (live?.ino === own.ino) return false
+    return Boolean(live?.size) || (await rotatedFiles(path, own.mtimeMs)).length > 0
+  }
+
+  async function next(): Promise<Chunk | undefined> {
+    if (file && (position.offset === 0 || !(await holdsPosition(file)))) await close()
+    file ??= await locate()
+    if (!file) return undefined
+
+    const { offset, midLine } = position
+    const finished = await isFinished(file)
+    const bytes = await readAt(file, offset, CHUNK_BYTES)
+    if (bytes.length === 0 && finished && offset > 0) {
+      position = { offset: 0, fingerprint: '', since: (await file.stat()).mtimeMs }
+      return next()
+    }
+    const encoding = (await readAt(file, 0, 2)).toString('hex') === 'fffe' ? 'utf16le' : 'utf8'
+    const lineFeed = Buffer.from('\n', encoding)
+    const last = bytes.lastIndexOf('\n', undefined, encoding)
+    const isOversized = last < 0 && bytes.length === CHUNK_BYTES
+    if (last < 0 && !isOversized && !(finished && bytes.length > 0)) return undefined
+
+    const used = last < 0 ? bytes.length : last + lineFeed.length
+    const fingerprint = await fingerprintOf(file, offset + used)
+    // Truncated since the check above: these bytes may be the new log's.
+    if (offset > 0 && !(await holdsPosition(file))) return next()
+    const head = isNewFile && (await readAt(file, 0, Math.min(offset, HEADER_BYTES)))
+    isNewFile = false
+    position = { ...position, offset: offset + used, fingerprint, midLine: isOversized }
+    const lines = bytes.toString(encoding, 0, last < 0 ? used : last).split('\n')
+    return {
+      lines: midLine ? lines.slice(1) : lines,
+      header: head ? head.toString(encoding).split('\n').slice(0, -1) : undefined,
+    }
+  }
+
+  return { next, position: () => position, close }
+}
