@@ -1,26 +1,26 @@
-import { msg } from '../../../src/core/i18n/message.ts'
-import { bucketStarts } from '../../../src/core/rules/buckets.ts'
+import { bucketStarts, type TimeRange } from '../../../src/core/rules/buckets.ts'
 import { getActivity, getTraffic } from '../../../src/core/wire/activity.ts'
+import type { Database } from '../database/tables.ts'
 import type { Feature } from '../feature.ts'
 import { checkFields } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
-import { distribute, readDayCounts, totalOf } from './distribution.ts'
+import { distribute, readDayCounts, totalOf, type DayCounts } from './distribution.ts'
+import { readLabelledCounts } from './labelled-counts.ts'
 import { readRange } from './range.ts'
 import { timeZoneProblem } from './time-zone.ts'
+
+function readCounts(db: Database, companyId: number, range: TimeRange, labels?: string[] | null): Promise<DayCounts[]> {
+  return labels?.length ? readLabelledCounts(db, companyId, range, labels) : readDayCounts(db, companyId, range)
+}
 
 const activity = route(
   getActivity,
   { access: 'user', reads: true },
   async ({ services, company, body }) => {
     const range = readRange(body)
-    const label = body.labels?.[0]
-    checkFields({
-      timezone: timeZoneProblem(body.timezone),
-      // To ignore a filter would pass the whole company's figures off as the label's.
-      labels: label === undefined ? undefined : msg('There is no label {label}', { label }),
-    })
+    checkFields({ timezone: timeZoneProblem(body.timezone) })
     const starts = bucketStarts(range, body.timezone)
-    const rows = await readDayCounts(services.db, company.id, range)
+    const rows = await readCounts(services.db, company.id, range, body.labels)
     return {
       activity: distribute(rows, range, starts).map((distribution, index) => ({
         datetime: new Date(starts[index] ?? range.from).toISOString(),
@@ -36,7 +36,7 @@ const traffic = route(
   async ({ services, company, body }) => {
     const { db } = services
     const range = readRange(body)
-    const rows = await readDayCounts(db, company.id, range)
+    const rows = await readCounts(db, company.id, range, body.labels)
     const span = await db
       .selectFrom('event_spans')
       .where('company_id', '=', company.id)

@@ -1,10 +1,13 @@
 import { sql } from 'kysely'
+import { MINUTE } from '../../../src/core/rules/wall-clock.ts'
 import { listNotifications, markNotifications } from '../../../src/core/wire/notifications.ts'
 import type { Feature } from '../feature.ts'
 import { pagedReply, pageWindow } from '../http/paging.ts'
 import { route } from '../http/route.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
+import { repeat } from '../ingest/repeat.ts'
 import { countNotifications, readNotifications } from './list.ts'
+import { noteRecoveries, notifyOfSilences } from './silence.ts'
 
 const list = route(listNotifications, { access: 'user' }, async ({ services, company, query }) => {
   const read = query.state && query.state === 'read'
@@ -16,17 +19,26 @@ const list = route(listNotifications, { access: 'user' }, async ({ services, com
 const mark = route(markNotifications, { access: 'user' }, async ({ services, company, body }) => {
   const { ids, read } = body
   // A batch locks the same rows in another order.
-  await withCompanyLock(services.db, company.id, (db) =>
-    db
-      .updateTable('notifications')
+  await withCompanyLock(services.db, company.id, async (db) => {
+    for (const table of ['notifications', 'silences'] as const) {
+      await db
+      .updateTable(table)
       .set({ read })
       .where('company_id', '=', company.id)
       .where('read', '<>', read)
       .$if(ids !== undefined, (query) => query.where(sql<boolean>`id::text = any(${ids})`))
-      .execute(),
-  )
+      .execute()
+    }
+  })
   services.live.publish(company.id, ['notifications'])
   return { unread: await countNotifications(services.db, company.id, false) }
 })
 
-export const feature: Feature = { routes: [list, mark] }
+export const feature: Feature = {
+  routes: [list, mark],
+  start: (services) =>
+    repeat(services.log, 'Looking for silent collectors', MINUTE, async () => {
+      await noteRecoveries(services)
+      await notifyOfSilences(services)
+    }),
+}

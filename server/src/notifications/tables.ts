@@ -6,14 +6,26 @@ interface NotificationsTable {
   id: Generated<string>
   adversary: string
   sample: boolean
-  /** Orders notifications, also those raised in one instant. */
+  /** Orders notifications that show the same time. */
   position: Generated<number>
   notified_at: Date
   read: Generated<boolean>
 }
 
+/** Each collector's latest silence. */
+interface SilencesTable {
+  company_id: number
+  collector_id: string
+  id: Generated<string>
+  silent_since: Date
+  notified_at: Date
+  read: Generated<boolean>
+  ended: Generated<boolean>
+}
+
 declare module '../database/tables.ts' {
   interface Tables {
     notifications: NotificationsTable
+    silences: SilencesTable
   }
 }

@@ -2,7 +2,7 @@ import { msg, type Message } from '../i18n/message.ts'
 import { createPagedList, type PagedList } from '../loader/paged-list.ts'
 import type { ContactType } from '../rules/threats.ts'
 import type { Session } from '../session/types.ts'
-import { listNotifications, type ThreatNotification } from '../wire/notifications.ts'
+import { listNotifications, type Notification } from '../wire/notifications.ts'
 
 const PAGE_SIZE = 5
 
@@ -17,7 +17,7 @@ export const NOTIFICATION_TITLES: Record<ContactType, Message> = {
   'Network Scan': msg('Network scan'),
 }
 
-export function createNotifications(session: Session): PagedList<ThreatNotification> {
+export function createNotifications(session: Session): PagedList<Notification> {
   return createPagedList(session, {
     pageSize: PAGE_SIZE,
     topics: ['notifications'],

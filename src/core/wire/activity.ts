@@ -27,10 +27,13 @@ const activityRecord = type({ datetime: string(), distribution })
 /** `to` is exclusive. Counts are kept per 15 minutes, so the range is widened to whole quarters. */
 const range = { from: instant(), to: instant() }
 
+/** Label ids. With any, only the endpoints that have one of them are counted. */
+const labels = optional(nullable(list(text(64), 100)))
+
 export const getActivity = endpoint({
   method: 'POST',
   path: '/data-api/companies/:companyUuid/activity',
-  body: type({ ...range, timezone: text(64), labels: optional(nullable(list(text(64), 100))) }),
+  body: type({ ...range, timezone: text(64), labels }),
   reply: type({ activity: array(activityRecord) }),
 })
 
@@ -47,7 +50,7 @@ const traffic = type({
 export const getTraffic = endpoint({
   method: 'POST',
   path: '/data-api/companies/:companyUuid/traffic',
-  body: type(range),
+  body: type({ ...range, labels }),
   reply: traffic,
 })
 

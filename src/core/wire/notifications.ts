@@ -2,10 +2,11 @@ import { boolean, enums, integer, nullable, optional, string, type, type Infer }
 import { CONTACT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
-import { list, paged, text } from './shapes.ts'
+import { either, list, paged, text } from './shapes.ts'
 
 /** One for each adversary, however many contacts it has had. */
-const notification = type({
+const threat = type({
+  kind: enums(['threat']),
   id: string(),
   threat_type: enums(CONTACT_TYPES),
   /** The value of the indicator that matched. */
@@ -18,7 +19,7 @@ const notification = type({
   contacts: integer(),
   /** How many machines made them. */
   clients: integer(),
-  /** When Sonde raised it, which orders the list. A repeated test name raises it again. */
+  /** When Sonde raised it. A repeated test name raises it again. */
   notified_at: string(),
   test: boolean(),
   sample: boolean(),
@@ -27,14 +28,32 @@ const notification = type({
   read: boolean(),
 })
 
-export type ThreatNotification = Infer<typeof notification>
+/** One for each collector that has fallen silent, about its latest silence. */
+const silence = type({
+  kind: enums(['silence']),
+  id: string(),
+  collector_id: string(),
+  collector_name: string(),
+  silent_since: string(),
+  notified_at: string(),
+  /** The collector has been heard from again. */
+  ended: boolean(),
+  read: boolean(),
+})
 
-/** Newest first. With `state=unread`, the pagination's `count` is the number of unread ones. */
+export type ThreatNotification = Infer<typeof threat>
+export type SilenceNotification = Infer<typeof silence>
+export type Notification = ThreatNotification | SilenceNotification
+
+/**
+ * Newest first: a threat by its latest contact, a silence by when it was raised.
+ * With `state=unread`, the pagination's `count` is the number of unread ones.
+ */
 export const listNotifications = endpoint({
   method: 'GET',
   path: '/companies/:companyId/notifications',
   query: type({ ...pageFields, state: optional(enums(['read', 'unread'])) }),
-  reply: paged(notification),
+  reply: paged(either(threat, silence)),
 })
 
 /** Sets the read state of the given notifications, or of all when `ids` is left out. */

@@ -8,8 +8,10 @@ import {
   Struct,
   tuple,
   type,
+  union,
   type Infer,
 } from 'superstruct'
+import type { Shape } from './endpoint.ts'
 
 /**
  * superstruct forgets the bounds and members of some structs. These constructors keep them in
@@ -58,6 +60,11 @@ export function dictionary<Value, Inner>(
   value: Struct<Value, Inner>,
 ): Struct<Record<string, Value>, { value: Struct<Value, Inner> }> {
   return described(record(string(), value), 'dictionary', { value })
+}
+
+export function either<One, Other>(one: Shape<One>, other: Shape<Other>): Struct<One | Other, unknown> {
+  const members = [one, other] as [Struct<One>, Struct<Other>]
+  return described(union(members) as Struct<One | Other, null>, 'union', members as unknown)
 }
 
 const pagination = type({ page: integer(), items: integer(), count: integer(), pages: integer() })

@@ -1,6 +1,6 @@
 import type { ElementDefinition } from '../kit/base/definition.ts'
 
-/** The company's threat notifications, newest first, kept up to date. */
+/** The company's notifications, newest first, kept up to date. */
 export const definition: ElementDefinition = {
   tag: 'sonde-notifications',
   needsSession: true,

@@ -7,6 +7,7 @@ import { Loaded } from '../kit/controls/loaded.tsx'
 import { Pagination } from '../kit/controls/pagination.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import { BellIcon } from '../kit/icons/objects.tsx'
+import { SilenceCard } from './silence-card.tsx'
 import { ThreatCard } from './threat-card.tsx'
 
 export default function Notifications(): ReactElement {
@@ -18,9 +19,7 @@ export default function Notifications(): ReactElement {
         {({ items, pagination }) => (
           <>
             <Stack gap={8} aria-live="polite" aria-relevant="additions">
-              {items.map((threat) => (
-                <ThreatCard key={threat.id} threat={threat} />
-              ))}
+              {items.map((item) => item.kind === 'threat' ? <ThreatCard key={item.id} threat={item} /> : <SilenceCard key={item.id} silence={item} />)}
               {items.length === 0 && (
                 <EmptyState icon={<BellIcon size={24} />} title={t('No notifications')}>
                   {t('When a machine contacts a threat, it appears here within seconds.')}

@@ -1,0 +1,58 @@
+import { createLabel, deleteLabel, listLabels, updateLabel, type Label } from '../../../src/core/wire/labels.ts'
+import { audit } from '../audit/audit.ts'
+import type { Database } from '../database/tables.ts'
+import type { Feature } from '../feature.ts'
+import { readPage } from '../http/read-page.ts'
+import { route, type Call, type SignedIn } from '../http/route.ts'
+import { withCompanyLock } from '../ingest/company-lock.ts'
+import { findLabel, selectLabels } from './read.ts'
+import { saveLabel } from './save.ts'
+
+/** Makes a change under the company's lock, records it and tells the open pages. */
+async function change(
+  call: Pick<Call, 'services' | 'ip'> & SignedIn,
+  action: string,
+  work: (db: Database) => Promise<Label>,
+): Promise<Label> {
+  const { services, company } = call
+  const label = await withCompanyLock(services.db, company.id, async (db) => {
+    const changed = await work(db)
+    await audit({ ...call, services: { ...services, db } }, action, { name: changed.name })
+    return changed
+  })
+  services.live.publish(company.id, ['labels', 'activity'])
+  return label
+}
+
+const list = route(listLabels, { access: 'user' }, ({ services, company, query }) =>
+  readPage(selectLabels(services.db, company.id), query, (label) => label),
+)
+
+const create = route(createLabel, { access: 'admin', status: 201 }, (call) => {
+  const { label } = call.body
+  const blank = { ...label, ranges: [], collectors: [] }
+  return change(call, 'label_created', (db) =>
+    saveLabel(db, call.company.id, { ...blank, id: undefined }, label),
+  )
+})
+
+const update = route(updateLabel, { access: 'admin' }, (call) =>
+  change(call, 'label_updated', async (db) => {
+    const stored = await findLabel(db, call.company.id, call.params.labelUuid)
+    return saveLabel(db, call.company.id, stored, call.body.label)
+  }),
+)
+
+const remove = route(deleteLabel, { access: 'admin' }, async (call) => {
+  await change(call, 'label_deleted', async (db) => {
+    const label = await findLabel(db, call.company.id, call.params.labelUuid)
+    await db
+      .deleteFrom('labels')
+      .where('company_id', '=', call.company.id)
+      .where('id', '=', label.id)
+      .execute()
+    return label
+  })
+})
+
+export const feature: Feature = { routes: [list, create, update, remove] }

@@ -1,0 +1,31 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createNow } from '../../core/dashboard/now.ts'
+import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import type { SilenceNotification } from '../../core/wire/notifications.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Text } from '../kit/controls/text.tsx'
+import { useMoment } from '../kit/settings/use-moment.ts'
+import { NotificationCard } from '../notification-card/card.tsx'
+
+export function SilenceCard({ silence }: { silence: SilenceNotification }): ReactElement {
+  const t = useTranslate()
+  const now = useStore(useSession().shared(createNow))
+  const moment = useMoment('short')
+  const values = { name: silence.collector_name, time: moment(silence.silent_since) }
+  return (
+    <NotificationCard
+      id={silence.id}
+      tone={silence.ended ? 'neutral' : 'warning'}
+      title={t('A collector fell silent')}
+      time={t(formatRelativeTime(Date.parse(silence.notified_at), now))}
+      badges={silence.ended ? [{ label: t('Reporting again'), tone: 'success' }] : []}
+    >
+      <Text muted small css={{ overflowWrap: 'anywhere' }}>
+        {silence.ended
+          ? t('{name} went quiet on {time} and has since come back.', values)
+          : t('{name} has sent nothing since {time}. Threats behind it go unseen.', values)}
+      </Text>
+    </NotificationCard>
+  )
+}
