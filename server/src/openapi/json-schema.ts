@@ -47,6 +47,7 @@ const CONVERTERS: Record<string, (shape: AnyShape) => JsonSchema> = {
     const { value } = schema as { value: AnyShape }
     return { type: 'object', additionalProperties: toJsonSchema(value) }
   },
+  union: ({ schema }) => ({ anyOf: (schema as AnyShape[]).map(toJsonSchema) }),
   tuple({ schema }) {
     const prefixItems = (schema as AnyShape[]).map(toJsonSchema)
     const { length } = prefixItems
