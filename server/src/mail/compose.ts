@@ -1,4 +1,5 @@
 import type { Message } from '../../../src/core/i18n/message.ts'
+import { escapeHtml } from '../http/escape-html.ts'
 import { translate } from '../http/translation.ts'
 
 export interface Mail {
@@ -27,10 +28,6 @@ const STYLES = {
   button:
     'display:inline-block;padding:10px 20px;border-radius:8px;background:#171a21;color:#fff;text-decoration:none',
   note: 'color:#555c69;font-size:14px;overflow-wrap:anywhere',
-}
-
-function escapeHtml(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`)
 }
 
 function tag(name: string, style: string | undefined, text: string): string {

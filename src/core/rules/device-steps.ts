@@ -1,4 +1,4 @@
-import type { DeviceStep } from '../wire/devices.ts'
+import type { Device, DeviceStep } from '../wire/devices.ts'
 
 /** The catalogue's key for the appliance as the network's resolver. */
 export const RESOLVER_TYPE = 'dns-resolver'
@@ -32,4 +32,11 @@ export function fillSteps(steps: DeviceStep[], values: StepValues): DeviceStep[]
   return steps.map((step) =>
     step.lines === undefined ? step : { ...step, lines: fillLines(step.lines, values) },
   )
+}
+
+/** The line that starts an appliance with the input that the device needs. */
+export function deviceCommand(device: Device, values: StepValues): string {
+  const start = `sonde appliance --server {{server}} --code {{code}} ${device.appliance_options ?? ''}`
+  const pipe = device.appliance_pipe ? `${device.appliance_pipe} | ` : ''
+  return fillLines(pipe + start.trim(), values)
 }

@@ -1,6 +1,6 @@
 import { array, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
-import { dictionary } from './shapes.ts'
+import { dictionary, text } from './shapes.ts'
 
 const step = type({
   /** What to do, in the reader's language. */
@@ -20,6 +20,8 @@ const device = type({
   url: string(),
   /** Options that `sonde appliance` needs for this device, with placeholders as in `lines`. */
   appliance_options: optional(string()),
+  /** A command whose output is piped into `sonde appliance`. */
+  appliance_pipe: optional(string()),
   /** A catalogue from another host may have none. They follow the start of the appliance. */
   steps: optional(array(step)),
 })
@@ -37,4 +39,11 @@ export const getDeviceCatalogue = endpoint({
   method: 'GET',
   path: '/collector-templates',
   reply: deviceCatalogue,
+})
+
+/** A page of HTML, for a link to open. */
+export const getDeviceGuide = endpoint({
+  method: 'GET',
+  path: '/collector-templates/:type/:device',
+  query: type({ language: optional(text(35)) }),
 })

@@ -1,0 +1,65 @@
+import { anySource, zeek } from './any-source.ts'
+import { addLines, form, restart, RUN_BESIDE, SYSLOG, type DeviceEntry } from './device.ts'
+
+// Squid's own logrotate rule covers every log in this folder.
+const SQUID_LOG = '/var/log/squid/sonde.log'
+
+const ZSCALER_FIELDS = [
+  '%d{yy}-%02d{mth}-%02d{dd} %02d{hh}:%02d{mm}:%02d{ss}',
+  'vendor=Zscaler',
+  'product=NSS',
+  'action=%s{action}',
+  'protocol=%s{proto}',
+  'ClientIP=%s{cip}',
+  'serverip=%s{sip}',
+  'hostname=%s{ehost}',
+  'url=%s{eurl}',
+  'requestmethod=%s{reqmethod}',
+  'status=%s{respcode}',
+  'transactionsize=%d{totalsize}',
+  'user=%s{elogin}',
+]
+
+export const PROXIES: DeviceEntry[] = [
+  {
+    id: 'squid',
+    description: 'Squid',
+    options: `--follow ${SQUID_LOG}`,
+    steps: [
+      RUN_BESIDE,
+      addLines('/etc/squid/conf.d/sonde.conf', [`access_log stdio:${SQUID_LOG} logformat=squid`]),
+      restart('squid'),
+    ],
+  },
+  {
+    id: 'zscaler',
+    description: 'Zscaler Internet Access (NSS)',
+    options: SYSLOG,
+    steps: [
+      form('Administration > Nanolog Streaming Service > NSS Feeds > Add NSS Feed', [
+        'SIEM IP Address: {{address}}',
+        'SIEM TCP Port: {{syslog_port}}',
+        'Log Type: Web Log',
+        'Feed Output Type: Custom',
+        `Feed Output Format: ${ZSCALER_FIELDS.join('\\t')}\\n`,
+      ]),
+    ],
+  },
+  {
+    id: 'cisco-wsa',
+    description: 'Cisco Secure Web Appliance (WSA)',
+    options: SYSLOG,
+    steps: [
+      form('System Administration > Log Subscriptions > Add Log Subscription', [
+        'Log Type: Access Logs',
+        'Log Style: Squid',
+        'Retrieval Method: Syslog Push',
+        'Hostname: {{address}}',
+        'Port: {{syslog_port}}',
+        'Protocol: TCP',
+      ]),
+    ],
+  },
+  zeek('http'),
+  ...anySource('/var/log/squid/access.log', { method: 'GET', url: 'http://www.example.com/' }),
+]
