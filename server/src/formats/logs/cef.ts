@@ -1,0 +1,53 @@
+import { actionOf, byteCount, emitContact, MALFORMED_RECORD } from '../contact.ts'
+import { fieldTime } from '../device-time.ts'
+import type { LogFormat } from '../log-format.ts'
+import { firstOf, spacedPairs } from '../pairs.ts'
+
+const OPENING = /\bCEF: ?\d\|/i
+const HEADER = /^(?:(?:[^|\\]|\\.)*\|){6}/
+
+export const format: LogFormat = {
+  id: 'cef',
+  title: 'Common Event Format',
+
+  recognises: ({ line }) => OPENING.test(line),
+
+  createParser: (context) => ({
+    parse({ line, time }) {
+      const opening = OPENING.exec(line)
+      if (!opening) return 'ignored'
+      const record = line.slice(opening.index + opening[0].length)
+      const header = HEADER.exec(record)
+      if (!header) return MALFORMED_RECORD
+      const pairs = spacedPairs(record.slice(header[0].length))
+      const field = (...keys: string[]): string | undefined =>
+        firstOf(pairs, ...keys)?.replace(/\\([=\\])/g, '$1')
+
+      const client = field('src', 'c6a2')
+      const name = field('destinationdnsdomain', 'query')
+      const url = field('request')
+      const host = name ?? field('dhost')
+      const address = field('dst', 'c6a3')
+      // Sign-ins, changes of configuration and the like.
+      if (!client || !(host ?? url ?? address)) return 'ignored'
+
+      const source = name ? 'dns-queries' : url ? 'proxy-log' : 'firewall-log'
+      return emitContact(context, source, {
+        time: fieldTime(field('start', 'rt', 'end'), context.readTime) ?? time,
+        client,
+        clientName: field('shost'),
+        host,
+        // In a DNS record that is the resolver.
+        address: name ? undefined : address,
+        url,
+        port: name ? undefined : field('dpt'),
+        protocol: field('proto'),
+        action: actionOf(field('act')),
+        method: field('requestmethod'),
+        bytes: byteCount(field('in'), field('out')),
+        user: field('suser'),
+        fromOutside: field('devicedirection') === '0',
+      })
+    },
+  }),
+}

@@ -1,0 +1,39 @@
+import { actionOf, type ContactFields } from './contact.ts'
+
+const RECORD =
+  /(?:^|\s)(\d{9,10}(?:\.\d+)?)\s+-?\d+\s+(\S+)\s+(\w+)\/(\d{1,3})\s+(\d+)\s+(\S+)\s+(\S+)\s+(?:"([^"]*)"|(\S+))\s+(\w+|-)\/(\S+)/
+const OPENING = /(?:^|\s)\d{10}\.\d{3}\s+\d+\s/
+const NO_DESTINATION = /^(?:cache_object:|error:|-$)/i
+
+/** The proxy's own pages, and requests that it could not read, went nowhere. */
+export function hasDestination({ url = '' }: ContactFields): boolean {
+  return !NO_DESTINATION.test(url)
+}
+
+export function opensLikeSquid(message: string): boolean {
+  return OPENING.test(message)
+}
+
+/** Reads the columns of Squid's native log, which other proxies have copied. */
+export function squidRecord(message: string): ContactFields | undefined {
+  const found = RECORD.exec(message)
+  if (!found) return undefined
+  const [, time, client, result, status, bytes, method, url, quotedUser, user, route, peer] = found
+  return {
+    time: Math.round(Number(time) * 1000),
+    client,
+    url,
+    // On any other route the peer is a parent proxy.
+    address: /^(?:hier_)?direct$|^original_dst$/i.test(route ?? '') ? peer : undefined,
+    action: actionOf(result),
+    method,
+    status,
+    bytes: Number(bytes),
+    user: quotedUser ?? user,
+  }
+}
+
+/** Cisco's appliance adds its scanning verdicts in angle brackets. */
+export function hasVerdicts(message: string): boolean {
+  return /\s<[\w"-]+,/.test(message)
+}
