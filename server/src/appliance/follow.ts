@@ -2,6 +2,7 @@ import { access, constants, stat } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { errorCode, StartupError } from '../startup-error.ts'
+import { createFindings } from './findings.ts'
 import type { Input, InputContext } from './input.ts'
 import { createLiveReader } from './live-reader.ts'
 import { createLogTail, type TailPosition } from './log-tail.ts'
@@ -36,30 +37,36 @@ export async function startFollowing(path: string, context: InputContext): Promi
   const input = `follow:${path}`
   const stored = context.positionOf<TailPosition>(input)
   const start = stored ?? { offset: 0, fingerprint: '', since: Date.now() }
+  if (!stored) await context.commit([], {}, { input, position: start })
   const tail = createLogTail(path, start, context.warn)
-  let reader = createLiveReader(context)
+  const findings = createFindings()
+  let reader = createLiveReader(context, findings)
   let events: NetworkEvent[] = []
-  let committed = stored
+  let committed = start
+  // The age of a backlog says nothing about the time zone.
+  let isLive = false
 
   /** The reader is emptied first, so that the offset covers exactly these events. */
   async function commit(): Promise<void> {
     events = events.concat(reader.take(true))
     const position = tail.position()
-    if (!(await context.commit(events, { input, position }))) return
+    const notes = { ...findings.take(), received_at: isLive ? Date.now() : undefined }
+    if (!(await context.commit(events, notes, { input, position }))) return
     events = []
     committed = position
   }
 
   async function step(): Promise<boolean> {
     const chunk = await tail.next()
+    isLive ||= !chunk && committed === tail.position()
     if (chunk?.header) {
       events = events.concat(reader.take(true))
-      reader = createLiveReader(context)
+      reader = createLiveReader(context, findings)
       reader.recall(chunk.header)
     }
     for (const line of chunk?.lines ?? []) reader.read(line)
     events = events.concat(reader.take(false))
-    if (!committed || reader.isDue() || events.length >= EVENTS_PER_COMMIT) await commit()
+    if (reader.isDue() || events.length >= EVENTS_PER_COMMIT) await commit()
     return chunk !== undefined
   }
 

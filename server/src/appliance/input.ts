@@ -1,24 +1,31 @@
 import type { NetworkEvent } from '../ingest/event.ts'
-import type { Bookmark } from './spool.ts'
+import type { BatchNotes } from './batches.ts'
 import type { Findings } from './findings.ts'
+import type { Bookmark } from './spool.ts'
 
-/** What the appliance gives each of its inputs. */
-export interface InputContext {
+/** Where inputs put their events. */
+export interface Intake {
   /** For events that cannot be read again. They are spooled within a second, if there is room. */
   add(events: NetworkEvent[]): void
-  /** Waits for room, then spools the events with their bookmark. False if the appliance stopped. */
-  commit(events: NetworkEvent[], bookmark?: Bookmark): Promise<boolean>
-  positionOf<Position>(input: string): Position | undefined
+  /** Of the inputs that use `add`. */
   findings: Findings
+  /** Waits for room, then spools the events with their bookmark. False if the appliance stopped. */
+  commit(events: NetworkEvent[], notes: BatchNotes, bookmark: Bookmark): Promise<boolean>
+  positionOf<Position>(input: string): Position | undefined
+}
+
+export interface InputContext extends Intake {
   timeZone(): string
   /** Prints a problem, but the same one at most once a minute. */
-  warn(line: string): void
+  warn: (line: string) => void
   stopping: AbortSignal
 }
 
 export interface Input {
   /** For the console. */
   description: string
+  /** For the heartbeat. */
+  listener?: { input: string; port: number }
   /** Settles when an input that has an end has been read to it. */
   finished?: Promise<void>
   stop(): Promise<void>

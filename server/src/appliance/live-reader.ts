@@ -1,12 +1,10 @@
 import { createLogReader, type LogReader } from '../formats/log-reader.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import type { InputContext } from './input.ts'
+import { createPatience } from './patience.ts'
 
-/** A query waits this long after the last line for its answer, and never longer than the second. */
-const QUIET_MS = 700
-const LONGEST_WAIT_MS = 5_000
 /** Enough for the column names of Zeek and CSV. */
-export const HEADER_LINES = 16
+const HEADER_LINES = 16
 
 /** Reads a log that has no end, in the collector's zone of the moment. */
 export interface LiveReader {
@@ -19,13 +17,12 @@ export interface LiveReader {
   take(flush: boolean): NetworkEvent[]
 }
 
-export function createLiveReader(context: InputContext): LiveReader {
+export function createLiveReader(context: InputContext, findings = context.findings): LiveReader {
   const header: string[] = []
+  const patience = createPatience()
   let timeZone = context.timeZone()
   let reader = start()
   let carried: NetworkEvent[] = []
-  let firstLineAt: number | undefined
-  let lastLineAt = 0
 
   function start(): LogReader {
     const fresh = createLogReader({ timeZone, now: Date.now })
@@ -39,10 +36,9 @@ export function createLiveReader(context: InputContext): LiveReader {
   function take(flush: boolean): NetworkEvent[] {
     if (flush) {
       reader.flush()
-      firstLineAt = undefined
+      patience.reset()
     }
-    context.findings.note(reader.tally)
-    Object.assign(reader.tally, { ignored: 0, rejected: 0, rejections: [] })
+    findings.note(reader.tally)
     const events = carried.concat(reader.take())
     carried = []
     return events
@@ -56,19 +52,14 @@ export function createLiveReader(context: InputContext): LiveReader {
         reader = start()
       }
       if (header.length < HEADER_LINES) header.push(line.slice(0, 4096))
-      lastLineAt = performance.now()
-      firstLineAt ??= lastLineAt
+      patience.hear()
       reader.read(line)
     },
     recall(lines) {
       header.push(...lines.slice(0, HEADER_LINES))
       reader = start()
     },
-    isDue() {
-      if (firstLineAt === undefined) return false
-      const now = performance.now()
-      return now - lastLineAt >= QUIET_MS || now - firstLineAt >= LONGEST_WAIT_MS
-    },
+    isDue: patience.isOver,
     take,
   }
 }

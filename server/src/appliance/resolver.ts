@@ -57,6 +57,7 @@ export async function startLanResolver(
   const asking = upstreams.map(formatSocketAddress).join(', ')
   return {
     description: `resolver on ${formatSocketAddress(listener.address)}, asking ${asking}`,
+    listener: { input: 'resolver', port: listener.address.port },
     stop: listener.stop,
   }
 }

@@ -18,6 +18,12 @@ export interface Bookmark {
   position: unknown
 }
 
+interface Progress {
+  bookmark?: Bookmark
+  /** How many of the dropped events these batches tell the server of. */
+  reportedDrops?: number
+}
+
 interface Ledger {
   /** The last committed batch. A file with a higher number is a commit that did not finish. */
   sequence: number
@@ -32,15 +38,15 @@ interface Entry {
 }
 
 export interface Spool {
-  /** Stores the batches and the bookmark together or not at all. */
-  commit(batches: PackedBatch[], bookmark?: Bookmark): Promise<void>
-  /** Adds to the events that were lost, which are counted across restarts. */
+  /** Stores the batches and the progress together or not at all. */
+  commit(batches: PackedBatch[], progress: Progress): Promise<void>
+  /** Adds to the events that were lost, kept until a batch reports them. */
   countDropped(events: number): Promise<void>
   positionOf<Position>(input: string): Position | undefined
   /** The body is undefined if its file has gone. */
   oldest(): Promise<{ body?: Buffer; events: number; remove(): Promise<void> } | undefined>
   isFull(): boolean
-  size(): { events: number; bytes: number; dropped: number }
+  size(): { batches: number; events: number; bytes: number; dropped: number }
 }
 
 export async function openSpool(stateFolder: string, maxBytes: number): Promise<Spool> {
@@ -69,7 +75,8 @@ export async function openSpool(stateFolder: string, maxBytes: number): Promise<
     return written
   }
 
-  async function commit(batches: PackedBatch[], bookmark?: Bookmark): Promise<void> {
+  async function commit(batches: PackedBatch[], progress: Progress): Promise<void> {
+    const { bookmark, reportedDrops = 0 } = progress
     const files = batches.map((batch, index) => {
       const number = String(ledger.sequence + index + 1).padStart(12, '0')
       return { ...batch, path: join(folder, `${number}-${batch.events}.json.gz`) }
@@ -77,15 +84,16 @@ export async function openSpool(stateFolder: string, maxBytes: number): Promise<
     const moved = bookmark && { [bookmark.input]: bookmark.position }
     const sequence = ledger.sequence + files.length
     const positions = { ...ledger.positions, ...moved }
+    const next = { sequence, positions, dropped: ledger.dropped - reportedDrops }
     try {
       for (const { path, body } of files) await writeDurably(path, body)
-      await writeState(ledgerPath, { ...ledger, sequence, positions })
+      await writeState(ledgerPath, next)
     } catch (error) {
       // A later commit takes these numbers, and would make the files look committed.
       for (const { path } of files) await rm(path, { force: true })
       throw error
     }
-    ledger = { ...ledger, sequence, positions }
+    ledger = next
     for (const { path, events, body } of files) hold(path, events, body.length)
   }
 
@@ -100,7 +108,7 @@ export async function openSpool(stateFolder: string, maxBytes: number): Promise<
   if (!stored) await writeState(ledgerPath, ledger)
 
   return {
-    commit: (batches, bookmark) => inTurn(() => commit(batches, bookmark)),
+    commit: (batches, progress) => inTurn(() => commit(batches, progress)),
     countDropped: (events) =>
       inTurn(() => {
         ledger.dropped += events
@@ -126,6 +134,6 @@ export async function openSpool(stateFolder: string, maxBytes: number): Promise<
       }
     },
     isFull: () => held.bytes >= maxBytes,
-    size: () => ({ ...held, dropped: ledger.dropped }),
+    size: () => ({ ...held, batches: entries.length, dropped: ledger.dropped }),
   }
 }

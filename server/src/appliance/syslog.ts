@@ -79,6 +79,7 @@ export async function startSyslog(at: SocketAddress, context: InputContext): Pro
 
   return {
     description: `syslog on ${formatSocketAddress({ host: at.host, port })} (UDP and TCP)`,
+    listener: { input: 'syslog', port },
     async stop() {
       clearInterval(timer)
       udp.close()

@@ -1,16 +1,6 @@
 import { parseArgs } from 'node:util'
 import type { Command } from '../command.ts'
-
-/** A second signal finds no listener, and so ends the process at once. */
-function stopSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    function stop(): void {
-      process.off('SIGINT', stop).off('SIGTERM', stop)
-      resolve()
-    }
-    process.on('SIGINT', stop).on('SIGTERM', stop)
-  })
-}
+import { stopSignal } from '../stop-signal.ts'
 
 export const command: Command = {
   summary: 'Run the portal, the API and the DNS gateway',

@@ -57,16 +57,16 @@ async function lockByPipe(folder: string): Promise<Unlock | undefined> {
 }
 
 /** The lock is a listening socket, which the kernel closes even after a crash. */
-export async function lockFolder(folder: string): Promise<Unlock> {
+export async function lockFolder(folder: string, setting = 'SONDE_DATA_DIR'): Promise<Unlock> {
   const lock = process.platform === 'win32' ? lockByPipe : lockBySocket
   const unlock = await lock(folder).catch((error: unknown) => {
     throw new StartupError(
       `Cannot lock ${folder} (${errorCode(error)}). ` +
-        'Set SONDE_DATA_DIR to a folder on a local disk, and TMPDIR to a writable one.',
+        `Set ${setting} to a folder on a local disk, and TMPDIR to a writable one.`,
     )
   })
   if (unlock) return unlock
   throw new StartupError(
-    `Another Sonde process is using ${folder}. Stop it, or set SONDE_DATA_DIR to another folder.`,
+    `Another Sonde process is using ${folder}. Stop it, or set ${setting} to another folder.`,
   )
 }

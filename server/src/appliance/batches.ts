@@ -1,0 +1,35 @@
+import { randomUUID } from 'node:crypto'
+import { promisify } from 'node:util'
+import { gzip } from 'node:zlib'
+import { MAX_BATCH_BYTES, type ApplianceBatch } from '../../../src/core/wire/appliance-link.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { withoutCredentials } from './credentials.ts'
+import type { PackedBatch } from './spool.ts'
+
+const BATCH_EVENTS = 10_000
+const compress = promisify(gzip)
+
+export type BatchNotes = Omit<ApplianceBatch, 'id' | 'events'>
+
+/** Gives at least one batch. The counts in `notes` go with the first alone. */
+export async function packBatches(
+  events: NetworkEvent[],
+  notes: BatchNotes,
+): Promise<PackedBatch[]> {
+  if (events.length <= BATCH_EVENTS) {
+    const sendable = events.map((event) =>
+      event.url ? { ...event, url: withoutCredentials(event.url) } : event,
+    )
+    const batch: ApplianceBatch = { id: randomUUID(), events: sendable, ...notes }
+    const json = Buffer.from(JSON.stringify(batch))
+    if (json.length < MAX_BATCH_BYTES / 2 || events.length <= 1) {
+      return [{ body: await compress(json), events: events.length }]
+    }
+  }
+  const middle = Math.ceil(events.length / 2)
+  const { format, received_at } = notes
+  return [
+    ...(await packBatches(events.slice(0, middle), notes)),
+    ...(await packBatches(events.slice(middle), { format, received_at })),
+  ]
+}

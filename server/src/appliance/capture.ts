@@ -1,0 +1,98 @@
+import { createReadStream } from 'node:fs'
+import { open, stat } from 'node:fs/promises'
+import type { Readable } from 'node:stream'
+import { unpack } from '../formats/unpack.ts'
+import { UnreadableFile } from '../formats/unreadable-file.ts'
+import { translate } from '../http/translation.ts'
+import { createCaptureReader, readCapture } from '../packets/capture.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
+import { createFindings } from './findings.ts'
+import type { Input, InputContext } from './input.ts'
+import { createPatience } from './patience.ts'
+import { fingerprintOf } from './rotation.ts'
+
+const COLLECT_MS = 250
+const IDENTIFYING_BYTES = 1024
+
+interface CapturePosition {
+  events: number
+  rejected: number
+}
+
+async function readPipe(pipe: Readable, context: InputContext): Promise<void> {
+  const reader = createCaptureReader()
+  const patience = createPatience()
+  function collect(): void {
+    context.add(reader.take())
+    context.findings.note(reader.tally)
+  }
+  function flush(): void {
+    patience.reset()
+    reader.flush()
+    collect()
+  }
+  const timer = setInterval(() => patience.isOver() && flush(), COLLECT_MS)
+  context.stopping.addEventListener('abort', () => pipe.destroy())
+  try {
+    for await (const chunk of pipe as AsyncIterable<Buffer>) {
+      patience.hear()
+      reader.read(chunk)
+      collect()
+    }
+    reader.end()
+  } catch (error) {
+    if (!context.stopping.aborted) throw error
+  } finally {
+    clearInterval(timer)
+    flush()
+  }
+}
+
+/** A capture always gives the same events in the same order, so a count is its bookmark. */
+async function readFile(path: string, context: InputContext): Promise<void> {
+  const file = await open(path)
+  const input = `pcap:${await fingerprintOf(file, IDENTIFYING_BYTES).finally(() => file.close())}`
+  const done = context.positionOf<CapturePosition>(input) ?? { events: 0, rejected: 0 }
+  const { batches, tally } = readCapture(unpack(createReadStream(path)))
+  const findings = createFindings()
+  const position = { events: 0, rejected: 0 }
+
+  for await (const batch of batches) {
+    const events = batch.slice(Math.max(0, done.events - position.events))
+    position.events += batch.length
+    position.rejected += tally.rejected
+    findings.note(tally)
+    const report = findings.take()
+    if (events.length === 0) continue
+    const rejected = Math.max(0, Math.min(report.rejected ?? 0, position.rejected - done.rejected))
+    const bookmark = { input, position: { ...position } }
+    const isStored = await context.commit(events, { ...report, rejected }, bookmark)
+    if (!isStored || context.stopping.aborted) return
+  }
+  context.findings.note(tally)
+  if (position.events === 0) context.warn(`${path} holds no DNS queries.`)
+  else if (position.events <= done.events) context.warn(`${path} was read before. It counts once.`)
+}
+
+/** Reads a capture file, a named pipe, or standard input for `-`. */
+export async function startCapture(path: string, context: InputContext): Promise<Input> {
+  const name = path === '-' ? 'standard input' : path
+  function explain(error: unknown): never {
+    const cause = error instanceof UnreadableFile && translate('en', error.reason)
+    throw new StartupError(
+      cause
+        ? `${name}: ${cause} Give --pcap what "tcpdump -U -w - port 53" writes.`
+        : `Cannot read ${name} (${errorCode(error)}). Check the path and its permissions.`,
+    )
+  }
+  if (path === '-' && process.stdin.isTTY) {
+    throw new StartupError('--pcap - needs a pipe: tcpdump -U -w - port 53 | sonde appliance …')
+  }
+  const isFile = path !== '-' && (await stat(path).catch(explain)).isFile()
+  const reading = isFile
+    ? readFile(path, context)
+    : readPipe(path === '-' ? process.stdin : createReadStream(path), context)
+  const finished = reading.catch(explain)
+  const ended = finished.catch(() => {})
+  return { description: `packets from ${name}`, finished, stop: () => ended }
+}

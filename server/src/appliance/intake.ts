@@ -1,0 +1,87 @@
+import type { NetworkEvent } from '../ingest/event.ts'
+import { errorCode } from '../startup-error.ts'
+import { packBatches } from './batches.ts'
+import { createFindings } from './findings.ts'
+import type { Intake } from './input.ts'
+import { pause } from './pause.ts'
+import type { Spool } from './spool.ts'
+
+const SPOOL_EVERY_MS = 500
+const RETRY_MS = 1_000
+/** Bounds the memory when the disk is slower than the network. */
+const MAX_PENDING_EVENTS = 250_000
+
+/** `close` spools what is pending, and comes after the inputs have stopped. */
+export function startIntake(
+  spool: Spool,
+  warn: (line: string) => void,
+  stopping: AbortSignal,
+): Intake & { close(): Promise<void> } {
+  const findings = createFindings()
+  const closing = new AbortController()
+  let pending: NetworkEvent[] = []
+  let receivedAt = 0
+  let overflow = 0
+
+  function diskFailed(error: unknown): false {
+    warn(`Cannot write to the spool (${errorCode(error) ?? String(error)}). Free some disk space.`)
+    return false
+  }
+
+  async function spoolPending(): Promise<void> {
+    const events = pending
+    pending = []
+    const dropped = spool.size().dropped
+    if (spool.isFull()) {
+      overflow += events.length
+      if (events.length > 0) {
+        warn('The spool is full, so new events are dropped and counted. Raise --spool-mb.')
+      }
+    } else if (events.length > 0 || dropped > 0 || findings.hasNews()) {
+      const notes = { ...findings.take(), dropped, received_at: receivedAt || undefined }
+      try {
+        await spool.commit(await packBatches(events, notes), { reportedDrops: dropped })
+      } catch (error) {
+        overflow += events.length
+        diskFailed(error)
+      }
+    }
+    const lost = overflow
+    overflow = 0
+    if (lost > 0) await spool.countDropped(lost).catch(diskFailed)
+  }
+
+  async function keepSpooling(): Promise<void> {
+    while (!closing.signal.aborted) {
+      await pause(SPOOL_EVERY_MS, closing.signal)
+      await spoolPending()
+    }
+    await spoolPending()
+  }
+  const spooling = keepSpooling()
+
+  return {
+    findings,
+    positionOf: spool.positionOf,
+    add(events) {
+      if (events.length === 0) return
+      receivedAt = Date.now()
+      if (pending.length >= MAX_PENDING_EVENTS) overflow += events.length
+      else for (const event of events) pending.push(event)
+    },
+    async commit(events, notes, bookmark) {
+      const isEmpty = events.length === 0 && !notes.rejected
+      const batches = isEmpty ? [] : await packBatches(events, notes)
+      do {
+        if (spool.isFull() && !isEmpty) warn('The spool is full. Files wait until there is room.')
+        else if (await spool.commit(batches, { bookmark }).then(() => true, diskFailed)) return true
+        await pause(RETRY_MS, stopping)
+      } while (!stopping.aborted)
+      return false
+    },
+    close() {
+      closing.abort()
+      return spooling
+    },
+  }
+}
