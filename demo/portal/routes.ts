@@ -67,14 +67,23 @@ export const ROUTES: Route[] = [
     menu: 'main',
     attributes: ({ url }) => ({ period: url.searchParams.get('period') ?? undefined }),
   }),
+  page('/collectors', msg('Collectors'), 'sonde-collectors', { menu: 'main' }),
+  page('/labels', msg('Labels'), 'sonde-labels', { menu: 'main' }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
 
   {
     ...wizard('/start', msg('Get started')),
     allows: (input) => inPerson(input) && Boolean(input.user?.show_tutorial),
   },
-  wizard('/start/gateways', msg('Gateways')),
-  { ...wizard('/advance-tutorial/gateways', msg('Gateways')), menu: 'main' },
+  wizard('/advance-tutorial', msg('Add a collector')),
+  ...['/start', '/advance-tutorial'].flatMap((prefix) => [
+    wizard(`${prefix}/advance-mode`, msg('Add a collector')),
+    wizard(`${prefix}/advance-mode/appliances`, msg('Collector Type')),
+    wizard(`${prefix}/gateways`, msg('Gateways')),
+    wizard(`${prefix}/appliance-dns`, msg('DNS collector')),
+    wizard(`${prefix}/appliance-firewall`, msg('Firewall collector')),
+    wizard(`${prefix}/appliance-proxy`, msg('Proxy collector')),
+  ]),
 
   settings('/settings/profile', msg('Profile'), 'sonde-profile', inPerson),
   settings('/settings/users', msg('Users'), 'sonde-users', admin),

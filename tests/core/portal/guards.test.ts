@@ -101,6 +101,20 @@ describe('the tutorial flag', () => {
   })
 })
 
+describe.each(['/start', '/advance-tutorial'])('the wizard under %s', (prefix) => {
+  it.each([
+    '/advance-mode',
+    '/advance-mode/appliances',
+    '/gateways',
+    '/appliance-dns',
+    '/appliance-firewall',
+    '/appliance-proxy',
+  ])('has %s, matched exactly', (screen) => {
+    expect(visit(prefix + screen, admin).tag).toBe('sonde-collector-wizard')
+    expect(visit(`${prefix}${screen}/more`, admin).match).toBeUndefined()
+  })
+})
+
 describe('a restricted page', () => {
   it.each([
     '/settings/users',
