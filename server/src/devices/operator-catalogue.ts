@@ -37,7 +37,7 @@ export function operatorCatalogue(services: Services): () => Promise<DeviceCatal
   let fetchedAt = -Infinity
 
   return () => {
-    const now = services.now().getTime()
+    const now = services.clock.now().getTime()
     if (!url || now - fetchedAt < KEEP_MS) return latest
     fetchedAt = now
     const earlier = latest

@@ -5,9 +5,10 @@ import { addLines, form, restart, RUN_BESIDE, SYSLOG, type DeviceEntry } from '.
 const SQUID_LOG = '/var/log/squid/sonde.log'
 
 const ZSCALER_FIELDS = [
-  '%d{yy}-%02d{mth}-%02d{dd} %02d{hh}:%02d{mm}:%02d{ss}',
+  '%04d{yyyy}-%02d{mth}-%02d{dd} %02d{hh}:%02d{mm}:%02d{ss}',
   'vendor=Zscaler',
   'product=NSS',
+  'epochtime=%d{epochtime}',
   'action=%s{action}',
   'protocol=%s{proto}',
   'ClientIP=%s{cip}',
@@ -16,7 +17,8 @@ const ZSCALER_FIELDS = [
   'url=%s{eurl}',
   'requestmethod=%s{reqmethod}',
   'status=%s{respcode}',
-  'transactionsize=%d{totalsize}',
+  'requestsize=%d{reqsize}',
+  'responsesize=%d{respsize}',
   'user=%s{elogin}',
 ]
 
