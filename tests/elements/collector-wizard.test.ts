@@ -18,6 +18,14 @@ const press = async (wizard, name: string) =>
 const heading = (wizard, name: string) => findByShadowRole(wizard, 'heading', { name })
 const addresses = (wizard) => findByShadowLabelText<HTMLTextAreaElement>(wizard, 'Addresses')
 
+async function chooseGateway(wizard) {
+  const answer = await findByShadowRole(wizard, 'radio', { name: 'Not able to' })
+  answer.click()
+  const next = await findByShadowRole<HTMLButtonElement>(wizard, 'button', { name: 'Next' })
+  await waitFor(() => expect(next.disabled).to.equal(false))
+  next.click()
+}
+
 async function submit(wizard, value: string, button = 'Create gateway') {
   fireEvent.input(await addresses(wizard), { target: { value }, composed: true })
   await press(wizard, button)
@@ -28,7 +36,7 @@ describe('sonde-collector-wizard', () => {
     const wizard = await open('/start', (await signedInScope()).scope)
     await expectAccessible(wizard)
     const moved = nextEvent(wizard, 'sonde-navigate')
-    await press(wizard, 'Set up a gateway')
+    await chooseGateway(wizard)
     expect((await moved).detail.to).to.equal('/start/gateways')
     const field = await addresses(wizard)
     await waitFor(() => expect(field.value).to.equal('127.0.0.1'))
@@ -58,7 +66,7 @@ describe('sonde-collector-wizard', () => {
   it('stays on its step, with what was typed, when it is moved in the page', async () => {
     const wizard = await open('/start', (await signedInScope()).scope)
     const session = wizard.parentElement
-    await press(wizard, 'Set up a gateway')
+    await chooseGateway(wizard)
     const field = await addresses(wizard)
     await waitFor(() => expect(field.value).to.equal('127.0.0.1'))
     fireEvent.input(field, { target: { value: '10.21.0.1' }, composed: true })
@@ -74,6 +82,28 @@ describe('sonde-collector-wizard', () => {
     expect(step.isConnected).to.equal(true)
     await press(wizard, 'Back')
     expect((await addresses(wizard)).value).to.equal('10.21.0.1')
+  })
+
+  it('goes to the chooser and back, and opens help in the page’s widget', async () => {
+    const wizard = await open('/start', (await signedInScope()).scope)
+    const opened = []
+    wizard.helpWidget = { openArticle: (id) => void opened.push(id) }
+    await press(wizard, 'Skip')
+    await press(wizard, 'Virtual Appliance')
+    await heading(wizard, 'Choose metadata Type')
+    await expectAccessible(wizard)
+    const link = await findByShadowRole(wizard, 'link', { name: 'Virtual Appliance documentation' })
+    expect(fireEvent.click(link), 'followed the link').to.equal(false)
+    expect(opened).to.eql(['virtual-appliance'])
+    await press(wizard, 'Change')
+    await heading(wizard, 'Choose how to collect')
+    expect(wizard.getAttribute('view')).to.equal('/start/advance-mode')
+  })
+
+  it('announces the dashboard from the chooser when nobody is signed in', async () => {
+    const left = nextEvent(document.body, 'sonde-navigate')
+    void open('/start/advance-mode/appliances', crypto.randomUUID()).catch(() => {})
+    expect((await left).detail.to).to.equal('/dashboard')
   })
 
   it('asks before leaving, then clears the tutorial flag on the server', async () => {

@@ -57,7 +57,8 @@ describe('from sign-up to a threat on the timeline', () => {
   })
 
   it('creates a gateway, shows the dig command and notices the first query', async () => {
-    await page.getByRole('button', { name: 'Set up a gateway' }).click()
+    await page.getByRole('radio', { name: 'Not able to' }).check()
+    await page.getByRole('button', { name: 'Next' }).click()
     await expect.poll(() => page.getByLabel('Addresses').inputValue()).toBe('127.0.0.1')
     await page.getByLabel('Name', { exact: true }).fill('Head office')
     await page.getByRole('button', { name: 'Create gateway' }).click()

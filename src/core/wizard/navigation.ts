@@ -10,14 +10,25 @@ const navigationState = type({
   device: optional(string()),
 })
 
-const stored = type({ version: literal(1), states: record(string(), navigationState) })
+const arrival = type({ state: navigationState, from: string() })
+const stored = type({ version: literal(1), arrivals: record(string(), arrival) })
+
+type Arrivals = Record<string, Infer<typeof arrival>>
 
 /** What one screen chose for the next. */
 export type NavigationState = Infer<typeof navigationState>
 
 export interface NavigationMemory {
   stateAt(view: string): NavigationState
-  remember(view: string, state: NavigationState): void
+  /** The screen that led here, or the one that usually does. */
+  before(view: string): string
+  remember(from: string, view: string, state: NavigationState): void
+}
+
+function parentOf(view: string): string {
+  if (/\/advance-mode(\/|$)/.test(view)) return view.slice(0, view.lastIndexOf('/'))
+  const prefix = view.startsWith('/start') ? '/start' : '/advance-tutorial'
+  return `${prefix}/advance-mode${view.includes('/appliance-') ? '/appliances' : ''}`
 }
 
 /**
@@ -26,31 +37,32 @@ export interface NavigationMemory {
  */
 export function createNavigationMemory(session: Session): NavigationMemory {
   const { tabStorage } = session.environment
-  const known = new Map<string, Record<string, NavigationState>>()
+  const known = new Map<string, Arrivals>()
 
   function key(): string {
     const { scope = '' } = session.$settings.get()
     return `sonde:wizard:${session.$apiUrl.get()}:${scope}:${session.$company.get()?.uuid}`
   }
 
-  function read(): Record<string, NavigationState> {
+  function read(): Arrivals {
     try {
-      const value: unknown = JSON.parse(tabStorage.getItem(key()) ?? 'null')
-      return is(value, stored) ? value.states : {}
+      const value: unknown = JSON.parse(tabStorage?.getItem(key()) ?? 'null')
+      return is(value, stored) ? value.arrivals : {}
     } catch {
       return {}
     }
   }
 
-  const states = (): Record<string, NavigationState> => known.get(key()) ?? read()
+  const arrivals = (): Arrivals => known.get(key()) ?? read()
 
   return {
-    stateAt: (view) => states()[view] ?? {},
-    remember(view, state) {
-      const next = { ...states(), [view]: state }
+    stateAt: (view) => arrivals()[view]?.state ?? {},
+    before: (view) => arrivals()[view]?.from ?? parentOf(view),
+    remember(from, view, state) {
+      const next = { ...arrivals(), [view]: { state, from } }
       known.set(key(), next)
       try {
-        tabStorage.setItem(key(), JSON.stringify({ version: 1, states: next }))
+        tabStorage?.setItem(key(), JSON.stringify({ version: 1, arrivals: next }))
       } catch {
         // Where storage is blocked, the state lasts as long as the page.
       }

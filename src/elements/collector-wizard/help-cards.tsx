@@ -1,6 +1,5 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement, ReactNode } from 'react'
-import { createProviderStore } from '../../core/account/provider.ts'
 import { createScheduleCallLink } from '../../core/wizard/schedule-call.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Card } from '../kit/controls/card.tsx'
@@ -8,7 +7,7 @@ import { Stack } from '../kit/controls/layout.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { Text } from '../kit/controls/text.tsx'
 import { BookIcon, CalendarIcon } from '../kit/icons/objects.tsx'
-import { HelpLink } from './help-link.tsx'
+import { HelpLink, useDocumentationUrl } from './help-link.tsx'
 import { iconTile, point } from './styles.ts'
 
 interface HelpCardsProps {
@@ -31,22 +30,19 @@ function HelpCard({ icon, children }: { icon: ReactNode; children: ReactNode }):
 export function HelpCards({ articleId, url }: HelpCardsProps): ReactElement {
   const t = useTranslate()
   const session = useSession()
-  const { provider } = useStore(session.shared(createProviderStore))
   const booking = useStore(session.shared(createScheduleCallLink))
-  const documentation = url ?? provider?.help_url
+  const general = useDocumentationUrl(articleId === 'gateways' ? articleId : 'virtual-appliance')
 
   return (
     <Stack part="help">
-      {documentation && (
-        <HelpCard icon={<BookIcon />}>
-          <HelpLink articleId={articleId} tab="help" href={documentation}>
-            {t('Documentation')}
-          </HelpLink>
-          <Text muted small>
-            {t('Read the setup guide, step by step.')}
-          </Text>
-        </HelpCard>
-      )}
+      <HelpCard icon={<BookIcon />}>
+        <HelpLink articleId={articleId} tab="help" href={url ?? general}>
+          {t('Documentation')}
+        </HelpLink>
+        <Text muted small>
+          {t('Read the setup guide, step by step.')}
+        </Text>
+      </HelpCard>
       {booking && (
         <HelpCard icon={<CalendarIcon />}>
           <Link href={booking}>{t('Schedule a call')}</Link>

@@ -1,8 +1,20 @@
+import { useStore } from '@nanostores/react'
 import { createContext, useContext, type MouseEvent, type ReactElement } from 'react'
+import { createProviderStore } from '../../core/account/provider.ts'
 import { createHelpCentre, type HelpWidget } from '../../core/wizard/help-centre.ts'
+import { useLanguage, useSession } from '../kit/base/hooks.ts'
 import { Link } from '../kit/controls/link.tsx'
 
 export const HelpWidgetContext = createContext<HelpWidget | undefined>(undefined)
+
+/** The provider's help centre, else the server's own page. */
+export function useDocumentationUrl(article: 'gateways' | 'virtual-appliance'): string {
+  const session = useSession()
+  const language = useLanguage()
+  const apiUrl = useStore(session.$apiUrl)
+  const { provider } = useStore(session.shared(createProviderStore))
+  return provider?.help_url ?? `${apiUrl}/help/${article}?language=${language}`
+}
 
 interface HelpLinkProps {
   articleId?: string

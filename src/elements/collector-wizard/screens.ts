@@ -1,8 +1,10 @@
 import type { ComponentType } from 'react'
 import { lazyView } from '../kit/base/lazy-view.ts'
+import { AdvanceMode } from './advance-mode.tsx'
 import type { WizardView } from './definition.ts'
+import { MetadataChooser } from './metadata-chooser.tsx'
+import { Questionnaire } from './questionnaire.tsx'
 import type { ScreenProps } from './screen.ts'
-import { Welcome } from './welcome.tsx'
 
 type Screen = ComponentType<ScreenProps>
 
@@ -11,6 +13,7 @@ const flows = import.meta.glob<{ default: Screen }>('./flows/*.tsx')
 
 /** By the path after the prefix. */
 const SCREENS = new Map<string, Screen>([
+  ['/advance-mode/appliances', MetadataChooser],
   [
     '/gateways',
     lazyView(() => import('./gateway-flow.tsx').then((flow) => ({ default: flow.GatewayFlow }))),
@@ -21,5 +24,6 @@ const SCREENS = new Map<string, Screen>([
 ])
 
 export function screenAt(view: WizardView): Screen {
-  return SCREENS.get(view.replace(/^\/[^/]+/, '')) ?? Welcome
+  if (view === '/start') return Questionnaire
+  return SCREENS.get(view.replace(/^\/[^/]+/, '')) ?? AdvanceMode
 }

@@ -30,39 +30,6 @@ export const subtitle = css`
   font-size: ${textSize(16)};
 `
 
-export const hero = css`
-  display: grid;
-  grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
-  align-items: center;
-  gap: 32px;
-  padding: 24px 16px;
-  & > svg {
-    max-width: 100%;
-    justify-self: center;
-  }
-  ${upTo.medium} {
-    grid-template-columns: minmax(0, 1fr);
-    padding: 8px 0;
-    & > svg {
-      display: none;
-    }
-  }
-`
-
-export const points = css`
-  display: grid;
-  grid-template-columns: repeat(3, minmax(0, 1fr));
-  gap: 24px;
-  padding: 24px 16px 8px;
-  border-top: 1px solid ${token.border};
-  list-style: none;
-  ${upTo.medium} {
-    grid-template-columns: minmax(0, 1fr);
-    gap: 16px;
-    padding-inline: 0;
-  }
-`
-
 export const point = css`
   display: flex;
   gap: 12px;

@@ -1,10 +1,12 @@
 import { useStore } from '@nanostores/react'
-import { Suspense, useRef, useState, type ReactElement } from 'react'
+import { Suspense, useEffect, useState, type ReactElement } from 'react'
+import { createLoader } from '../../core/loader/loader.ts'
 import { createWizardExit } from '../../core/wizard/exit.ts'
 import { createNavigationMemory, type NavigationState } from '../../core/wizard/navigation.ts'
 import { useAttribute, useModel, useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { Closed } from './closed.tsx'
 import type { CollectorWizardProps, WizardView } from './definition.ts'
@@ -25,7 +27,14 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
   const [closedAt, setClosedAt] = useState<string>()
   const place = `${company?.uuid} ${view}`
   const prefix = view.startsWith('/start') ? '/start' : '/advance-tutorial'
-  const trail = useRef<WizardView[]>([])
+
+  const signedOut = useStore(session.$status) === 'signed-out'
+  // The choosers load nothing, but need the same waiting and signed-out states as the rest.
+  const presence = useModel((own) => createLoader(own, { load: async () => true }))
+
+  useEffect(() => {
+    if (signedOut && view.endsWith('/appliances')) navigate('/dashboard')
+  }, [signedOut, view, navigate])
 
   function move(next: WizardView, state: NavigationState): void {
     const detail = Object.keys(state).length > 0 ? (state as Record<string, string>) : undefined
@@ -33,13 +42,12 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
   }
 
   function go(next: WizardView, state: NavigationState = {}): void {
-    memory.remember(next, state)
-    trail.current.push(view)
+    memory.remember(view, next, state)
     move(next, state)
   }
 
   function back(): void {
-    const previous = trail.current.pop() ?? `${prefix}/advance-mode`
+    const previous = memory.before(view) as WizardView
     move(previous, memory.stateAt(previous))
   }
 
@@ -47,25 +55,35 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
     if ((await exit.leave()) && navigate('/dashboard')) setClosedAt(place)
   }
 
+  function reopen(): void {
+    setClosedAt(undefined)
+    // The questionnaire has ended with the tutorial.
+    if (view === '/start') go('/advance-tutorial')
+  }
+
   const Screen = screenAt(view)
   return (
     <Stack part="wizard" css={page}>
       {error && <Alert tone="danger">{t(error.text)}</Alert>}
       {closedAt === place ? (
-        <Closed onReopen={() => setClosedAt(undefined)} />
+        <Closed onReopen={reopen} />
       ) : (
         <HelpWidgetContext.Provider value={props.helpWidget}>
-          <Suspense key={place} fallback={<Skeleton height={400} />}>
-            <Screen
-              firstRun={prefix === '/start'}
-              prefix={prefix}
-              state={memory.stateAt(view)}
-              go={go}
-              back={back}
-              leave={() => void leave()}
-              leaving={leaving}
-            />
-          </Suspense>
+          <Loaded loader={presence} skeleton={<Skeleton height={400} />}>
+            {() => (
+              <Suspense key={place} fallback={<Skeleton height={400} />}>
+                <Screen
+                  firstRun={prefix === '/start'}
+                  prefix={prefix}
+                  state={memory.stateAt(view)}
+                  go={go}
+                  back={back}
+                  leave={() => void leave()}
+                  leaving={leaving}
+                />
+              </Suspense>
+            )}
+          </Loaded>
         </HelpWidgetContext.Provider>
       )}
     </Stack>

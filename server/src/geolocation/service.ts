@@ -1,0 +1,37 @@
+const TIMEOUT_MS = 3000
+const MAX_REMEMBERED = 10_000
+
+/** Services differ in what they call the two-letter code. */
+const COUNTRY_FIELDS = ['country_code', 'countryCode', 'country']
+
+type Locate = (url: string, ip: string) => Promise<string | null>
+
+async function ask(url: string, ip: string): Promise<string | null> {
+  const response = await fetch(url.replaceAll('{ip}', encodeURIComponent(ip)), {
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+    redirect: 'error',
+  })
+  const text = await response.text()
+  if (!response.ok) throw new Error(`The location service answered ${response.status}.`)
+  const reply = JSON.parse(text) as Record<string, unknown>
+  const code = COUNTRY_FIELDS.map((field) => reply[field]).find(
+    (value): value is string => typeof value === 'string' && /^[a-z]{2}$/i.test(value),
+  )
+  return code?.toUpperCase() ?? null
+}
+
+/** Asks once per address, since anyone may call and services charge. A failure gives null. */
+export function locationService(): Locate {
+  const answers = new Map<string, Promise<string | null>>()
+  return (url, ip) => {
+    if (answers.size >= MAX_REMEMBERED) answers.clear()
+    const answer =
+      answers.get(ip) ??
+      ask(url, ip).catch(() => {
+        answers.delete(ip)
+        return null
+      })
+    answers.set(ip, answer)
+    return answer
+  }
+}
