@@ -17,6 +17,7 @@ function config(entry: Record<string, string>, output: Rolldown.OutputOptions): 
   return {
     configFile: join(ROOT, 'vite.config.ts'),
     define: { 'process.env.NODE_ENV': '"production"' },
+    resolve: { alias: { ufo: join(ROOT, 'scripts/build/native-ufo.ts') } },
     build: {
       outDir: OUT,
       // Library mode leaves out Vite's preloader, which would add links to the host's document.
