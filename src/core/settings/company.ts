@@ -13,6 +13,7 @@ import {
   updateCompany,
 } from '../wire/company-settings.ts'
 import type { Company } from '../wire/user.ts'
+import { splitEntries } from './entries.ts'
 import { createSettingsForm, type SettingsForm } from './form.ts'
 import { reloaded } from './reloaded.ts'
 
@@ -64,19 +65,15 @@ export interface AllowedOrigins extends Loader<string[]> {
   form: SettingsForm<'allowed_origins'>
 }
 
-function splitOrigins(text: string): string[] {
-  return text.split(/[\s,]+/).filter(Boolean)
-}
-
 export function createAllowedOrigins(session: Session): AllowedOrigins {
   const loader = createLoader(session, {
     topics: ['company'],
     load: async ({ call }) => (await call(getAllowedOrigins)).allowed_origins,
   })
   const form = createSettingsForm(session, {
-    rules: { allowed_origins: (text) => validateOrigins(splitOrigins(text)) },
+    rules: { allowed_origins: (text) => validateOrigins(splitEntries(text)) },
     async save({ allowed_origins: text }) {
-      await session.call(setAllowedOrigins, { body: { allowed_origins: splitOrigins(text) } })
+      await session.call(setAllowedOrigins, { body: { allowed_origins: splitEntries(text) } })
       await reloaded(loader)
     },
   })

@@ -1,0 +1,85 @@
+import { atom, type WritableAtom } from 'nanostores'
+import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import { validateCollectorName, validateGatewayAddresses } from '../rules/validation-gateway.ts'
+import type { Session } from '../session/types.ts'
+import { setCollectorApiKey } from '../session/user-updates.ts'
+import { splitEntries } from '../settings/entries.ts'
+import { createSettingsForm, type SettingsForm } from '../settings/form.ts'
+import { createAppliance, rotateAppliance } from '../wire/appliances.ts'
+import { createCollector, deleteCollector, listCollectors, updateCollector, type ListedCollector } from '../wire/collector-list.ts'
+import { rotateCollectorKey } from '../wire/company-settings.ts'
+import { updateGateway } from '../wire/gateways.ts'
+
+/** The collectors that the wizard does not make. */
+export type Addition = 'custom' | 'netflow'
+
+export interface Collectors {
+  list: PagedList<ListedCollector>
+  $search: WritableAtom<string>
+  /** The one whose set-up is open. Adding a collector or rotating its key opens it. */
+  $opened: WritableAtom<{ id: string; name: string } | undefined>
+  createAddForm(addition: Addition): SettingsForm<'name' | 'source' | 'time_zone'>
+  createEditForm(collector: ListedCollector): SettingsForm<'name' | 'addresses' | 'time_zone'>
+  /** These reject with an `ApiError`. A custom collector's key is the whole company's. */
+  rotateKey(collector: ListedCollector): Promise<void>
+  remove(id: string): Promise<void>
+}
+
+export function createCollectors(session: Session): Collectors {
+  const $search = atom('')
+  const $opened: Collectors['$opened'] = atom()
+  const list = createPagedList(session, {
+    topics: ['collectors'],
+    filters: [$search],
+    load: ({ call }, page) =>
+      call(listCollectors, { query: { ...page, search: $search.get().trim() || undefined } }),
+  })
+
+  return {
+    list,
+    $search,
+    $opened,
+    createAddForm: (addition) =>
+      createSettingsForm(session, {
+        rules: { name: validateCollectorName, source: null, time_zone: null },
+        async save(values) {
+          const added = await (addition === 'custom'
+            ? session.call(createCollector, { body: { collector: values } })
+            : session.call(createAppliance, { body: { appliance: { ...values, source: 'netflow' } } }))
+          list.setPage(1)
+          list.reload()
+          $opened.set(added)
+        },
+      }),
+    createEditForm: ({ id, kind }) =>
+      createSettingsForm(session, {
+        rules: {
+          name: validateCollectorName,
+          addresses: kind === 'gateway' ? (text) => validateGatewayAddresses(splitEntries(text)) : null,
+          time_zone: null,
+        },
+        async save(_values, { name, addresses, time_zone }) {
+          if (addresses === undefined) {
+            const collector = { name, time_zone }
+            await session.call(updateCollector, { params: { collectorUuid: id }, body: { collector } })
+          } else {
+            const gateway = { name, addresses: splitEntries(addresses) }
+            await session.call(updateGateway, { params: { gatewayUuid: id }, body: { gateway } })
+          }
+          list.reload()
+        },
+      }),
+    async rotateKey(collector) {
+      if (collector.kind === 'custom') {
+        const { custom_collector_api_key: key } = await session.call(rotateCollectorKey)
+        setCollectorApiKey(session, key)
+      } else {
+        await session.call(rotateAppliance, { params: { collectorUuid: collector.id } })
+      }
+      list.reload()
+      $opened.set(collector)
+    },
+    remove: (collectorUuid) =>
+      session.call(deleteCollector, { params: { collectorUuid } }).then(list.reload),
+  }
+}

@@ -1,0 +1,47 @@
+import { useStore } from '@nanostores/react'
+import { Suspense, useState, type ReactElement } from 'react'
+import type { Addition, Collectors } from '../../core/collectors/collectors.ts'
+import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
+import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { Dialog } from '../kit/controls/dialog.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
+import { PlusIcon } from '../kit/icons/actions.tsx'
+import { AddDialog } from './dialogs.tsx'
+
+const Wizard = lazyView(() => import('../collector-wizard/view.tsx'))
+
+const WIZARD_PATH = '/advance-tutorial'
+
+export function AddButtons({ collectors }: { collectors: Collectors }): ReactElement {
+  const t = useTranslate()
+  const navigate = useNavigate()
+  const tier = tierOf(useStore(useSession().$company)?.billing_tier ?? 0)
+  const [adding, setAdding] = useState<Addition | 'wizard'>()
+  const close = (): void => setAdding(undefined)
+
+  function openWizard(): void {
+    if (navigate(WIZARD_PATH)) setAdding('wizard')
+  }
+
+  return (
+    <Row>
+      <Button variant="primary" icon={<PlusIcon />} onClick={openWizard}>{t('Add collector')}</Button>
+      <Button onClick={() => setAdding('custom')}>{t('Add custom collector')}</Button>
+      {tierIncludes(tier, 'netflow') && (
+        <Button onClick={() => setAdding('netflow')}>{t('Add NetFlow collector')}</Button>
+      )}
+      {adding === 'wizard' ? (
+        <Dialog title={t('Add collector')} width={1040} onClose={close}>
+          <Suspense fallback={<Skeleton height={400} />}>
+            <Wizard view={WIZARD_PATH} helpWidget={undefined} />
+          </Suspense>
+        </Dialog>
+      ) : (
+        adding && <AddDialog collectors={collectors} addition={adding} onClose={close} />
+      )}
+    </Row>
+  )
+}

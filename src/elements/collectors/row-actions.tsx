@@ -1,0 +1,54 @@
+import { useStore } from '@nanostores/react'
+import { useState, type ReactElement } from 'react'
+import type { Collectors } from '../../core/collectors/collectors.ts'
+import { isOwner } from '../../core/settings/permissions.ts'
+import type { ListedCollector } from '../../core/wire/collector-list.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { ActionButton } from '../kit/settings/action-button.tsx'
+import { EditDialog } from './dialogs.tsx'
+
+interface RowActionsProps {
+  collectors: Collectors
+  collector: ListedCollector
+}
+
+export function RowActions(props: RowActionsProps): ReactElement {
+  const { collectors, collector } = props
+  const { id, name, kind } = collector
+  const t = useTranslate()
+  const user = useStore(useSession().$user)
+  const [isEditing, setEditing] = useState(false)
+  const mayRotate = kind === 'appliance' || (kind === 'custom' && isOwner(user))
+  return (
+    <Row justify="flex-end">
+      {mayRotate && (
+        <ActionButton
+          danger
+          button={{ 'aria-label': t('Rotate key of {name}', { name }) }}
+          title={t('Rotate the key of {name}?', { name })}
+          confirmLabel={t('Rotate key')}
+          perform={() => collectors.rotateKey(collector)}
+        >
+          {kind === 'custom'
+            ? t('All your custom collectors share this key. Each stops sending until it has the new one.')
+            : t('The appliance stops sending until you start it with the new activation code.')}
+        </ActionButton>
+      )}
+      <Button size="small" aria-label={t('Edit {name}', { name })} onClick={() => setEditing(true)}>
+        {t('Edit')}
+      </Button>
+      <ActionButton
+        danger
+        button={{ 'aria-label': t('Delete {name}', { name }) }}
+        title={t('Delete {name}?', { name })}
+        confirmLabel={t('Delete')}
+        perform={() => collectors.remove(id)}
+      >
+        {t('The traffic and threats that it recorded are deleted with it. This cannot be undone.')}
+      </ActionButton>
+      {isEditing && <EditDialog {...props} onClose={() => setEditing(false)} />}
+    </Row>
+  )
+}

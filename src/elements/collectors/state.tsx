@@ -1,0 +1,34 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createNow } from '../../core/dashboard/now.ts'
+import { msg, type Message } from '../../core/i18n/message.ts'
+import { collectorState, type CollectorState } from '../../core/rules/collector-state.ts'
+import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import type { ListedCollector } from '../../core/wire/collector-list.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { useMoment } from '../kit/settings/use-moment.ts'
+import type { Tone } from '../kit/theme/tones.ts'
+
+const LOOKS: Record<CollectorState, { name: Message; tone: Tone }> = {
+  waiting: { name: msg('Waiting for data'), tone: 'neutral' },
+  active: { name: msg('Receiving'), tone: 'success' },
+  silent: { name: msg('Silent'), tone: 'warning' },
+}
+
+export function StateBadge({ collector }: { collector: ListedCollector }): ReactElement {
+  const t = useTranslate()
+  const now = useStore(useSession().shared(createNow))
+  if (collector.appliance?.activated_at === null) return <Badge tone="info">{t('Not activated')}</Badge>
+  if (collector.unproven_addresses.length > 0) return <Badge tone="info">{t('Address not proven')}</Badge>
+  const { name, tone } = LOOKS[collectorState(collector.last_seen_at, now)]
+  return <Badge tone={tone}>{t(name)}</Badge>
+}
+
+export function LastSeen({ at }: { at: string | null }): ReactElement {
+  const t = useTranslate()
+  const now = useStore(useSession().shared(createNow))
+  const moment = useMoment('medium')
+  if (at === null) return <>{t('Never')}</>
+  return <time dateTime={at} title={moment(at)}>{t(formatRelativeTime(Date.parse(at), now))}</time>
+}

@@ -1,0 +1,79 @@
+import { useStore } from '@nanostores/react'
+import { Suspense, type ReactElement } from 'react'
+import { createCollectors } from '../../core/collectors/collectors.ts'
+import { mayAdminister } from '../../core/settings/permissions.ts'
+import type { ListedCollector } from '../../core/wire/collector-list.ts'
+import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
+import { Dialog } from '../kit/controls/dialog.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
+import type { Column } from '../kit/controls/table.tsx'
+import { SettingsPage } from '../kit/settings/page.tsx'
+import { PagedTable } from '../kit/settings/paged-table.tsx'
+import { SearchField } from '../kit/settings/search-field.tsx'
+import { AddButtons } from './add-buttons.tsx'
+import { KIND_NAMES, SOURCE_NAMES } from './names.ts'
+import { RowActions } from './row-actions.tsx'
+import { LastSeen, StateBadge } from './state.tsx'
+
+const CollectorSetup = lazyView(() => import('../collector-wizard/configure/collector-setup.tsx'))
+
+function CollectorList(): ReactElement {
+  const t = useTranslate()
+  const mayChange = mayAdminister(useStore(useSession().$user))
+  const collectors = useModel(createCollectors)
+  const { $opened, $search } = collectors
+  const opened = useStore($opened)
+  const isSearching = useStore($search).trim() !== ''
+
+  const columns: Column<ListedCollector>[] = [
+    { header: t('Name'), cell: (collector) => <Link css={{ textAlign: 'inherit' }} onClick={() => $opened.set(collector)}>{collector.name}</Link> },
+    { header: t('Kind'), cell: ({ kind }) => t(KIND_NAMES[kind]) },
+    { header: t('Source'), cell: ({ source }) => t(SOURCE_NAMES[source]) },
+    { header: t('State'), cell: (collector) => <StateBadge collector={collector} /> },
+    { header: t('Last seen'), cell: ({ last_seen_at }) => <LastSeen at={last_seen_at} /> },
+  ]
+  if (mayChange) {
+    columns.push({
+      header: t('Actions'),
+      align: 'end',
+      cell: (collector) => <RowActions collectors={collectors} collector={collector} />,
+    })
+  }
+  return (
+    <>
+      {mayChange && <AddButtons collectors={collectors} />}
+      <Panel
+        title={t('Your collectors')}
+        description={t('Choose a name to see its set-up and what it receives')}
+        actions={<SearchField label={t('Search collectors')} $search={$search} />}
+      >
+        <PagedTable
+          label={t('Collectors')}
+          list={collectors.list}
+          columns={columns}
+          rowKey={({ id }) => id}
+          empty={isSearching ? t('No collector matches your search.') : t('No collectors yet. Until there is one, your network is not being watched.')}
+        />
+      </Panel>
+      {opened && (
+        <Dialog title={opened.name} width={880} onClose={() => $opened.set(undefined)}>
+          <Suspense fallback={<Skeleton height={320} />}>
+            <CollectorSetup collectorId={opened.id} />
+          </Suspense>
+        </Dialog>
+      )}
+    </>
+  )
+}
+
+export default function CollectorsPage(): ReactElement {
+  const t = useTranslate()
+  return (
+    <SettingsPage title={t('Collectors')} description={t('Where your network’s metadata comes from')}>
+      <CollectorList />
+    </SettingsPage>
+  )
+}

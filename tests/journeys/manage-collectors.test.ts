@@ -1,0 +1,59 @@
+import axe from 'axe-core'
+import type { Locator, Page } from 'playwright-core'
+import { expect, test } from 'vitest'
+import { createGateway } from '../../src/core/wire/gateways.ts'
+import { createAccount } from '../support/api.ts'
+import { partnerSite, submitLogin } from '../support/partner-page.ts'
+
+const partner = partnerSite()
+
+test('an admin adds, renames, labels and deletes a collector on a partner’s page', async () => {
+  const admin = await createAccount(partner.product.url)
+  const { page, exceptions } = await partner.open(
+    '<sonde-login></sonde-login><sonde-collectors></sonde-collectors><sonde-labels></sonde-labels>',
+  )
+  const dialog = page.getByRole('dialog')
+  const press = (name, within: Page | Locator = page) => within.getByRole('button', { name, exact: true }).click()
+  const row = (table, name) => page.getByRole('table', { name: table }).getByRole('row', { name })
+  async function expectAccessible() {
+    await page.evaluate(axe.source)
+    const violations = await page.evaluate(`axe.run('sonde-collectors, sonde-labels')
+      .then(({ violations }) => violations.map(({ id, nodes }) => id + nodes[0].html))`)
+    expect(violations).toEqual([])
+    //SHOT
+  }
+  await page.emulateMedia({ reducedMotion: 'reduce' })
+  await submitLogin(page, admin)
+
+  await press('Add custom collector')
+  await dialog.getByLabel('Name').fill('Script')
+  await press('Create', dialog)
+  await page.getByRole('dialog', { name: 'Script' }).getByText(/curl /).first().waitFor()
+  await expectAccessible()
+  await press('Close', dialog)
+
+  await press('Edit Script')
+  await dialog.getByLabel('Name').fill('Branch script')
+  await press('Save', dialog)
+  await row('Collectors', 'Branch script').getByText('Waiting for data').waitFor()
+  await admin.call(createGateway, { body: { gateway: { name: 'Office', addresses: ['127.0.0.9'] } } })
+  await row('Collectors', 'Office').waitFor()
+
+  await press('Add label')
+  await dialog.getByLabel('Name').fill('Branch')
+  await press('Save', dialog)
+  await dialog.getByText('Enter an address range or choose a collector').waitFor()
+  await dialog.getByLabel('Address ranges').fill('10.0.4.7/24')
+  await dialog.getByLabel('Branch script').check()
+  await dialog.getByRole('radio', { name: 'High' }).check()
+  await expectAccessible()
+  await press('Save', dialog)
+  await row('Labels', /High.*10\.0\.4\.0\/24.*Branch script/).waitFor()
+  await expectAccessible()
+
+  await press('Delete Branch script')
+  await press('Delete', dialog)
+  await row('Labels', 'Branch script').waitFor({ state: 'detached' })
+  await row('Collectors', 'Branch script').waitFor({ state: 'detached' })
+  expect(exceptions).toEqual([])
+})
