@@ -18,7 +18,7 @@ const WIZARD_PATH = '/advance-tutorial'
 export function AddButtons({ collectors }: { collectors: Collectors }): ReactElement {
   const t = useTranslate()
   const navigate = useNavigate()
-  const tier = tierOf(useStore(useSession().$company)?.billing_tier ?? 0)
+  const tier = tierOf(useStore(useSession().$company)?.settings.billing_tier ?? 0)
   const [adding, setAdding] = useState<Addition | 'wizard'>()
   const close = (): void => setAdding(undefined)
 
@@ -28,7 +28,9 @@ export function AddButtons({ collectors }: { collectors: Collectors }): ReactEle
 
   return (
     <Row>
-      <Button variant="primary" icon={<PlusIcon />} onClick={openWizard}>{t('Add collector')}</Button>
+      <Button variant="primary" icon={<PlusIcon />} onClick={openWizard}>
+        {t('Add collector')}
+      </Button>
       <Button onClick={() => setAdding('custom')}>{t('Add custom collector')}</Button>
       {tierIncludes(tier, 'netflow') && (
         <Button onClick={() => setAdding('netflow')}>{t('Add NetFlow collector')}</Button>
