@@ -18,14 +18,13 @@ export type Report = Pick<ApplianceBatch, 'format' | 'rejected' | 'rejections'>
 export interface Findings {
   /** Moves the rejections out of the tally. */
   note(tally: Tally): void
-  hasNews(): boolean
+  hasRejections(): boolean
   take(): Report
 }
 
 export function createFindings(): Findings {
   const formats = new Set<string>()
   let format: string | undefined
-  let isFormatNew = false
   let rejected = 0
   let rejections: Rejection[] = []
 
@@ -34,16 +33,14 @@ export function createFindings(): Findings {
       if (tally.format && !formats.has(tally.format)) {
         formats.add(tally.format)
         format = TITLES.get(tally.format) ?? tally.format
-        isFormatNew = true
       }
       rejected += tally.rejected
       rejections = [...rejections, ...tally.rejections.splice(0)].slice(-KEPT_REJECTIONS)
       tally.rejected = 0
     },
-    hasNews: () => isFormatNew || rejected > 0,
+    hasRejections: () => rejected > 0,
     take() {
       const report = { format, rejected, rejections: rejections.splice(0).map(forSending) }
-      isFormatNew = false
       rejected = 0
       return report
     },

@@ -37,7 +37,7 @@ export function startIntake(
       if (events.length > 0) {
         warn('The spool is full, so new events are dropped and counted. Raise --spool-mb.')
       }
-    } else if (events.length > 0 || dropped > 0 || findings.hasNews()) {
+    } else if (events.length > 0 || dropped > 0 || findings.hasRejections()) {
       const notes = { ...findings.take(), dropped, received_at: receivedAt || undefined }
       try {
         await spool.commit(await packBatches(events, notes), { reportedDrops: dropped })

@@ -1,0 +1,117 @@
+import * as fs from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { gunzipSync } from 'node:zlib'
+import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { packBatches } from '../../../server/src/appliance/batches.ts'
+import { withoutCredentials } from '../../../server/src/appliance/credentials.ts'
+import { createLogTail, type LogTail } from '../../../server/src/appliance/log-tail.ts'
+import { isPrivateSource } from '../../../server/src/appliance/resolver.ts'
+import { openSpool } from '../../../server/src/appliance/spool.ts'
+
+let folder: string
+beforeEach(() => void (folder = fs.mkdtempSync(join(tmpdir(), 'sonde-storage-'))))
+afterEach(() => fs.rmSync(folder, { recursive: true }))
+
+describe('the spool', () => {
+  const batch = { body: Buffer.from('batch'), events: 3 }
+
+  test('forgets a batch whose offset was not committed', async () => {
+    const spool = await openSpool(folder, 1e6)
+    await spool.commit([batch], { bookmark: { input: 'log', position: 10 } })
+    const ledger = fs.readFileSync(join(folder, 'ledger.json'))
+    await spool.commit([batch, batch], { bookmark: { input: 'log', position: 30 } })
+    fs.writeFileSync(join(folder, 'ledger.json'), ledger)
+
+    const reopened = await openSpool(folder, 1e6)
+    expect(reopened.size()).toMatchObject({ batches: 1, events: 3 })
+    expect(reopened.positionOf('log')).toBe(10)
+  })
+
+  test('refuses the state of a newer version', async () => {
+    fs.writeFileSync(join(folder, 'ledger.json'), '{"version":2}')
+    await expect(openSpool(folder, 1e6)).rejects.toThrow('newer Sonde')
+  })
+})
+
+describe.each(['running', 'stopped'])('a log that is rotated while %s', (state) => {
+  let log: string
+  let tail: LogTail
+  let clock: number
+  let warnings: string[]
+  const warn = (line: string) => void warnings.push(line)
+
+  function write(path: string, text: string) {
+    fs.appendFileSync(path, text)
+    fs.utimesSync(path, ++clock, clock)
+  }
+
+  async function read() {
+    if (state === 'stopped') {
+      await tail.close()
+      tail = createLogTail(log, tail.position(), warn)
+    }
+    const lines = []
+    for (let chunk = await tail.next(); chunk; chunk = await tail.next()) lines.push(...chunk.lines)
+    return lines
+  }
+
+  function copyAndTruncate() {
+    write(`${log}.1`, fs.readFileSync(log, 'utf8'))
+    fs.truncateSync(log)
+  }
+
+  beforeEach(async () => {
+    log = join(folder, 'dns.log')
+    clock = 1000
+    warnings = []
+    write(`${log}.9`, 'history\n')
+    tail = createLogTail(log, { offset: 0, fingerprint: '', since: clock * 1000 }, warn)
+    write(log, 'one\ntw')
+    expect(await read()).toEqual(['one'])
+    write(log, 'o\n')
+  })
+  afterEach(() => tail.close())
+
+  test('by rename is read to its end, late lines too', async () => {
+    fs.renameSync(log, `${log}.1`)
+    write(log, '')
+    expect(await read()).toEqual(['two'])
+    write(`${log}.1`, 'three\n')
+    write(log, 'four\n')
+    expect(await read()).toEqual(['three', 'four'])
+    expect(await read()).toEqual([])
+  })
+
+  test('by copy and truncate loses nothing, though the new log is longer', async () => {
+    copyAndTruncate()
+    write(log, 'three\nfour\n')
+    expect(await read()).toEqual(['two', 'three', 'four'])
+  })
+
+  test('twice is read in order', async () => {
+    fs.renameSync(log, `${log}.2`)
+    write(`${log}.1`, 'three\n')
+    write(log, 'four\n')
+    expect(await read()).toEqual(['two', 'three', 'four'])
+  })
+
+  test('with no copy kept is read anew, with a warning', async () => {
+    fs.writeFileSync(log, 'three\nfour\n')
+    expect(await read()).toEqual(['three', 'four'])
+    expect(warnings).toEqual([expect.stringContaining('may be lost')])
+  })
+})
+
+test('a batch holds no credentials', async () => {
+  const event = { time: 0, source: 'proxy-log', client: '10.0.0.1', destination: 'a.test' } as const
+  const [batch] = await packBatches([{ ...event, url: 'ftp://me:p@ss@a.test/x@y' }], {})
+  expect(gunzipSync(batch!.body).toString()).toContain('"ftp://a.test/x@y"')
+  expect(withoutCredentials('GET http://me:cut-sho')).toBe('GET http://')
+  expect(withoutCredentials('GET http://a.test:8080')).toBe('GET http://a.test:8080')
+})
+
+test('the resolver serves private sources only', () => {
+  const served = ['10.1.2.3', '192.168.0.9', '127.0.0.1', 'fd00::1']
+  expect([...served, '203.0.113.5', '2001:db8::1', ''].filter(isPrivateSource)).toEqual(served)
+})
