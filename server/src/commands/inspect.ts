@@ -2,7 +2,9 @@ import { createReadStream } from 'node:fs'
 import { basename } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { parseArgs } from 'node:util'
+import { DATE_ORDERS, type DateOrder } from '../../../src/core/rules/date-order.ts'
 import type { Command } from '../command.ts'
+import { AmbiguousDate } from '../formats/date-order.ts'
 import { LOG_FORMATS } from '../formats/log-formats.ts'
 import { readLog } from '../formats/read-log.ts'
 import type { Tally } from '../formats/tally.ts'
@@ -22,19 +24,21 @@ const FILE_ERRORS: Record<string, string> = {
   EACCES: 'You do not have permission to read this file.',
 }
 
-const usage = `Usage: sonde inspect FILE [--format F] [--timezone Z] [--indicators FEED]
+const usage = `Usage: sonde inspect FILE [--format F] [--timezone Z] [--date-order O] [--indicators FEED]
 
 Prints one JSON line for each event in a log, and a summary on standard error.
 
-  FILE               A log, plain or gzip. "-" is standard input.
+  FILE               A log or a packet capture, plain or gzip. "-" is standard input.
   --format F         ${LOG_FORMATS.map((format) => format.id).join(', ')}. Detected if left out.
   --timezone Z       The IANA zone of times that name none. Default: UTC.
+  --date-order O     dmy or mdy, for dates such as 03/04/2025 that the file does not settle.
   --indicators FEED  A list to match the events against. May be repeated.`
 
 interface Arguments {
   file: string
   format?: string
   timeZone: string
+  dateOrder?: DateOrder
   feeds: string[]
 }
 
@@ -45,6 +49,7 @@ function parseArguments(args: string[]): Arguments {
     options: {
       format: { type: 'string' },
       timezone: { type: 'string', default: 'UTC' },
+      'date-order': { type: 'string' },
       indicators: { type: 'string', multiple: true, default: [] },
     },
   })
@@ -61,7 +66,12 @@ function parseArguments(args: string[]): Arguments {
   } catch {
     throw new StartupError(`"${timeZone}" is not a time zone. Use a name such as Europe/Madrid.`)
   }
-  return { file, format, timeZone, feeds }
+  const order = values['date-order']
+  const dateOrder = DATE_ORDERS.find((known) => known === order?.toLowerCase())
+  if (order !== undefined && !dateOrder) {
+    throw new StartupError(`"${order}" is not a date order. Use dmy or mdy.`)
+  }
+  return { file, format, timeZone, dateOrder, feeds }
 }
 
 function fileProblem(error: unknown): string | undefined {
@@ -84,7 +94,8 @@ async function withFile<Result>(
   } catch (error) {
     const cause =
       error instanceof UnreadableFile ? translate('en', error.reason) : fileProblem(error)
-    throw cause ? new StartupError(`${path}: ${cause}`) : error
+    const advice = error instanceof AmbiguousDate ? ' Add --date-order dmy or --date-order mdy.' : ''
+    throw cause ? new StartupError(`${path}: ${cause}${advice}`) : error
   }
 }
 
@@ -128,13 +139,13 @@ function jsonLine(event: NetworkEvent, match: Match | undefined): string {
 }
 
 async function run(args: string[]): Promise<void> {
-  const { file, format, timeZone, feeds } = parseArguments(args)
+  const { file, feeds, ...options } = parseArguments(args)
   const sets: Matcher[] = []
   for (const feed of feeds) sets.push(await loadFeed(feed))
   const matcher = withTestNames(sets)
 
   await withFile(file, async (bytes) => {
-    const { batches, tally } = readLog(bytes, { format, timeZone, now: Date.now() })
+    const { batches, tally } = readLog(bytes, { ...options, now: Date.now() })
     let threats = 0
 
     async function* output(): AsyncGenerator<string> {

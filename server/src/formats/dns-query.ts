@@ -10,7 +10,7 @@ export function dnsQuery(
   time: number | undefined,
   clientText = '',
   nameText = '',
-  queryType = '',
+  queryType?: string,
 ): NetworkEvent | Message {
   if (time === undefined) return msg('The line has no time that can be read.')
   if (Number.isNaN(time)) return msg('The date or time on this line does not exist.')
@@ -18,5 +18,5 @@ export function dnsQuery(
   if (!client) return msg('"{value}" is not an IP address.', { value: excerpt(clientText) })
   const destination = canonicalName(nameText)
   if (!destination) return msg('"{value}" is not a DNS name.', { value: excerpt(nameText) })
-  return { time, source: 'dns-queries', client, destination, queryType: queryType.toUpperCase() }
+  return { time, source: 'dns-queries', client, destination, queryType: queryType?.toUpperCase() }
 }

@@ -13,6 +13,8 @@ export interface Envelope {
   /** The innermost leading timestamp: NaN if it is impossible, unset if there is none. */
   time: number | undefined
   program: string | undefined
+  /** What follows a syslog header, with its own leading time. Without one, the whole line. */
+  payload: string
   message: string
 }
 
@@ -31,10 +33,11 @@ export function openEnvelope(line: string, readTime: TimeReader): Envelope {
   const outer = readTime(line, position)
   if (!outer) {
     const message = line.startsWith('[') ? line : line.slice(position)
-    return { line, time: undefined, program: undefined, message }
+    return { line, time: undefined, program: undefined, payload: message, message }
   }
   position += outer.length
   const header = (is5424 && take(HEADER_5424)) || take(HEADER_3164) || take(GAP)
+  const payload = header?.[1] ? line.slice(position) : line
 
   // A forwarded file keeps its own timestamp, which says when the thing happened.
   const inner = readTime(line, position)
@@ -44,6 +47,7 @@ export function openEnvelope(line: string, readTime: TimeReader): Envelope {
     line,
     time: (inner ?? outer).time,
     program: innerHeader?.[1] ?? header?.[1],
+    payload,
     message: line.slice(position),
   }
 }

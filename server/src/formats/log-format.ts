@@ -10,10 +10,14 @@ export interface ParserContext {
   /** Hands over a finished event, now or once its answer has been read. */
   emit: (event: NetworkEvent) => void
   readTime: TimeReader
+  /** For times that are known to be in UTC, whatever the collector's zone. */
+  readUtcTime: TimeReader
 }
 
 export interface LineParser {
   parse(envelope: Envelope): Outcome
+  /** Whether a line that no format recognises is this one's, given the lines before it. */
+  claims?(envelope: Envelope): boolean
   /** Emits the events that still wait for an answer. */
   flush?(): void
 }
@@ -23,6 +27,8 @@ export interface LogFormat {
   /** What `--format` takes. */
   id: string
   title: string
+  /** Goes by column names alone, so every other format is asked first. */
+  generic?: boolean
   /** Whether the line is clearly this program's, be it an event or not. */
   recognises(envelope: Envelope): boolean
   createParser(context: ParserContext): LineParser

@@ -1,7 +1,8 @@
 import { stripVTControlCharacters } from 'node:util'
 import { msg } from '../../../src/core/i18n/message.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
-import { openEnvelope } from './envelope.ts'
+import { awaitDateOrder } from './await-date-order.ts'
+import { openEnvelope, type Envelope } from './envelope.ts'
 import { LINE_TOO_LONG, MAX_LINE_LENGTH } from './lines.ts'
 import type { LineParser, LogFormat, Outcome } from './log-format.ts'
 import { LOG_FORMATS } from './log-formats.ts'
@@ -18,19 +19,22 @@ export interface LogTally extends Tally {
   events: number
 }
 
-/** Reads a log line by line, from a file or a live stream. No line makes it throw. */
+/** Reads a log line by line, from a file or a live stream. No line makes a live one throw. */
 export interface LogReader {
   tally: LogTally
   read(line: string): void
   /** The events finished since the last call. */
   take(): NetworkEvent[]
-  /** Finishes the queries that still wait for an answer. */
+  /** Finishes the queries that still wait for an answer. In a file, may throw AmbiguousDate. */
   flush(): void
 }
 
 export function createLogReader(options: LogOptions): LogReader {
   const tally: LogTally = { events: 0, ignored: 0, rejected: 0, rejections: [] }
-  const readTime = createTimeReader(options)
+  const isLive = typeof options.now === 'function'
+  const dates = { order: options.dateOrder }
+  const readTime = createTimeReader(options, dates)
+  const readUtcTime = createTimeReader({ ...options, timeZone: 'UTC' }, dates)
   const parsers = new Map<LogFormat, LineParser>()
   const candidates = options.format ? [formatNamed(options.format)] : LOG_FORMATS
   let finished: NetworkEvent[] = []
@@ -40,45 +44,64 @@ export function createLogReader(options: LogOptions): LogReader {
   function switchTo(format: LogFormat): { format: LogFormat; parser: LineParser } {
     const parser =
       parsers.get(format) ??
-      format.createParser({ readTime, emit: (event) => void finished.push(event) })
+      format.createParser({ readTime, readUtcTime, emit: (event) => void finished.push(event) })
     parsers.set(format, parser)
     if (tally.events === 0) tally.format = format.id
     return { format, parser }
   }
 
+  function formatOf(envelope: Envelope): LogFormat | undefined {
+    if (current && !current.format.generic && current.format.recognises(envelope)) {
+      return current.format
+    }
+    return (
+      candidates.find((candidate) => candidate.recognises(envelope)) ??
+      (current?.parser.claims?.(envelope) ? current.format : undefined) ??
+      candidates.find((candidate) => parsers.get(candidate)?.claims?.(envelope))
+    )
+  }
+
   function outcomeOf(line: string): Outcome {
     const envelope = openEnvelope(line, readTime)
-    const outcome = current?.parser.parse(envelope)
+    // A product's own JSON has recognisable names too, and its format reads it better.
+    const tried = current?.format.generic && envelope.message.startsWith('{') ? undefined : current
+    let outcome = tried?.parser.parse(envelope)
     if (outcome === 'event') return outcome
-    if (outcome && current?.format.recognises(envelope)) return outcome
 
     // One syslog file can hold several programs' lines, so detection never closes.
-    const format = candidates.find((candidate) => candidate.recognises(envelope))
+    const format = formatOf(envelope)
+    if (outcome && format === tried?.format) return outcome
     if (format) {
       current = switchTo(format)
       return current.parser.parse(envelope)
     }
+    outcome ??= current?.parser.parse(envelope)
+    if (outcome === 'event') return outcome
+    if (/^(?:#|--)/.test(line)) return 'ignored'
     if (outcome && outcome !== 'ignored') return outcome
+    // Whoever watches a stream that is in no known format needs to see why nothing comes of it.
+    const isLost = isLive && !tally.format
     const isTitle = tally.events === 0
-    const isRemark = envelope.time !== undefined || /^(?:#|--)/.test(line)
-    return isTitle || isRemark ? 'ignored' : msg('This is not a line of a known log format.')
+    if (!isLost && (isTitle || envelope.time !== undefined)) return 'ignored'
+    return msg('This is not a line of a known log format.')
   }
+
+  function read(text: string): void {
+    const isTooLong = text.length > MAX_LINE_LENGTH
+    const line = isTooLong ? text : asWritten(text).trim()
+    const outcome = isTooLong ? LINE_TOO_LONG : line && outcomeOf(line)
+    // Counted last: a line with an ambiguous date is read again.
+    lineNumber++
+    if (outcome === 'event') tally.events++
+    else if (outcome === 'ignored') tally.ignored++
+    else if (outcome) countRejection(tally, lineNumber, outcome, line)
+  }
+
+  const holder = awaitDateOrder(read, (order) => void (dates.order = order))
 
   return {
     tally,
-
-    read(text) {
-      lineNumber++
-      if (text.length > MAX_LINE_LENGTH) {
-        return countRejection(tally, lineNumber, LINE_TOO_LONG, text)
-      }
-      const line = asWritten(text).trim()
-      if (line === '') return
-      const outcome = outcomeOf(line)
-      if (outcome === 'event') tally.events++
-      else if (outcome === 'ignored') tally.ignored++
-      else countRejection(tally, lineNumber, outcome, line)
-    },
+    read: holder.read,
 
     take() {
       const events = finished
@@ -86,7 +109,10 @@ export function createLogReader(options: LogOptions): LogReader {
       return events
     },
 
-    flush: () => parsers.forEach((parser) => parser.flush?.()),
+    flush() {
+      holder.end()
+      parsers.forEach((parser) => parser.flush?.())
+    },
   }
 }
 

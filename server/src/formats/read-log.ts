@@ -33,8 +33,8 @@ export function readLog(bytes: Bytes, options: LogOptions): LogReading {
       // A fixed size keeps the batches the same however the bytes arrive.
       while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
     }
-    if (!tally.format) throw new UnreadableFile(whyUnrecognised(firstLine))
     reader.flush()
+    if (!tally.format) throw new UnreadableFile(whyUnrecognised(firstLine))
     pending = pending.concat(reader.take())
     while (pending.length > 0) yield pending.splice(0, BATCH_SIZE)
   }

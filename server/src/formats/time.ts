@@ -1,3 +1,5 @@
+import type { DateOrder } from '../../../src/core/rules/date-order.ts'
+import { AmbiguousDate, provenOrder } from './date-order.ts'
 import { createZone } from './zone.ts'
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
@@ -5,28 +7,36 @@ const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', '
 const FUTURE_TOLERANCE = 2 * 86_400_000
 const LONGEST_LEAP_GAP = 8
 
-const CLOCK = String.raw`(\d\d?):(\d\d):(\d\d)(?:[.,](\d{1,9}))?`
-const ZONE = String.raw`(z|utc|gmt|[+-]\d\d(?::?\d\d)?)`
+const CLOCK = String.raw`(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?|(?!:))(?:\s?([ap])\.?\s?m\.?)?`
+const ZONE = String.raw`(?: ?(z|utc|gmt|[+-]\d\d(?::?\d\d)?))?`
+const MONTH = `([a-z]{3})(?:uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?`
 
 type DateFields = [year: string | undefined, month: string | undefined, day: string | undefined]
 
-/** Each shape captures three date fields, then the clock, then perhaps a zone. */
-const SHAPES: { pattern: RegExp; date: (found: RegExpExecArray) => DateFields }[] = [
+/** Each shape captures three date fields, the clock, a zone and a trailing year. */
+const SHAPES: { pattern: RegExp; date?: (found: RegExpExecArray) => DateFields }[] = [
   {
     // Mar  5 10:00:00, with a weekday or a year if the device adds one
-    pattern: shape(String.raw`(?:[a-z]{3} )?([a-z]{3}) +(\d\d?) +(?:(\d{4}) )?${CLOCK}`),
+    pattern: shape(String.raw`(?:[a-z]{3} )?${MONTH} +(\d\d?),? +(?:(\d{4}),? )?${CLOCK}()`),
     date: (found) => [found[3], found[1], found[2]],
   },
   {
     // 05-Mar-2024 10:00:00.000
-    pattern: shape(String.raw`(\d\d?)-([a-z]{3})-(\d{4}) +${CLOCK}`),
+    pattern: shape(String.raw`(\d\d?)[-/ ]([a-z]{3})[a-z]{0,6}[-/ ](\d{4}|\d\d)(?: +|:)${CLOCK}${ZONE}`),
     date: (found) => [found[3], found[2], found[1]],
   },
   {
     // 2024-03-05T10:00:00.000+01:00
-    pattern: shape(String.raw`(\d{4})[-/](\d\d)[-/](\d\d)[t ]${CLOCK}(?: ?${ZONE})?`),
+    pattern: shape(String.raw`(\d{4})[-/.]?(\d\d?(?=\D)|\d\d)[-/.]?(\d\d?)[t ]${CLOCK}${ZONE}`),
     date: (found) => [found[1], found[2], found[3]],
   },
+  {
+    // 05.03.2024 10:00:00: no locale that writes dots puts the month first
+    pattern: shape(String.raw`(\d\d?)\.(\d\d?)\.(\d{4}|\d\d),? +${CLOCK}${ZONE}`),
+    date: (found) => [found[3], found[2], found[1]],
+  },
+  // 3/5/2024 10:00:00 AM, which goes by the date order
+  { pattern: shape(String.raw`(\d\d?)[-/](\d\d?)[-/](\d{4}|\d\d),? +${CLOCK}${ZONE}`) },
 ]
 
 function shape(source: string): RegExp {
@@ -39,6 +49,8 @@ export interface TimeOptions {
   timeZone: string
   /** Settles a missing year. A live stream passes a function. */
   now: number | (() => number)
+  /** Left out, a file must show it, and a live stream takes the order that lands nearer now. */
+  dateOrder?: DateOrder
 }
 
 export interface Timestamp {
@@ -47,31 +59,52 @@ export interface Timestamp {
   length: number
 }
 
-/** Reads the timestamp that starts at `position`, if one does. */
+/** Reads the timestamp that starts at `position`, if one does. In a file, may throw AmbiguousDate. */
 export type TimeReader = (text: string, position: number) => Timestamp | undefined
 
-export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
+/** `dates` holds the order once it is known, and may be shared between a log's readers. */
+export function createTimeReader(
+  { timeZone, now, dateOrder }: TimeOptions,
+  dates: { order?: DateOrder } = { order: dateOrder },
+): TimeReader {
   const toInstant = createZone(timeZone)
   let previous = -Infinity
   let lastText = ''
   let last: Timestamp | undefined
-  let lastDay: { date: DateFields; midnight: number } | undefined
+  let lastDay: { year?: string; month: string; day: string; midnight: number } | undefined
 
-  function midnightOf(...date: DateFields): number {
-    const [year, month = '', day] = date
-    if (lastDay?.date.every((field, index) => field === date[index])) return lastDay.midnight
+  function inOrder([text, first, second, year]: RegExpExecArray): DateFields {
+    const [dayFirst, monthFirst]: [DateFields, DateFields] = [[year, second, first], [year, first, second]]
+    const [one, other] = [Number(first), Number(second)]
+    if (typeof now === 'function' && !dates.order) {
+      const distance = (date: DateFields): number => {
+        const midnight = midnightOf(...date)
+        return Number.isNaN(midnight) ? Infinity : Math.abs(midnight - now())
+      }
+      return distance(dayFirst) < distance(monthFirst) ? dayFirst : monthFirst
+    }
+    dates.order ??= provenOrder(one, other)
+    const couldBeEither = one !== other && [one, other].every((part) => part >= 1 && part <= 12)
+    if (!dates.order && couldBeEither) throw new AmbiguousDate(text.split(/[ ,]/, 1)[0] ?? text)
+    return dates.order === 'dmy' ? dayFirst : monthFirst
+  }
+
+  function midnightOf(year: string | undefined, month = '', day = ''): number {
+    if (lastDay?.day === day && lastDay.month === month && lastDay.year === year) {
+      return lastDay.midnight
+    }
     const monthIndex = month.length === 3 ? MONTHS.indexOf(month.toLowerCase()) : Number(month) - 1
     const midnight = year
-      ? dateOf(Number(year), monthIndex, Number(day))
+      ? dateOf(Number(year) + (year.length === 2 ? 2000 : 0), monthIndex, Number(day))
       : latestDate(monthIndex, Number(day), typeof now === 'number' ? now : now())
-    lastDay = { date, midnight }
+    lastDay = { year, month, day, midnight }
     return midnight
   }
 
   function instantOf(found: RegExpExecArray, [year, month, day]: DateFields): number {
-    const wall = midnightOf(year ?? found[found.length - 1], month, day) + clockOf(found)
+    const wall = midnightOf(year ?? found[10], month, day) + clockOf(found)
     if (Number.isNaN(wall)) return NaN
-    const zone = found.length > 9 ? found[8] : undefined
+    const zone = found[9]
     previous = zone ? wall - offsetOf(zone) : toInstant(wall, previous)
     return previous
   }
@@ -85,8 +118,8 @@ export function createTimeReader({ timeZone, now }: TimeOptions): TimeReader {
       const found = pattern.exec(text)
       if (!found) continue
       if (found[0] !== lastText) {
+        last = { time: instantOf(found, (date ?? inOrder)(found)), length: found[0].length }
         lastText = found[0]
-        last = { time: instantOf(found, date(found)), length: lastText.length }
       }
       return last
     }
@@ -99,9 +132,11 @@ function isDigit(code: number): boolean {
 }
 
 function clockOf(found: RegExpExecArray): number {
-  const hours = Number(found[4])
+  const half = found[8]?.toLowerCase()
+  const written = Number(found[4])
+  const hours = half && written <= 12 ? (written % 12) + (half === 'p' ? 12 : 0) : written
   const minutes = Number(found[5])
-  const seconds = Number(found[6])
+  const seconds = Number(found[6] ?? 0)
   if (hours > 23 || minutes > 59 || seconds > 60) return NaN
   const fraction = found[7] ? Number(found[7].slice(0, 3).padEnd(3, '0')) : 0
   // A leap second stays in its own minute, and so in its own day.

@@ -47,6 +47,7 @@ const create = route(createUpload, { access: 'user', status: 201 }, async (call)
       kind,
       size,
       time_zone,
+      date_order: call.body.upload.date_order,
       threat_type,
       created_at: now,
       updated_at: now,

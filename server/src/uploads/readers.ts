@@ -1,3 +1,4 @@
+import type { DateOrder } from '../../../src/core/rules/date-order.ts'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 import { readLog } from '../formats/read-log.ts'
 import type { Tally } from '../formats/tally.ts'
@@ -21,13 +22,14 @@ interface Owner {
 /** Sends a log down the road, batch by batch. */
 export async function storeLog(
   services: Services,
-  owner: Owner & { time_zone: string },
+  owner: Owner & { time_zone: string; date_order: DateOrder | null },
   bytes: Bytes,
 ): Promise<StoredResult> {
   const { db, clock } = services
   const { company_id: companyId, id: collectorId } = owner
   const { batches, tally } = readLog(bytes, {
     timeZone: owner.time_zone,
+    dateOrder: owner.date_order ?? undefined,
     now: clock.now().getTime(),
   })
   const stored = { events: 0, matches: 0 }

@@ -2,6 +2,7 @@ import { sql, type Updateable } from 'kysely'
 import type { Message } from '../../../src/core/i18n/message.ts'
 import type { Upload } from '../../../src/core/wire/uploads.ts'
 import type { Database, Tables } from '../database/tables.ts'
+import { asksForDateOrder } from '../formats/date-order.ts'
 import { notFound } from '../http/refusal.ts'
 import { removeCollector } from '../ingest/remove.ts'
 import type { Services } from '../services.ts'
@@ -68,5 +69,6 @@ export function describeUpload(row: UploadRow, translate: (message: Message) => 
       })),
     },
     error: row.error && translate(row.error),
+    needs_date_order: asksForDateOrder(row.error),
   }
 }

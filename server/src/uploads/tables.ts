@@ -1,5 +1,6 @@
 import type { Generated, Selectable } from 'kysely'
 import type { Message } from '../../../src/core/i18n/message.ts'
+import type { DateOrder } from '../../../src/core/rules/date-order.ts'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 import type { Upload, UploadKind, UploadResult } from '../../../src/core/wire/uploads.ts'
 
@@ -17,6 +18,7 @@ interface UploadsTable {
   kind: UploadKind
   size: number
   time_zone: string
+  date_order: DateOrder | null
   threat_type: ContactType
   status: Generated<Upload['status']>
   /** Set by the one request that may send the bytes. */

@@ -3,6 +3,7 @@ import { ApiError, toApiError } from '../api/error.ts'
 import { createFilter } from '../dashboard/filter.ts'
 import { msg } from '../i18n/message.ts'
 import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import type { DateOrder } from '../rules/date-order.ts'
 import { formatBytes } from '../rules/number-formats.ts'
 import { periodCovering } from '../rules/periods.ts'
 import type { ContactType } from '../rules/threats.ts'
@@ -17,15 +18,21 @@ import {
   type UploadKind,
 } from '../wire/uploads.ts'
 
+type NamedFile = Blob & { name: string }
+
 export type Transfer =
   | { status: 'sending'; name: string; id?: string }
   | { status: 'finished'; name: string; id: string; upload: Upload }
+  | { status: 'asking'; name: string; id: string; upload: Upload; file: NamedFile; options: UploadOptions }
   | { status: 'refused'; name: string; id?: string; error: ApiError }
 
 export interface UploadOptions {
   kind: UploadKind
   /** For indicators that name no type. */
   threatType?: ContactType
+  /** For a log whose times name no zone. The company's by default. */
+  timeZone?: string
+  dateOrder?: DateOrder
 }
 
 export interface Uploads {
@@ -33,7 +40,9 @@ export interface Uploads {
   /** The latest file sent from this page for the current company. */
   $transfer: ReadableAtom<Transfer | undefined>
   /** Never rejects: the outcome is in `$transfer`. */
-  send(file: Blob & { name: string }, options: UploadOptions): Promise<void>
+  send(file: NamedFile, options: UploadOptions): Promise<void>
+  /** Answers a transfer that is `asking`, by sending its file again. */
+  chooseDateOrder(order: DateOrder): Promise<void>
   /** Rejects with an `ApiError`. */
   remove(id: string): Promise<void>
   /** Points the session's panels at the days that a log covers. */
@@ -75,30 +84,39 @@ export function createUploads(session: Session): Uploads {
     $transfers.set({ ...$transfers.get(), [owner]: transfer })
   }
 
-  return {
+  const uploads: Uploads = {
     list,
     $transfer,
-    async send(file, { kind, threatType }) {
+    async send(file, options) {
       if ($transfer.get()?.status === 'sending') return
       const { name, size } = file
+      const { kind, threatType, timeZone, dateOrder } = options
       const owner = $owner.get()
       const companyId = session.$company.get()?.id
       record(owner, { status: 'sending', name })
       list.setPage(1)
       try {
         checkSize(size, kind, session.$language.get())
-        const body = { upload: { name, size, kind, threat_type: threatType } }
+        const reading = { threat_type: threatType, time_zone: timeZone, date_order: dateOrder }
+        const body = { upload: { name, size, kind, ...reading } }
         const { id } = await session.call(createUpload, { body })
         record(owner, { status: 'sending', name, id })
         const upload = await session.call(sendUpload, {
           params: { uuid: id, companyId },
           body: file,
         })
-        record(owner, { status: 'finished', name, id, upload })
+        const sent = { name, id, upload }
+        if (upload.needs_date_order) record(owner, { status: 'asking', ...sent, file, options })
+        else record(owner, { status: 'finished', ...sent })
       } catch (error) {
         record(owner, { status: 'refused', name, error: toApiError(error) })
       }
       list.reload()
+    },
+    async chooseDateOrder(dateOrder) {
+      const transfer = $transfer.get()
+      if (transfer?.status !== 'asking') return
+      await uploads.send(transfer.file, { ...transfer.options, dateOrder })
     },
     async remove(id) {
       await session.call(deleteUpload, { params: { uuid: id } })
@@ -112,4 +130,5 @@ export function createUploads(session: Session): Uploads {
       $period.set(periodCovering(first, last, $timeZone.get()))
     },
   }
+  return uploads
 }

@@ -1,4 +1,5 @@
-import { array, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import { array, boolean, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import { DATE_ORDERS } from '../rules/date-order.ts'
 import { CONTACT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
@@ -46,6 +47,8 @@ const upload = type({
   duplicate_of: nullable(string()),
   /** Why it failed. */
   error: nullable(string()),
+  /** It failed only for want of `date_order`: send the file again with one. */
+  needs_date_order: boolean(),
 })
 
 export type Upload = Infer<typeof upload>
@@ -61,6 +64,8 @@ export const createUpload = endpoint({
       kind: enums(UPLOAD_KINDS),
       /** For a log whose times name no zone. The company's by default. */
       time_zone: optional(text(64)),
+      /** For a log whose dates, such as 03/04/2025, do not show which part is the day. */
+      date_order: optional(enums(DATE_ORDERS)),
       /** For indicators that name no type. Malware by default. */
       threat_type: optional(enums(CONTACT_TYPES)),
     }),

@@ -42,6 +42,24 @@ export function TransferStatus({ uploads, transfer, onShow }: TransferStatusProp
     )
   }
 
+  if (transfer.status === 'asking') {
+    return (
+      <Alert tone="warning" title={t('How are the dates in {name} written?', { name })}>
+        <Stack gap={8}>
+          <span>{transfer.upload.error}</span>
+          <div css={{ display: 'flex', flexWrap: 'wrap', gap: 8 }}>
+            <Button size="small" onClick={() => void uploads.chooseDateOrder('dmy')}>
+              {t('Day first (31/12)')}
+            </Button>
+            <Button size="small" onClick={() => void uploads.chooseDateOrder('mdy')}>
+              {t('Month first (12/31)')}
+            </Button>
+          </div>
+        </Stack>
+      </Alert>
+    )
+  }
+
   const failure = t('{name} was not added', { name })
   if (transfer.status === 'refused') {
     return (

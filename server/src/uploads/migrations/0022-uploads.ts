@@ -10,6 +10,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       kind text not null,
       size bigint not null,
       time_zone text not null,
+      date_order text,
       threat_type text not null,
       status text not null default 'receiving',
       started boolean not null default false,

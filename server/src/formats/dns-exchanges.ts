@@ -1,0 +1,56 @@
+import type { NetworkEvent } from '../ingest/event.ts'
+import { canonicalAddress, canonicalName } from './canonical.ts'
+import { WaitingQueries } from './waiting-queries.ts'
+
+const ANSWER_WINDOW = 60_000
+const GENERATION_SIZE = 10_000
+const MAX_ANSWERS = 64
+const HOST_NAME = /^[\w.-]+\.[a-z][\w-]*\.?$/i
+
+/** Makes one event of a query and its answers, even if the query has been handed over already. */
+export class DnsExchanges {
+  private readonly waiting: WaitingQueries
+  private recent = new Map<string, NetworkEvent>()
+  private older = new Map<string, NetworkEvent>()
+
+  constructor(emit: (event: NetworkEvent) => void) {
+    this.waiting = new WaitingQueries(emit)
+  }
+
+  open(key: string, event: NetworkEvent): void {
+    this.waiting.add(key, event)
+    if (this.recent.size >= GENERATION_SIZE) {
+      this.older = this.recent
+      this.recent = new Map()
+    }
+    this.recent.set(key, event)
+  }
+
+  /** Keeps an event's place in the order, with no answer to come. */
+  pass(event: NetworkEvent): void {
+    this.waiting.add('', event)
+  }
+
+  /** The query that an answer belongs to. */
+  find(key: string, time: number): NetworkEvent | undefined {
+    const isNear = (query: NetworkEvent): boolean => Math.abs(time - query.time) <= ANSWER_WINDOW
+    const query = this.waiting.claim(key, isNear) ?? this.recent.get(key) ?? this.older.get(key)
+    return query && isNear(query) ? query : undefined
+  }
+
+  flush(): void {
+    this.waiting.flush()
+  }
+}
+
+/** Keeps the addresses and names of an answer, and drops text records and signatures. */
+export function addAnswers(event: NetworkEvent, code: string | undefined, records: string[]): void {
+  if (code) event.responseCode = code.toUpperCase()
+  for (const record of records) {
+    const host = canonicalAddress(record) ?? (HOST_NAME.test(record) && canonicalName(record))
+    if (!host) continue
+    event.answers ??= []
+    if (event.answers.length >= MAX_ANSWERS) return
+    if (!event.answers.includes(host)) event.answers.push(host)
+  }
+}

@@ -1,0 +1,85 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import type { NetworkEvent } from '../ingest/event.ts'
+import { canonicalAddress, canonicalHost } from './canonical.ts'
+import type { Column } from './columns.ts'
+import { addAnswers } from './dns-exchanges.ts'
+import { dnsQuery } from './dns-query.ts'
+import { listOf, textOf, timeOf } from './record.ts'
+import { excerpt } from './tally.ts'
+import type { TimeReader } from './time.ts'
+
+const BLOCKED = /^(?:block|den[yi]|drop|reject|refuse)/i
+const ALLOWED = /^(?:allow|accept|pass|permit)/i
+const PROTOCOLS: Record<string, string> = { 1: 'icmp', 6: 'tcp', 17: 'udp' }
+const RESPONSE_CODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED']
+const MAX_TEXT = 255
+
+/** A row's value in a column. */
+export type Row = (column: Column) => unknown
+
+function wholeNumber(value: unknown, limit: number): number | undefined {
+  const digits = /^(\d{1,3}(?:[,.' ]\d{3})+|\d+)(?:[.,]0{1,2})?$/.exec(textOf(value) ?? '')?.[1]
+  const number = Number(digits?.replace(/\D/g, ''))
+  return number <= limit ? number : undefined
+}
+
+function parseUrl(text: string, host: string | undefined): URL | undefined {
+  const whole = text.startsWith('/') ? `${host ?? ''}${text}` : text
+  const absolute = /^[a-z]+:\/\//i.test(whole) ? whole : `http://${whole}`
+  if (whole.startsWith('/') || !URL.canParse(absolute)) return undefined
+  return Object.assign(new URL(absolute), { username: '', password: '', hash: '' })
+}
+
+function stampOf(row: Row): string | undefined {
+  const [date, time] = [textOf(row('date')), textOf(row('time'))]
+  return date && time && /^\d\d?:/.test(time) ? `${date} ${time}` : (time ?? date)
+}
+
+/** The event in a row of named columns. Which columns are filled tells the source. */
+export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message {
+  const text = (column: Column): string | undefined => textOf(row(column))
+  const [query, host, link, method] = [text('query'), text('host'), text('url'), text('method')]
+  const address = canonicalAddress(text('address') ?? '')
+  const url = link ? parseUrl(link, host ?? address) : undefined
+  const target = url?.hostname ?? query ?? host ?? link ?? text('address') ?? ''
+  const time = timeOf(stampOf(row), readTime)
+  const event = dnsQuery(time, text('client'), canonicalHost(target) ?? target)
+  if ('id' in event) return event
+  if (link && !url && !query && !host) {
+    return msg('"{value}" is not a web address.', { value: excerpt(link) })
+  }
+
+  const action = text('action') ?? ''
+  const port = wholeNumber(row('port'), 65_535)
+  const isWeb = !!url || (!query && !!method)
+  const isTraffic = !query && (!!canonicalAddress(target) || (port !== undefined && port !== 53))
+  const protocol = text('protocol')?.toLowerCase().slice(0, 16)
+  const common: Partial<NetworkEvent> = {
+    clientName: text('clientName')?.slice(0, MAX_TEXT),
+    user: text('user')?.slice(0, MAX_TEXT),
+    action: BLOCKED.test(action) ? 'blocked' : ALLOWED.test(action) ? 'allowed' : undefined,
+  }
+  if (!isWeb && !isTraffic) {
+    const code = text('responseCode')
+    addAnswers(event, RESPONSE_CODES[Number(code)] ?? code, listOf(row('answers'), /[\s,;|]+/))
+    return filled({ ...event, ...common, queryType: text('queryType')?.toUpperCase() })
+  }
+  return filled({
+    ...event,
+    ...common,
+    source: isWeb ? 'proxy-log' : 'firewall-log',
+    queryType: undefined,
+    destinationAddress: address === event.destination ? undefined : address,
+    destinationPort: port,
+    protocol: protocol && /^\d+$/.test(protocol) ? (PROTOCOLS[protocol] ?? protocol) : protocol,
+    url: url?.href,
+    method: method?.toUpperCase().slice(0, 32),
+    status: isWeb ? wholeNumber(row('status'), 999) : undefined,
+    bytes: wholeNumber(row('bytes'), Number.MAX_SAFE_INTEGER),
+  })
+}
+
+function filled(event: NetworkEvent): NetworkEvent {
+  const entries = Object.entries(event).filter(([, value]) => value !== undefined)
+  return Object.fromEntries(entries) as unknown as NetworkEvent
+}
