@@ -94,7 +94,8 @@ async function withFile<Result>(
   } catch (error) {
     const cause =
       error instanceof UnreadableFile ? translate('en', error.reason) : fileProblem(error)
-    const advice = error instanceof AmbiguousDate ? ' Add --date-order dmy or --date-order mdy.' : ''
+    const advice =
+      error instanceof AmbiguousDate ? ' Add --date-order dmy or --date-order mdy.' : ''
     throw cause ? new StartupError(`${path}: ${cause}${advice}`) : error
   }
 }
@@ -150,7 +151,7 @@ async function run(args: string[]): Promise<void> {
 
     async function* output(): AsyncGenerator<string> {
       for await (const events of batches) {
-        const matches = events.map((event) => matcher.match(event))
+        const matches = events.map((event) => (event.inbound ? undefined : matcher.match(event)))
         threats += matches.filter(Boolean).length
         yield events.map((event, index) => jsonLine(event, matches[index])).join('')
       }

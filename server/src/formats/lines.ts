@@ -16,11 +16,16 @@ export const LINE_TOO_LONG: Message = msg('The line is longer than {limit} chara
  * A file's lines, some hundreds at a time. An oversized line is cut, but stays longer than
  * MAX_LINE_LENGTH so that its reader rejects it.
  */
-export async function* readLines(bytes: Bytes): AsyncGenerator<string[]> {
+export function readLines(bytes: Bytes): AsyncGenerator<string[]> {
+  return splitLines(unpack(bytes))
+}
+
+/** The same, for bytes that are unpacked already. */
+export async function* splitLines(content: Bytes): AsyncGenerator<string[]> {
   let rest = ''
   let unbroken = 0
   let endedInReturn = false
-  for await (const piece of decode(unpack(bytes))) {
+  for await (const piece of decode(content)) {
     if (piece === '') continue
     const text: string = endedInReturn && piece.startsWith('\n') ? piece.slice(1) : piece
     endedInReturn = text.endsWith('\r')

@@ -1,10 +1,11 @@
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
-import { readLines } from './lines.ts'
+import { isCapture, readCapture } from '../packets/capture.ts'
+import { splitLines } from './lines.ts'
 import { LOG_FORMATS } from './log-formats.ts'
 import { createLogReader, type LogOptions, type LogTally } from './log-reader.ts'
 import { excerpt } from './tally.ts'
-import type { Bytes } from './unpack.ts'
+import { peek, unpack, type Bytes } from './unpack.ts'
 import { UnreadableFile } from './unreadable-file.ts'
 
 const BATCH_SIZE = 5000
@@ -23,9 +24,23 @@ export function readLog(bytes: Bytes, options: LogOptions): LogReading {
   const { tally } = reader
 
   async function* batches(): AsyncGenerator<NetworkEvent[]> {
+    const { head, whole } = await peek(unpack(bytes))
+    yield* isCapture(Buffer.from(head, 'hex')) ? packetBatches(whole) : lineBatches(whole)
+  }
+
+  async function* packetBatches(content: Bytes): AsyncGenerator<NetworkEvent[]> {
+    const capture = readCapture(content)
+    for await (const events of capture.batches) {
+      Object.assign(tally, capture.tally, { events: tally.events + events.length })
+      yield events
+    }
+    Object.assign(tally, capture.tally, { events: tally.events })
+  }
+
+  async function* lineBatches(content: Bytes): AsyncGenerator<NetworkEvent[]> {
     let firstLine: string | undefined
     let pending: NetworkEvent[] = []
-    for await (const lines of readLines(bytes)) {
+    for await (const lines of splitLines(content)) {
       firstLine ??= lines.find((line) => line.trim() !== '')
       for (const line of lines) reader.read(line)
       if (!tally.format && tally.ignored + tally.rejected > MAX_UNRECOGNISED_LINES) break

@@ -22,7 +22,7 @@ interface Owner {
 /** Sends a log down the road, batch by batch. */
 export async function storeLog(
   services: Services,
-  owner: Owner & { time_zone: string; date_order: DateOrder | null },
+  owner: Owner & { time_zone: string; date_order?: DateOrder | null },
   bytes: Bytes,
 ): Promise<StoredResult> {
   const { db, clock } = services
