@@ -1,5 +1,5 @@
 import { APPLIANCE_PORTS, applianceCommand, type ApplianceInputs } from '../rules/appliance.ts'
-import { fillLines, fillSteps, type StepValues } from '../rules/device-steps.ts'
+import { deviceCommand, fillLines, fillSteps, type StepValues } from '../rules/device-steps.ts'
 import { TEST_NAME } from '../rules/test-contacts.ts'
 import type { Activation, ApplianceState } from '../wire/appliances.ts'
 import type { Device, DeviceStep } from '../wire/devices.ts'
@@ -43,9 +43,9 @@ export function applianceLines(sources: LineSources): ApplianceLines {
   }
 
   function command({ server_url, code }: Activation): string {
-    const options = device?.appliance_options
-    if (!options) return applianceCommand(server_url, code ?? undefined, usualInputs(purpose))
-    return `${applianceCommand(server_url, code ?? undefined)} ${fillLines(options, values)}`
+    if (!device) return applianceCommand(server_url, code ?? undefined, usualInputs(purpose))
+    // An activated appliance starts without a code.
+    return deviceCommand(device, values).replace(' --code <CODE>', '')
   }
 
   const dig = `dig @{{address}} -p ${port('resolver')} ${TEST_NAME}`

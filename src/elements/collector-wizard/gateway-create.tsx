@@ -4,13 +4,11 @@ import type { Gateway } from '../../core/wire/gateways.ts'
 import { createGatewayForm } from '../../core/wizard/gateway-form.ts'
 import { useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
-import { Button } from '../kit/controls/button.tsx'
 import { Field } from '../kit/controls/field.tsx'
-import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
 import { TextArea } from '../kit/controls/text-area.tsx'
-import { ArrowLeftIcon } from '../kit/icons/actions.tsx'
+import { CreateActions } from './configure/create-actions.tsx'
 import type { ScreenProps } from './screen.ts'
-import { actions } from './styles.ts'
 
 interface GatewayCreateProps extends ScreenProps {
   existing?: Gateway
@@ -18,7 +16,7 @@ interface GatewayCreateProps extends ScreenProps {
 }
 
 export function GatewayCreate(props: GatewayCreateProps): ReactElement {
-  const { existing, onSaved, firstRun, go, leave, leaving } = props
+  const { existing, onSaved, back } = props
   const t = useTranslate()
   const form = useModel((session) => createGatewayForm(session, existing), [existing?.id])
   const values = useStore(form.$values)
@@ -59,20 +57,9 @@ export function GatewayCreate(props: GatewayCreateProps): ReactElement {
           error={errors.addresses && t(errors.addresses)}
           onChange={(event) => form.set('addresses', event.target.value)}
         />
-        <Row justify="space-between" css={actions}>
-          {firstRun ? (
-            <Button variant="ghost" icon={<ArrowLeftIcon />} onClick={() => go('/start')}>
-              {t('Back')}
-            </Button>
-          ) : (
-            <Button variant="ghost" busy={leaving} onClick={leave}>
-              {t('Cancel')}
-            </Button>
-          )}
-          <Button type="submit" variant="primary" busy={saving}>
-            {existing ? t('Save and continue') : t('Create gateway')}
-          </Button>
-        </Row>
+        <CreateActions back={back} saving={saving}>
+          {existing ? t('Save and continue') : t('Create gateway')}
+        </CreateActions>
       </Stack>
     </form>
   )

@@ -14,10 +14,6 @@ const flows = import.meta.glob<{ default: Screen }>('./flows/*.tsx')
 /** By the path after the prefix. */
 const SCREENS = new Map<string, Screen>([
   ['/advance-mode/appliances', MetadataChooser],
-  [
-    '/gateways',
-    lazyView(() => import('./gateway-flow.tsx').then((flow) => ({ default: flow.GatewayFlow }))),
-  ],
   ...Object.entries(flows).map(
     ([file, load]) => [file.slice('./flows'.length, -'.tsx'.length), lazyView(load)] as const,
   ),

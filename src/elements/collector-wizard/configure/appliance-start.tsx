@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import type { Loader } from '../../../core/loader/loader.ts'
 import {
   rotateAppliance,
@@ -19,10 +19,12 @@ interface ApplianceStartProps {
   appliance: ApplianceState
   activation: Loader<Activation>
   command?: string
+  /** Fields that the command depends on. */
+  children?: ReactNode
 }
 
 export function ApplianceStart(props: ApplianceStartProps): ReactElement {
-  const { collectorId, appliance, activation, command } = props
+  const { collectorId, appliance, activation, command, children } = props
   const t = useTranslate()
   const session = useSession()
   const moment = useMoment('short')
@@ -50,6 +52,7 @@ export function ApplianceStart(props: ApplianceStartProps): ReactElement {
           : t('Run this on a machine in your network that stays on. The code works once.')
       }
     >
+      {children}
       <Loaded loader={activation} skeleton={<Skeleton height={88} />}>
         {() => (command ? <CodeBlock label={t('Appliance command')} code={command} /> : expired)}
       </Loaded>

@@ -43,30 +43,38 @@ export function ApplianceTasks(
     device,
     address,
   })
-  const needsAddress =
+  const commandNeedsAddress = device?.appliance_pipe?.includes('{{address}}')
+  const stepsNeedAddress =
     testQuery ?? device?.steps?.some(({ lines }) => lines?.includes('{{address}}'))
   const isWrong = address !== '' && !isPasteable(address)
+  const addressField = (
+    <Field
+      label={t('Appliance address')}
+      hint={
+        commandNeedsAddress
+          ? t('The command needs the address of the machine that will run it.')
+          : t('Filled in when the appliance connects. Change it if devices use another.')
+      }
+      autoComplete="off"
+      spellCheck={false}
+      value={written}
+      error={isWrong ? t('Please enter a Hostname or IP') : undefined}
+      onChange={(event) => setTypedAddress(event.target.value)}
+    />
+  )
 
   return (
     <>
       <strong css={{ overflowWrap: 'anywhere' }}>{collector.name}</strong>
-      <ApplianceStart collectorId={id} {...{ appliance, activation, command }} />
+      <ApplianceStart collectorId={id} {...{ appliance, activation, command }}>
+        {commandNeedsAddress && addressField}
+      </ApplianceStart>
       <Task
         title={
           device ? t('Set up {device}', { device: device.description }) : t('Set up your device')
         }
       >
-        {needsAddress && (
-          <Field
-            label={t('Appliance address')}
-            hint={t('Filled in when the appliance connects. Change it if devices use another.')}
-            autoComplete="off"
-            spellCheck={false}
-            value={written}
-            error={isWrong ? t('Please enter a Hostname or IP') : undefined}
-            onChange={(event) => setTypedAddress(event.target.value)}
-          />
-        )}
+        {stepsNeedAddress && !commandNeedsAddress && addressField}
         <Loaded loader={catalogue}>
           {() =>
             device ? (
