@@ -61,19 +61,3 @@ export const actions = css`
   padding-top: 16px;
   border-top: 1px solid ${token.border};
 `
-
-export const status = css`
-  display: flex;
-  align-items: center;
-  gap: 12px;
-  padding: 16px;
-  border: 1px dashed ${token.borderStrong};
-  border-radius: ${token.radius};
-  color: ${token.accent};
-`
-
-export const receiving = css`
-  border: 1px solid ${tint(token.success, 28)};
-  background: ${tint(token.success, 7)};
-  color: ${token.success};
-`
