@@ -13,14 +13,14 @@ test('an admin adds, renames, labels and deletes a collector on a partner’s pa
     '<sonde-login></sonde-login><sonde-collectors></sonde-collectors><sonde-labels></sonde-labels>',
   )
   const dialog = page.getByRole('dialog')
-  const press = (name, within: Page | Locator = page) => within.getByRole('button', { name, exact: true }).click()
+  const press = (name, within: Page | Locator = page) =>
+    within.getByRole('button', { name, exact: true }).click()
   const row = (table, name) => page.getByRole('table', { name: table }).getByRole('row', { name })
   async function expectAccessible() {
     await page.evaluate(axe.source)
     const violations = await page.evaluate(`axe.run('sonde-collectors, sonde-labels')
       .then(({ violations }) => violations.map(({ id, nodes }) => id + nodes[0].html))`)
     expect(violations).toEqual([])
-    //SHOT
   }
   await page.emulateMedia({ reducedMotion: 'reduce' })
   await submitLogin(page, admin)
@@ -36,7 +36,9 @@ test('an admin adds, renames, labels and deletes a collector on a partner’s pa
   await dialog.getByLabel('Name').fill('Branch script')
   await press('Save', dialog)
   await row('Collectors', 'Branch script').getByText('Waiting for data').waitFor()
-  await admin.call(createGateway, { body: { gateway: { name: 'Office', addresses: ['127.0.0.9'] } } })
+  await admin.call(createGateway, {
+    body: { gateway: { name: 'Office', addresses: ['127.0.0.9'] } },
+  })
   await row('Collectors', 'Office').waitFor()
 
   await press('Add label')

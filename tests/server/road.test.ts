@@ -132,7 +132,6 @@ describe('notifications', () => {
     await office.send([query('phishing.sonde.test')])
     await office.send([query('www.bad.example', '2025-03-06T08:00:00Z', later)])
     expect(await office.notifications()).toMatchObject([
-      { threat_type: 'Phishing', test: true, sample: false, read: false, contacts: 2 },
       {
         destination: 'www.bad.example',
         client: '10.0.0.2',
@@ -142,6 +141,7 @@ describe('notifications', () => {
         test: false,
         read: true,
       },
+      { threat_type: 'Phishing', test: true, sample: false, read: false, contacts: 2 },
     ])
   })
 

@@ -11,7 +11,7 @@ import { Text } from '../kit/controls/text.tsx'
 import { TimeZoneSelect } from '../kit/settings/choices.tsx'
 import { FormDialog } from '../kit/settings/form-dialog.tsx'
 import { useSettingsForm } from '../kit/settings/use-settings-form.ts'
-import { SOURCE_NAMES } from './names.ts'
+import { sourceName } from './names.ts'
 
 interface DialogProps {
   collectors: Collectors
@@ -27,7 +27,7 @@ export function AddDialog(props: DialogProps & { addition: Addition }): ReactEle
   const model = useModel(() => collectors.createAddForm(addition), [collectors, addition])
   const form = useSettingsForm(model, { name: '', source: 'dns-queries', time_zone: zone })
   const isCustom = addition === 'custom'
-  const sources = CUSTOM_SOURCES.map((value) => ({ value, label: t(SOURCE_NAMES[value]) }))
+  const sources = CUSTOM_SOURCES.map((value) => ({ value, label: t(sourceName(value)) }))
   return (
     <FormDialog
       title={isCustom ? t('Add custom collector') : t('Add NetFlow collector')}
@@ -64,7 +64,13 @@ export function EditDialog(props: DialogProps & { collector: ListedCollector }):
     <FormDialog title={t('Edit collector')} form={form} onClose={onClose}>
       <Field label={t('Name')} required autoComplete="off" {...form.field('name')} />
       {collector.kind === 'gateway' ? (
-        <TextArea label={t('Addresses')} hint={t('One address or CIDR range a line.')} rows={3} spellCheck={false} {...form.field('addresses')} />
+        <TextArea
+          label={t('Addresses')}
+          hint={t('One address or CIDR range a line.')}
+          rows={3}
+          spellCheck={false}
+          {...form.field('addresses')}
+        />
       ) : (
         <TimeZoneSelect hint={t('For records that name no zone.')} {...form.field('time_zone')} />
       )}

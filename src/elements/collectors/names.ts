@@ -1,6 +1,7 @@
 import { msg, type Message } from '../../core/i18n/message.ts'
 import type { DataSource } from '../../core/rules/data-sources.ts'
 import type { ListedCollector } from '../../core/wire/collector-list.ts'
+import { LONG_DATA_SOURCES } from '../../core/wizard/data-source-options.ts'
 
 export const KIND_NAMES: Record<ListedCollector['kind'], Message> = {
   gateway: msg('Gateway'),
@@ -8,10 +9,6 @@ export const KIND_NAMES: Record<ListedCollector['kind'], Message> = {
   custom: msg('Custom collector'),
 }
 
-export const SOURCE_NAMES: Record<DataSource, Message> = {
-  'dns-packets': msg('DNS Packets'),
-  'dns-queries': msg('DNS Queries'),
-  'proxy-log': msg('Proxy Log'),
-  'firewall-log': msg('Firewall Log'),
-  netflow: msg('Netflow/IPFIX'),
+export function sourceName(source: DataSource): Message | string {
+  return LONG_DATA_SOURCES.find(({ value }) => value === source)?.label ?? source
 }

@@ -14,7 +14,7 @@ import { SettingsPage } from '../kit/settings/page.tsx'
 import { PagedTable } from '../kit/settings/paged-table.tsx'
 import { SearchField } from '../kit/settings/search-field.tsx'
 import { AddButtons } from './add-buttons.tsx'
-import { KIND_NAMES, SOURCE_NAMES } from './names.ts'
+import { KIND_NAMES, sourceName } from './names.ts'
 import { RowActions } from './row-actions.tsx'
 import { LastSeen, StateBadge } from './state.tsx'
 
@@ -29,9 +29,16 @@ function CollectorList(): ReactElement {
   const isSearching = useStore($search).trim() !== ''
 
   const columns: Column<ListedCollector>[] = [
-    { header: t('Name'), cell: (collector) => <Link css={{ textAlign: 'inherit' }} onClick={() => $opened.set(collector)}>{collector.name}</Link> },
+    {
+      header: t('Name'),
+      cell: (collector) => (
+        <Link css={{ textAlign: 'inherit' }} onClick={() => $opened.set(collector)}>
+          {collector.name}
+        </Link>
+      ),
+    },
     { header: t('Kind'), cell: ({ kind }) => t(KIND_NAMES[kind]) },
-    { header: t('Source'), cell: ({ source }) => t(SOURCE_NAMES[source]) },
+    { header: t('Source'), cell: ({ source }) => t(sourceName(source)) },
     { header: t('State'), cell: (collector) => <StateBadge collector={collector} /> },
     { header: t('Last seen'), cell: ({ last_seen_at }) => <LastSeen at={last_seen_at} /> },
   ]
@@ -55,7 +62,11 @@ function CollectorList(): ReactElement {
           list={collectors.list}
           columns={columns}
           rowKey={({ id }) => id}
-          empty={isSearching ? t('No collector matches your search.') : t('No collectors yet. Until there is one, your network is not being watched.')}
+          empty={
+            isSearching
+              ? t('No collector matches your search.')
+              : t('No collectors yet. Until there is one, your network is not being watched.')
+          }
         />
       </Panel>
       {opened && (
@@ -72,7 +83,10 @@ function CollectorList(): ReactElement {
 export default function CollectorsPage(): ReactElement {
   const t = useTranslate()
   return (
-    <SettingsPage title={t('Collectors')} description={t('Where your network’s metadata comes from')}>
+    <SettingsPage
+      title={t('Collectors')}
+      description={t('Where your network’s metadata comes from')}
+    >
       <CollectorList />
     </SettingsPage>
   )
