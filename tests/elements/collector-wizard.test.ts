@@ -8,7 +8,7 @@ import {
 import { listGateways } from '../../src/core/wire/gateways.ts'
 import { getUser } from '../../src/core/wire/user.ts'
 import { expectAccessible } from './support/accessibility.ts'
-import { nextEvent, showSignedIn, signedInScope } from './support/page.ts'
+import { nextEvent, showSignedIn, showSignedOut, signedInScope } from './support/page.ts'
 import { afterTakeDown } from './support/take-down.ts'
 
 const open = (view: string, scope: string) =>
@@ -102,7 +102,9 @@ describe('sonde-collector-wizard', () => {
 
   it('announces the dashboard from the chooser when nobody is signed in', async () => {
     const left = nextEvent(document.body, 'sonde-navigate')
-    void open('/start/advance-mode/appliances', crypto.randomUUID()).catch(() => {})
+    await showSignedOut(
+      '<sonde-collector-wizard view="/start/advance-mode/appliances"></sonde-collector-wizard>',
+    )
     expect((await left).detail.to).to.equal('/dashboard')
   })
 
