@@ -1,0 +1,32 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { describe, expect, test } from 'vitest'
+import { createCaptureReader } from '../../server/src/packets/capture.ts'
+import { createFlowReader } from '../../server/src/packets/flows.ts'
+
+const folder = process.env.SONDE_SAMPLES ?? '../shared/samples'
+const sample = (name) => readFileSync(`${folder}/${name}`)
+
+describe.skipIf(!existsSync(folder))('packets from the field', () => {
+  test.each([
+    ['zeek-dns-udp.pcap', 22, 11],
+    ['zeek-dns-tcp.pcap', 20, 2],
+  ])('%s has %i packets, which make %i answered queries', (name, packets, queries) => {
+    const reader = createCaptureReader()
+    reader.read(sample(`pcap/${name}`))
+    reader.end()
+    expect(reader.take().filter((event) => event.responseCode)).toHaveLength(queries)
+    expect(reader.tally).toMatchObject({ ignored: packets - queries, rejected: 0 })
+  })
+
+  test.each([
+    ['v5-mikrotik.dat', 30, 22],
+    ['v9-softflowd.dat', 7, 7],
+    // Twelve flows, and one record about the exporter.
+    ['ipfix.dat', 13, 7],
+  ])('%s has %i records, of which %i are events', (name, records, count) => {
+    const reader = createFlowReader()
+    const events = reader.read(sample(`netflow/${name}`), '192.0.2.1')
+    expect(events).toHaveLength(count)
+    expect(reader.tally).toMatchObject({ ignored: records - count, rejected: 0 })
+  })
+})
