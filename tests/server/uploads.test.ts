@@ -32,6 +32,20 @@ const LOG = line('a.example') + line('bad.example', '11:30:00') + line('bad.exam
 const LIST = 'bad.example\n'
 
 describe('an upload', () => {
+  it('asks which way round its dates are, and takes the answer', async () => {
+    const office = await createOffice(server)
+    const log = 'time,client,query\n05/03/2025 10:00,10.0.0.1,a.example\n'
+    expect(await office.upload('log', log)).toMatchObject({
+      status: 'failed',
+      needs_date_order: true,
+      error: expect.stringContaining('05/03/2025'),
+    })
+    expect(await office.upload('log', log, { date_order: 'dmy', time_zone: 'UTC' })).toMatchObject({
+      needs_date_order: false,
+      result: { events: 1, first_event_at: '2025-03-05T10:00:00.000Z' },
+    })
+  })
+
   it('accounts for every line, at the times of the given zone', async () => {
     const office = await createOffice(server)
     const log = `${LOG}# rotated\n${line('b.example', '12:00:00', '10.0.0.999')}`

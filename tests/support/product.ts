@@ -58,6 +58,7 @@ export async function startProduct(
     dataDir: storage.settings.SONDE_DATA_DIR!,
     env,
     output: () => output,
+    pid: () => child.pid,
     /** Ends the process and keeps its data, for `start` to open again. */
     halt,
     start,

@@ -1,15 +1,18 @@
 import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { LOG_FORMATS } from '../../../server/src/formats/log-formats.ts'
 import { UnreadableFile } from '../../../server/src/formats/unreadable-file.ts'
 import { IndicatorSet } from '../../../server/src/intel/indicator-set.ts'
+import { RECORDS } from '../../support/device-records.ts'
 import { eventsIn, indicatorsIn } from '../../support/reading.ts'
 
 const RUNS = { seed: 53, numRuns: 400 }
 const PIECES = ['"', ',', '\n', '\0', '[', '::', '/', '.', ' ', '\\', '99', '||', '%', 'ü']
 
-function damaged(...fixtures) {
-  const texts = fixtures.map((name) => readFileSync(`tests/fixtures/${name}`, 'utf8'))
+const fixture = (name) => readFileSync(`tests/fixtures/${name}`, 'utf8')
+
+function damaged(...texts) {
   const insertion = fc.oneof(fc.constantFrom(...PIECES), fc.string({ unit: 'binary' }))
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(12), insertion), { maxLength: 10 })
   return fc.tuple(fc.constantFrom(...texts), edits).map(([original, changes]) =>
@@ -24,19 +27,29 @@ function refused(error) {
   if (!(error instanceof UnreadableFile)) throw error
 }
 
-test('every line of a damaged log is accounted for', async () => {
-  const property = fc.asyncProperty(damaged('logs/bind.log', 'logs/dnsmasq.log'), async (text) => {
-    const { items, tally } = await eventsIn(text, { format: 'bind' })
+const FORMATS = LOG_FORMATS.map(({ id }) => id)
+
+function logOf(format) {
+  const records = RECORDS.filter(([id]) => id === format).map(([, line]) => line)
+  return records.length > 0 ? records.join('\n') : fixture(`logs/${format}.log`)
+}
+
+test.each(FORMATS)('every line of a damaged %s log is accounted for', async (format) => {
+  const property = fc.asyncProperty(damaged(logOf(format)), async (text) => {
+    const { items, tally } = await eventsIn(text, { format, dateOrder: 'mdy' })
     const lines = text.split(/[\r\n]/).filter((line) => line.trim())
     expect(items.length + tally.ignored + tally.rejected).toBe(lines.length)
+    for (const { time } of items) expect(new Date(time).getTime()).not.toBeNaN()
     const detected = await eventsIn(text, { timeZone: 'America/Bogota' }).catch(refused)
     expect(detected?.items.length).toBe(detected?.tally.events)
   })
-  await fc.assert(property, RUNS)
+  await fc.assert(property, { ...RUNS, numRuns: 100 })
 })
 
 test('whatever a damaged list yields matches itself', async () => {
-  const lists = damaged('lists/indicators.csv', 'lists/plain.txt', 'lists/hosts.txt')
+  const lists = damaged(
+    ...['lists/indicators.csv', 'lists/plain.txt', 'lists/hosts.txt'].map(fixture),
+  )
   const property = fc.asyncProperty(lists, async (text) => {
     for (const indicator of (await indicatorsIn(text).catch(refused))?.items ?? []) {
       const set = new IndicatorSet({ id: 'list', name: 'List' })
@@ -64,7 +77,7 @@ test.each(['a', ' ', 'a.', '1', ':', '[', '"', 'client @', 'a is ', ': 1 ', '\t'
     const filler = run.repeat(60_000 / run.length)
     const starts = ['', 'Mar  5 10:00:00 ', '<1>1 2024-03-05T10:00:00Z a b c d ', 'client @', '||']
     const text = starts.map((start) => `${start}${filler} ! x\n`).join('')
-    for (const format of ['bind', 'dnsmasq']) {
+    for (const format of FORMATS) {
       expect((await eventsIn(text, { format })).items).toEqual([])
     }
     expect((await indicatorsIn(`domain\nbad.example\n${text}`)).items).toHaveLength(1)
