@@ -1,5 +1,6 @@
 import type { Generated } from 'kysely'
 import type { DataSource } from '../../../src/core/rules/data-sources.ts'
+import type { ApplianceState } from '../../../src/core/wire/appliances.ts'
 
 export type CollectorKind = 'gateway' | 'appliance' | 'custom' | 'upload' | 'sample'
 
@@ -22,8 +23,25 @@ export interface CollectorsTable {
   dropped: Generated<number>
 }
 
+export interface AppliancesTable {
+  company_id: number
+  collector_id: string
+  category: string
+  device: string | null
+  /** Kept after the activation, so that the appliance can repeat a call whose reply was lost. */
+  code_hash: string
+  /** Null once it is spent. */
+  sealed_code: string | null
+  code_expires_at: Date
+  key_hash: string | null
+  activated_at: Date | null
+  heartbeat_at: Date | null
+  heartbeat: Omit<NonNullable<ApplianceState['heartbeat']>, 'at'> | null
+}
+
 declare module '../database/tables.ts' {
   interface Tables {
+    appliances: AppliancesTable
     collectors: CollectorsTable
   }
 }

@@ -2,6 +2,7 @@ import { sql, type Selectable, type SelectQueryBuilder } from 'kysely'
 import { msg } from '../../../src/core/i18n/message.ts'
 import type { Gateway } from '../../../src/core/wire/gateways.ts'
 import { describeCollector } from '../collectors/describe.ts'
+import { UUID } from '../collectors/records.ts'
 import type { CollectorsTable } from '../collectors/tables.ts'
 import type { Database, Tables } from '../database/tables.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
@@ -11,7 +12,6 @@ import { displayNetwork } from './networks.ts'
 import { gatewayServer } from './server.ts'
 
 const MAX_GATEWAYS = 1_000
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 
 export type GatewayRow = Selectable<CollectorsTable>
 

@@ -9,7 +9,7 @@ export function createRecordStore(
   return {
     async save(batch) {
       try {
-        await ingest(services, batch)
+        await ingest(services, { ...batch, format: 'DNS' })
       } catch (error) {
         // The gateway was deleted, and its data with it.
         if (!(error instanceof CollectorGone)) throw error

@@ -15,11 +15,17 @@ function departureSignal({ raw }: FastifyReply): AbortSignal {
 }
 
 function mount(app: FastifyInstance, services: Services, route: Route): void {
+  mountUnder(API_PREFIX, app, services, route)
+  if (route.compatible) mountUnder('', app, services, route)
+}
+
+function mountUnder(prefix: string, app: FastifyInstance, services: Services, route: Route): void {
   const { endpoint } = route
   const admitted = new WeakMap<object, SignedIn | undefined>()
   app.route({
     method: endpoint.method,
-    url: API_PREFIX + endpoint.path,
+    url: prefix + endpoint.path,
+    config: { compatible: route.compatible },
     async onRequest(request, reply) {
       admitted.set(request, await admit(services, route, request, reply))
     },

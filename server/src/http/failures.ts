@@ -39,11 +39,15 @@ export function sendFailure(
 
   const language = chooseLanguage(request.headers['accept-language'])
   const say = (message: Message): string => translate(language, message)
+  reply.status(refusal.status).header('content-language', language)
+  if ((request.routeOptions.config as { compatible?: true } | undefined)?.compatible) {
+    return void reply.send({ name: refusal.code, detail: say(refusal.reason) })
+  }
   const fields = Object.entries(refusal.fields ?? { base: [refusal.reason] })
   const failure: Failure = {
     code: refusal.code,
     error: say(refusal.reason),
     errors: Object.fromEntries(fields.map(([field, messages]) => [field, messages.map(say)])),
   }
-  void reply.status(refusal.status).header('content-language', language).send(failure)
+  void reply.send(failure)
 }

@@ -27,6 +27,8 @@ export interface RouteOptions<Needed extends Access = Access> {
   anyOrigin?: true
   /** The body may also be an HTML form's, whose page may be on any origin. */
   form?: true
+  /** For scripts written for Lumu: also served at the root, with `{name, detail}` failures. */
+  compatible?: true
 }
 
 /** `:id` and `:somethingId` are positive integers; other parameters are text. */

@@ -10,6 +10,10 @@ export const feature: Feature = {
       db
         .deleteFrom('batches')
         .where('received_at', '<', new Date(clock.now().getTime() - BATCH_IDS_KEPT_FOR))
+        // These senders keep batches on disk, and may send one again at any later time.
+        .where('collector_id', 'not in', (query) =>
+          query.selectFrom('collectors').select('id').where('kind', 'in', ['appliance', 'custom']),
+        )
         .execute(),
     ),
 }

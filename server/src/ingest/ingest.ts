@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import type { Topic } from '../../../src/core/wire/live.ts'
 import type { Database } from '../database/tables.ts'
 import type { Services } from '../services.ts'
+import { storeDiagnostics, type BatchNotes } from './diagnostics.ts'
 import type { NetworkEvent } from './event.ts'
 import { storableEvents } from './storable.ts'
 import { storeContacts, type ThreatContact } from './store-contacts.ts'
@@ -9,12 +10,14 @@ import { storeTraffic, type Origin } from './store-traffic.ts'
 import { tally } from './tally.ts'
 import { withMatcher } from './with-matcher.ts'
 
-export interface Batch extends Origin {
+export interface Batch extends Origin, BatchNotes {
   /** A batch that comes again under the same id counts once. */
   batchId: string
   events: readonly NetworkEvent[]
   /** How many records the sender could not read. */
   rejected?: number
+  /** How many events the sender lost. */
+  dropped?: number
 }
 
 export interface Receipt {
@@ -28,7 +31,7 @@ export class CollectorGone extends Error {}
 
 /** The one road for all metadata. When it resolves, the whole batch is committed. */
 export async function ingest(services: Services, batch: Batch): Promise<Receipt> {
-  const { companyId, collectorId } = batch
+  const { companyId, collectorId, dropped = 0 } = batch
   const now = services.clock.now()
   const events = storableEvents(batch.events)
   const rejected = (batch.rejected ?? 0) + batch.events.length - events.length
@@ -38,10 +41,11 @@ export async function ingest(services: Services, batch: Batch): Promise<Receipt>
     if (!(await claimBatch(db, batch, now))) return { events: 0, matches: 0, duplicate: true }
     const contacts: ThreatContact[] = []
     for (const event of events) {
-      const match = matcher.match(event)
+      const match = event.inbound ? undefined : matcher.match(event)
       if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })
     }
-    await countArrival(db, batch, { events: events.length, rejected }, now)
+    await countArrival(db, batch, { events: events.length, rejected, dropped }, now)
+    await storeDiagnostics(db, batch, events, contacts, now)
     await storeTraffic(db, batch, traffic)
     await storeContacts(db, companyId, contacts, now)
     return { events: events.length, matches: contacts.length, duplicate: false }
@@ -70,7 +74,7 @@ async function claimBatch(db: Database, batch: Batch, now: Date): Promise<boolea
 async function countArrival(
   db: Database,
   origin: Origin,
-  counts: { events: number; rejected: number },
+  counts: { events: number; rejected: number; dropped: number },
   now: Date,
 ): Promise<void> {
   const seenAt = counts.events > 0 ? now : null
@@ -78,6 +82,7 @@ async function countArrival(
     update collectors set
       events = events + ${counts.events},
       rejected = rejected + ${counts.rejected},
+      dropped = dropped + ${counts.dropped},
       first_seen_at = least(first_seen_at, ${seenAt}::timestamptz),
       last_seen_at = greatest(last_seen_at, ${seenAt}::timestamptz)
     where company_id = ${origin.companyId} and id = ${origin.collectorId}

@@ -31,6 +31,11 @@ export function storableEvents(events: readonly NetworkEvent[]): NetworkEvent[] 
       storableText(event.clientName) &&
       storableText(event.queryType) &&
       storableText(event.responseCode) &&
+      storableText(event.destinationAddress) &&
+      storableText(event.url) &&
+      storableText(event.method) &&
+      storableText(event.protocol) &&
+      storableText(event.user) &&
       (event.answers?.every(storableText) ?? true),
   )
 }

@@ -9,14 +9,16 @@ export interface Origin {
 }
 
 export async function storeTraffic(db: Database, origin: Origin, tally: Tally): Promise<void> {
-  if (tally.clients.length === 0) return
+  const inbound = [...tally.inbound].map(([quarter, events]) => ({ quarter, events }))
+  const counts = [...tally.clients, ...inbound]
+  if (counts.length === 0) return
   await addClientCounts(db, origin, tally.clients)
   await addSightings(db, origin, tally.clients)
   await widenSpan(db, origin, tally)
   await addDayCounts(
     db,
     origin.companyId,
-    tally.clients.map(({ quarter, events }) => ({
+    counts.map(({ quarter, events }) => ({
       collector_id: origin.collectorId,
       series: 'All',
       quarter,

@@ -1,5 +1,7 @@
 import type { Generated } from 'kysely'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
+import type { Diagnostics, ParsedRecord } from '../../../src/core/wire/diagnostics.ts'
+import type { RejectedLine } from './diagnostics.ts'
 
 export type Series = 'All' | ContactType
 
@@ -63,6 +65,15 @@ interface ContactsTable extends Collected {
   found_afterwards: boolean
 }
 
+export interface DiagnosticsTable extends Collected {
+  format: string | null
+  records: ParsedRecord[]
+  rejections: (RejectedLine & { at: string })[]
+  /** Zero where the times look right, null where nothing tells. */
+  shift_minutes: number | null
+  test: Diagnostics['test']
+}
+
 declare module '../database/tables.ts' {
   interface Tables {
     batches: BatchesTable
@@ -70,6 +81,7 @@ declare module '../database/tables.ts' {
     event_spans: EventSpansTable
     client_counts: ClientCountsTable
     sightings: SightingsTable
+    collector_diagnostics: DiagnosticsTable
     contacts: ContactsTable
     indicator_epochs: { company_id: number; epoch: number }
   }

@@ -20,6 +20,8 @@ export interface ClientQuarter {
 
 export interface Tally {
   clients: ClientQuarter[]
+  /** Contacts from outside, by quarter. They are traffic, but their clients are no endpoints. */
+  inbound: Map<number, number>
   firstTime: number
   lastTime: number
 }
@@ -27,11 +29,17 @@ export interface Tally {
 /** Folds a batch into the rows that are stored, each key once. */
 export function tally(events: readonly NetworkEvent[]): Tally {
   const byQuarter = new Map<number, Map<string, ClientQuarter>>()
-  const total: Tally = { clients: [], firstTime: Infinity, lastTime: -Infinity }
+  const total: Tally = { clients: [], inbound: new Map(), firstTime: Infinity, lastTime: -Infinity }
 
   for (const event of events) {
     const { time, client } = event
     const quarter = quarterOf(time)
+    total.firstTime = Math.min(total.firstTime, time)
+    total.lastTime = Math.max(total.lastTime, time)
+    if (event.inbound) {
+      total.inbound.set(quarter, (total.inbound.get(quarter) ?? 0) + 1)
+      continue
+    }
     let byClient = byQuarter.get(quarter)
     if (!byClient) byQuarter.set(quarter, (byClient = new Map<string, ClientQuarter>()))
     let entry = byClient.get(client)
@@ -43,14 +51,14 @@ export function tally(events: readonly NetworkEvent[]): Tally {
     entry.events += 1
     entry.clientName ??= event.clientName
     addSighting(entry.sightings, event)
-    total.firstTime = Math.min(total.firstTime, time)
-    total.lastTime = Math.max(total.lastTime, time)
   }
   return total
 }
 
 function addSighting(sightings: Map<string, Sighting>, event: NetworkEvent): void {
-  const { destination, time, answers } = event
+  const { destination, destinationAddress, time } = event
+  // The address that a name was reached at is kept as its answer, so a later list can match it.
+  const answers = event.answers ?? (destinationAddress ? [destinationAddress] : undefined)
   let sighting = sightings.get(destination)
   if (!sighting) {
     sighting = { destination, firstTime: time, events: 0 }

@@ -30,8 +30,9 @@ export class IndicatorSet implements Matcher {
     this[kind].add(value, CONTACT_TYPES.indexOf(threat))
   }
 
-  match({ destination, answers, url }: Contact): Match | undefined {
+  match({ destination, destinationAddress, answers, url }: Contact): Match | undefined {
     let match = (url ? this.matchUrl(url) : undefined) ?? this.matchHost(destination)
+    if (destinationAddress) match ??= this.matchAddress(destinationAddress)
     if (answers) for (const answer of answers) match ??= this.matchHost(answer)
     return match
   }

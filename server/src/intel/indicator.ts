@@ -26,6 +26,7 @@ export interface Match {
 /** The parts of an event that can match. Names and addresses must be canonical. */
 export interface Contact {
   destination: string
+  destinationAddress?: string
   answers?: string[]
   url?: string
 }

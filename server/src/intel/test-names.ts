@@ -1,3 +1,4 @@
+import { TEST_ADDRESS } from '../../../src/core/rules/test-contacts.ts'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 import { IndicatorSet } from './indicator-set.ts'
 import type { Matcher } from './indicator.ts'
@@ -14,6 +15,7 @@ export const TEST_NAMES: ReadonlyMap<string, ContactType> = new Map([
 
 const builtIn = new IndicatorSet({ id: 'test-names', name: 'Sonde' }, { test: true })
 for (const [value, threat] of TEST_NAMES) builtIn.add({ kind: 'domain', value, threat })
+builtIn.add({ kind: 'ip', value: TEST_ADDRESS, threat: 'Malware' })
 
 export function isUnderTestZone(name: string): boolean {
   return name === 'sonde.test' || name.endsWith('.sonde.test')
@@ -23,7 +25,9 @@ export function isUnderTestZone(name: string): boolean {
 export function withTestNames(sets: Matcher[]): Matcher {
   return {
     match(contact) {
-      let match = isUnderTestZone(contact.destination) ? builtIn.match(contact) : undefined
+      const { destination } = contact
+      const isTest = destination === TEST_ADDRESS || isUnderTestZone(destination)
+      let match = isTest ? builtIn.match(contact) : undefined
       for (const set of sets) match ??= set.match(contact)
       return match
     },

@@ -25,6 +25,19 @@ const CALLERS: Record<Access, string> = {
 
 const FAILURE = { $ref: '#/components/responses/Failure' }
 
+const NAMED_FAILURE = {
+  description: 'A refusal',
+  content: {
+    'application/json': {
+      schema: {
+        type: 'object',
+        required: ['name', 'detail'],
+        properties: { name: { type: 'string' }, detail: { type: 'string' } },
+      },
+    },
+  },
+}
+
 function asSentence(name: string): string {
   const words = name.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`)
   return words.charAt(0).toUpperCase() + words.slice(1)
@@ -65,7 +78,7 @@ function responses(route: Route): JsonSchema {
     code,
     { description, content },
   ])
-  return { ...Object.fromEntries(described), default: FAILURE }
+  return { ...Object.fromEntries(described), default: route.compatible ? NAMED_FAILURE : FAILURE }
 }
 
 export function describeOperation(route: Route): JsonSchema {

@@ -25,6 +25,8 @@ const ACTIONS: Record<string, Message> = {
 
   company_updated: msg('Company details changed'),
   collector_key_rotated: msg('Collector API key rotated'),
+  appliance_key_rotated: msg('Appliance key rotated'),
+  collector_deleted: msg('Collector deleted'),
   origins_changed: msg('Allowed origins changed'),
   gateway_address_proven: msg('Gateway address proven'),
   label_created: msg('Label created'),

@@ -1,0 +1,96 @@
+import { msg, type Message } from '../../../../src/core/i18n/message.ts'
+import { canonicalAddress, canonicalHost, canonicalName } from '../../formats/canonical.ts'
+import { excerpt } from '../../formats/tally.ts'
+import type { TimeReader } from '../../formats/time.ts'
+import { quoteItem } from '../read-json.ts'
+
+const MAX_TEXT_LENGTH = 255
+/** In seconds this is the year 5138, and in milliseconds 1973. */
+const FIRST_MILLISECONDS = 1e11
+const END_OF_TIME = Date.UTC(10_000, 0)
+
+export interface Kind<Value> {
+  expected: Message
+  read(value: unknown): Value | undefined
+}
+
+export function textKind<Value>(
+  expected: Message,
+  read: (text: string) => Value | undefined,
+): Kind<Value> {
+  return { expected, read: (value) => (typeof value === 'string' ? read(value.trim()) : undefined) }
+}
+
+export const ADDRESS = textKind(msg('an IP address'), canonicalAddress)
+export const NAME = textKind(msg('a DNS name'), canonicalName)
+export const HOST = textKind(msg('a name or an IP address'), canonicalHost)
+
+/** A label such as a record type may come as a number. */
+export const TEXT: Kind<string> = {
+  expected: msg('text of up to {max} characters', { max: MAX_TEXT_LENGTH }),
+  read(value) {
+    if (typeof value === 'number') return String(value)
+    const fits = typeof value === 'string' && value.length <= MAX_TEXT_LENGTH
+    return fits && !/[\0\p{Cs}]/u.test(value) ? value : undefined
+  },
+}
+
+export function wholeNumberKind(max: number): Kind<number> {
+  return {
+    expected: msg('a whole number from 0 to {max}', { max }),
+    read(value) {
+      const text = TEXT.read(value) ?? ''
+      return /^\d+$/.test(text) && Number(text) <= max ? Number(text) : undefined
+    },
+  }
+}
+
+export function timeKind(readTime: TimeReader): Kind<number> {
+  function parse(text: string): number {
+    if (/^\d{9,}(\.\d+)?$/.test(text)) {
+      return Math.round(Number(text) * (Number(text) < FIRST_MILLISECONDS ? 1000 : 1))
+    }
+    const found = readTime(text, 0)
+    return found?.length === text.length ? found.time : NaN
+  }
+  return {
+    expected: msg('an ISO 8601 time or a Unix time'),
+    read(value) {
+      const time = parse(TEXT.read(value)?.trim() ?? '')
+      return time >= 0 && time < END_OF_TIME ? time : undefined
+    },
+  }
+}
+
+/** Reads one item's fields and remembers the first that is wrong. */
+export class Fields {
+  problem?: Message
+  private readonly item: Record<string, unknown>
+
+  constructor(item: Record<string, unknown>) {
+    this.item = item
+  }
+
+  /** `path` may have dots. Null and the empty string count as left out. */
+  optional<Value>(path: string, kind: Kind<Value>): Value | undefined {
+    let given: unknown = this.item
+    for (const key of path.split('.')) given = (given as Record<string, unknown> | null)?.[key]
+    if (given === undefined || given === null || given === '') return undefined
+    const value = kind.read(given)
+    if (value === undefined) {
+      this.problem ??= msg('{field} must be {expected}, not {value}', {
+        field: path,
+        expected: kind.expected,
+        value: excerpt(quoteItem(given)),
+      })
+    }
+    return value
+  }
+
+  /** The value means nothing once `problem` is set. */
+  required<Value>(path: string, kind: Kind<Value>): Value {
+    const value = this.optional(path, kind)
+    if (value === undefined) this.problem ??= msg('{field} is missing', { field: path })
+    return value as Value
+  }
+}

@@ -1,0 +1,138 @@
+import { randomUUID } from 'node:crypto'
+import { msg, type Message } from '../../../../src/core/i18n/message.ts'
+import type { DataSource } from '../../../../src/core/rules/data-sources.ts'
+import * as wire from '../../../../src/core/wire/collector-api.ts'
+import { createTimeReader } from '../../formats/time.ts'
+import { Refusal } from '../../http/refusal.ts'
+import { route, type Call, type Route } from '../../http/route.ts'
+import { KEPT_LINES } from '../../ingest/diagnostics.ts'
+import type { NetworkEvent } from '../../ingest/event.ts'
+import { CollectorGone, ingest } from '../../ingest/ingest.ts'
+import { hashSecret } from '../../settings/sealing.ts'
+import { checkItems, isRecord, quoteItem, readJson } from '../read-json.ts'
+import { collectorsOf, UUID, type CollectorRow } from '../records.ts'
+import { refuseKey } from '../refuse-key.ts'
+import { ADDRESS, Fields, TEXT, timeKind } from './fields.ts'
+import { readConnection, readPacket, readQuery, readRequest, type ItemReader } from './items.ts'
+
+const MAX_BYTES = 16 * 1024 * 1024
+const MAX_ITEMS = 20_000
+const REPORTED_ERRORS = 100
+
+interface Intake {
+  source: DataSource
+  read: ItemReader
+}
+
+type ApiCall = Call<':collectorUuid', { key?: string }>
+
+interface Refused {
+  index: number
+  reason: Message
+}
+
+function unknownCollector(): Refusal {
+  return new Refusal(404, 'not_found', msg('The company has no custom collector with this id'))
+}
+
+/** A script may send both queries and packets under one DNS collector. */
+const familyOf = (source: string | null): string | undefined => source?.split('-')[0]
+
+async function admitCollector(call: ApiCall, source: DataSource): Promise<CollectorRow> {
+  const { db } = call.services
+  const company = await db
+    .selectFrom('companies')
+    .select('id')
+    .where('collector_key_hash', '=', hashSecret(call.query.key ?? call.bearer ?? ''))
+    .executeTakeFirst()
+  if (!company) {
+    return refuseKey(call, 'invalid_key', msg('The collector API key is missing or not valid'))
+  }
+  if (!UUID.test(call.params.collectorUuid)) throw unknownCollector()
+  const collector = await collectorsOf(db, company.id, ['custom'])
+    .where('id', '=', call.params.collectorUuid)
+    .executeTakeFirstOrThrow(unknownCollector)
+  if (familyOf(collector.source) === familyOf(source)) return collector
+  const values = { own: collector.source ?? '', source }
+  throw new Refusal(400, 'wrong_source', msg('This collector takes {own}, not {source}', values))
+}
+
+function readItems(
+  items: unknown[],
+  { source, read }: Intake,
+  timeZone: string,
+  now: number,
+): { events: NetworkEvent[]; refused: Refused[] } {
+  const time = timeKind(createTimeReader({ timeZone, now }))
+  const events: NetworkEvent[] = []
+  const refused: Refused[] = []
+  for (const [index, item] of items.entries()) {
+    if (!isRecord(item)) {
+      refused.push({ index, reason: msg('A record must be a JSON object') })
+      continue
+    }
+    const fields = new Fields(item)
+    const event = {
+      time: fields.required('timestamp', time),
+      source,
+      client: fields.required('client_ip', ADDRESS),
+      clientName: fields.optional('client_name', TEXT),
+      ...read(fields),
+    }
+    if (fields.problem) refused.push({ index, reason: fields.problem })
+    else events.push(event)
+  }
+  return { events, refused }
+}
+
+async function receive(call: ApiCall, intake: Intake): Promise<wire.CollectorReceipt> {
+  const { services, request } = call
+  const collector = await admitCollector(call, intake.source)
+  const items = checkItems(await readJson(call.file, MAX_BYTES), MAX_ITEMS)
+  const now = services.clock.now().getTime()
+  const { events, refused } = readItems(items, intake, collector.time_zone ?? 'UTC', now)
+  // A batch that gave nothing does not spend its key, so it can be mended and sent again.
+  const resendKey = events.length > 0 && request.headers['idempotency-key']
+
+  const { duplicate } = await ingest(services, {
+    companyId: collector.company_id,
+    collectorId: collector.id,
+    batchId: resendKey ? hashSecret(`${intake.source} ${String(resendKey)}`) : randomUUID(),
+    events,
+    format: 'JSON',
+    receivedAt: now,
+    rejected: refused.length,
+    rejections: refused
+      .slice(-KEPT_LINES)
+      .map(({ index, reason }) => ({ text: quoteItem(items[index]), reason })),
+  }).catch((error: unknown) => {
+    throw error instanceof CollectorGone ? unknownCollector() : error
+  })
+
+  const [first] = refused
+  if (first && events.length === 0) {
+    const reason = msg('No record could be read. The first: {reason}', { reason: first.reason })
+    throw new Refusal(400, 'invalid_records', reason)
+  }
+  const errors = refused
+    .slice(0, REPORTED_ERRORS)
+    .map(({ index, reason }) => ({ index, name: 'invalid_record', detail: call.translate(reason) }))
+  return { accepted: events.length, rejected: refused.length, duplicate, errors }
+}
+
+const OPTIONS = { access: 'key', compatible: true } as const
+
+export const apiRoutes: Route[] = [
+  route(wire.sendDnsQueries, OPTIONS, (call) =>
+    receive(call, { source: 'dns-queries', read: readQuery }),
+  ),
+  route(wire.sendDnsPackets, OPTIONS, (call) =>
+    receive(call, { source: 'dns-packets', read: readPacket }),
+  ),
+  route(wire.sendProxyLogs, OPTIONS, (call) =>
+    receive(call, { source: 'proxy-log', read: readRequest }),
+  ),
+  route(wire.sendFirewallLogs, OPTIONS, (call) =>
+    receive(call, { source: 'firewall-log', read: readConnection }),
+  ),
+]

@@ -1,0 +1,30 @@
+import { array, boolean, integer, optional, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+
+const receipt = type({
+  accepted: integer(),
+  rejected: integer(),
+  /** The `Idempotency-Key` was seen before, so nothing was counted again. */
+  duplicate: boolean(),
+  /** The first hundred rejected items, by their place in the array. */
+  errors: array(type({ index: integer(), name: string(), detail: string() })),
+})
+
+export type CollectorReceipt = Infer<typeof receipt>
+
+/** The body is a JSON array, perhaps in gzip. It is read only once the key has been checked. */
+const batch = {
+  method: 'POST',
+  /** The company's collector key, unless it is the bearer token. */
+  query: type({ key: optional(string()) }),
+  file: true,
+  reply: receipt,
+} as const
+
+export const sendDnsQueries = endpoint({ ...batch, path: '/collectors/:collectorUuid/dns/queries' })
+export const sendDnsPackets = endpoint({ ...batch, path: '/collectors/:collectorUuid/dns/packets' })
+export const sendProxyLogs = endpoint({ ...batch, path: '/collectors/:collectorUuid/proxy/logs' })
+export const sendFirewallLogs = endpoint({
+  ...batch,
+  path: '/collectors/:collectorUuid/firewall/logs',
+})
