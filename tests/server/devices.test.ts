@@ -50,8 +50,8 @@ it('gives examples of CSV and JSON Lines that are read as their own source', asy
     const { supported_devices } = (await types())[source]!
     for (const id of ['csv', 'json-lines']) {
       const example = supported_devices.find((device) => device.id === id)!.steps!.at(-1)!.lines
-      const { events } = await eventsIn(Buffer.from(`${example}\n`))
-      expect(events).toMatchObject([{ source, client: '10.0.0.5' }])
+      const { items } = await eventsIn(Buffer.from(`${example}\n`))
+      expect(items).toMatchObject([{ source, client: '10.0.0.5' }])
     }
   }
 })
