@@ -97,11 +97,3 @@ export const RECORDS = [
     { ...WEB, url: 'http://shop.example/cart?a=1' },
   ],
 ]
-
-export const VARIANTS = {
-  gzip: (line) => gzipSync(line),
-  'a BOM and CRLF': (line) => `\uFEFF${line}\r\n\r\n`,
-  'UTF-16': (line) => Buffer.from(`\uFEFF${line}\n`, 'utf16le'),
-  'a title': (line) => `Export of last week\n\n${line}\n`,
-  'a syslog prefix': (line) => `<134>Mar  5 10:00:00 relay logs: ${line}`,
-}

@@ -1,5 +1,6 @@
 import type { NetworkEvent } from '../ingest/event.ts'
 import { canonicalAddress, canonicalName } from './canonical.ts'
+import { keyword } from './dns-query.ts'
 import { WaitingQueries } from './waiting-queries.ts'
 
 const ANSWER_WINDOW = 60_000
@@ -45,7 +46,7 @@ export class DnsExchanges {
 
 /** Keeps the addresses and names of an answer, and drops text records and signatures. */
 export function addAnswers(event: NetworkEvent, code: string | undefined, records: string[]): void {
-  if (code) event.responseCode = code.toUpperCase()
+  if (keyword(code)) event.responseCode = keyword(code)
   for (const record of records) {
     const host = canonicalAddress(record) ?? (HOST_NAME.test(record) && canonicalName(record))
     if (!host) continue

@@ -5,6 +5,13 @@ import { excerpt } from './tally.ts'
 
 export const MALFORMED_QUERY: Message = msg('The query is cut short or malformed.')
 
+const KEYWORD = /^[\w*-]{1,32}$/
+
+/** A query type, response code or method in upper case. Free text is none. */
+export function keyword(text: string | undefined): string | undefined {
+  return text && KEYWORD.test(text) ? text.toUpperCase() : undefined
+}
+
 /** Checks the fields that every DNS log has, and gives the event or what is wrong. */
 export function dnsQuery(
   time: number | undefined,
@@ -18,5 +25,5 @@ export function dnsQuery(
   if (!client) return msg('"{value}" is not an IP address.', { value: excerpt(clientText) })
   const destination = canonicalName(nameText)
   if (!destination) return msg('"{value}" is not a DNS name.', { value: excerpt(nameText) })
-  return { time, source: 'dns-queries', client, destination, queryType: queryType?.toUpperCase() }
+  return { time, source: 'dns-queries', client, destination, queryType: keyword(queryType) }
 }

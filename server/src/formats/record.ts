@@ -4,6 +4,9 @@ import type { TimeReader } from './time.ts'
 const MAX_DEPTH = 4
 const UNSET = new Set(['', '-', '(empty)', '(EMPTY)', 'null', 'NULL', 'N/A', 'n/a'])
 const EPOCH = /^(\d{10})(?:[.,](\d+)|((?:\d{3}){1,3}))?$/
+// A spreadsheet's days since 1900, with the time of day as their fraction.
+const SERIAL = /^[4-6]\d{4}[.,]\d+$/
+const SERIAL_OF_1970 = 25_569
 
 /** A row or JSON object by lower-case field name. Nested names are joined with dots. */
 export type LogRecord = Map<string, unknown>
@@ -63,6 +66,10 @@ export function timeOf(text: string | undefined, readTime: TimeReader): number |
   if (epoch) {
     const fraction = (epoch[2] ?? epoch[3] ?? '').slice(0, 3).padEnd(3, '0')
     return Number(epoch[1]) * 1000 + Number(fraction)
+  }
+  if (SERIAL.test(text)) {
+    const seconds = Math.round((Number(text.replace(',', '.')) - SERIAL_OF_1970) * 86_400)
+    return readTime(new Date(seconds * 1000).toISOString().slice(0, 19), 0)?.time
   }
   // What is left over could be a zone, which would change the meaning.
   const stamp = readTime(text, 0)

@@ -3,7 +3,7 @@ import type { NetworkEvent } from '../ingest/event.ts'
 import { canonicalAddress, canonicalHost } from './canonical.ts'
 import type { Column } from './columns.ts'
 import { addAnswers } from './dns-exchanges.ts'
-import { dnsQuery } from './dns-query.ts'
+import { dnsQuery, keyword } from './dns-query.ts'
 import { listOf, textOf, timeOf } from './record.ts'
 import { excerpt } from './tally.ts'
 import type { TimeReader } from './time.ts'
@@ -12,7 +12,6 @@ const BLOCKED = /^(?:block|den[yi]|drop|reject|refuse)/i
 const ALLOWED = /^(?:allow|accept|pass|permit)/i
 const PROTOCOLS: Record<string, string> = { 1: 'icmp', 6: 'tcp', 17: 'udp' }
 const RESPONSE_CODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED']
-const MAX_TEXT = 255
 
 /** A row's value in a column. */
 export type Row = (column: Column) => unknown
@@ -53,16 +52,16 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
   const port = wholeNumber(row('port'), 65_535)
   const isWeb = !!url || (!query && !!method)
   const isTraffic = !query && (!!canonicalAddress(target) || (port !== undefined && port !== 53))
-  const protocol = text('protocol')?.toLowerCase().slice(0, 16)
+  const protocol = keyword(text('protocol'))?.toLowerCase()
   const common: Partial<NetworkEvent> = {
-    clientName: text('clientName')?.slice(0, MAX_TEXT),
-    user: text('user')?.slice(0, MAX_TEXT),
+    clientName: excerpt(text('clientName') ?? '') || undefined,
+    user: excerpt(text('user') ?? '') || undefined,
     action: BLOCKED.test(action) ? 'blocked' : ALLOWED.test(action) ? 'allowed' : undefined,
   }
   if (!isWeb && !isTraffic) {
     const code = text('responseCode')
     addAnswers(event, RESPONSE_CODES[Number(code)] ?? code, listOf(row('answers'), /[\s,;|]+/))
-    return filled({ ...event, ...common, queryType: text('queryType')?.toUpperCase() })
+    return filled({ ...event, ...common, queryType: keyword(text('queryType')) })
   }
   return filled({
     ...event,
@@ -73,7 +72,7 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
     destinationPort: port,
     protocol: protocol && /^\d+$/.test(protocol) ? (PROTOCOLS[protocol] ?? protocol) : protocol,
     url: url?.href,
-    method: method?.toUpperCase().slice(0, 32),
+    method: keyword(method),
     status: isWeb ? wholeNumber(row('status'), 999) : undefined,
     bytes: wholeNumber(row('bytes'), Number.MAX_SAFE_INTEGER),
   })

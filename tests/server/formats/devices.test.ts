@@ -1,7 +1,15 @@
 import { gzipSync } from 'node:zlib'
 import { describe, expect, test } from 'vitest'
-import { CLIENT, RECORDS, STAMP, TIME, VARIANTS, paloAlto } from '../../support/device-records.ts'
+import { CLIENT, RECORDS, STAMP, TIME, paloAlto } from '../../support/device-records.ts'
 import { eventsIn } from '../../support/reading.ts'
+
+const VARIANTS = {
+  gzip: (line) => gzipSync(line),
+  'a BOM and CRLF': (line) => `\uFEFF${line}\r\n\r\n`,
+  'UTF-16': (line) => Buffer.from(`\uFEFF${line}\n`, 'utf16le'),
+  'a title': (line) => `Export of last week\n\n${line}\n`,
+  'a syslog prefix': (line) => `<134>Mar  5 10:00:00 relay logs: ${line}`,
+}
 
 describe.each(RECORDS)('%s: %s', (format, line, expected) => {
   test('gives its event', async () => {

@@ -34,6 +34,11 @@ test.each([';', '\t', '|'])('CSV may be separated by %j', async (separator) => {
   expect((await eventsIn(fixture('csv').replaceAll(',', separator))).items).toEqual([EVENT])
 })
 
+test("a spreadsheet's serial time is read, and free text is no query type", async () => {
+  const { items } = await eventsIn('time;client;query;type\n45356,416667;192.0.2.1;a.example;<b>')
+  expect(items.map(({ time, queryType }) => [time, queryType])).toEqual([[EVENT.time, undefined]])
+})
+
 test('the filled columns tell a web request from a connection', async () => {
   const { items } = await eventsIn(`date,time,src,dst_ip,dst_port,url,action
 2024-03-05,10:00,192.0.2.1,203.0.113.1,80,"http://u:p@a.example/x,y",Allowed
