@@ -71,7 +71,7 @@ describe('from sign-up to a verified appliance', () => {
     await page.getByText('Appliance connected').waitFor()
     const address = await page.getByLabel('Appliance address').inputValue()
     expect(address).not.toBe('')
-    const lines = await codeIn('Step 1')
+    const lines = await page.getByText('config log syslogd setting').textContent()
     expect(lines).toContain(address)
     expect(lines).toContain(String(appliance.ports.syslog))
   })
