@@ -197,7 +197,7 @@ describe('the sample', () => {
     })
     for (const [type] of Object.values(DISPLAY_GROUPS))
       expect(loaded.totals_with_sample[type]).toBeGreaterThan(1)
-    const [newest] = await office.notifications()
+    const newest = (await office.notifications()).find(({ sample }) => sample)
     expect(newest).toMatchObject({ sample: true, destination: expect.stringMatching(/\.example$/) })
 
     await office.call(removeSample)

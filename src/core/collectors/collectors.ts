@@ -6,7 +6,13 @@ import { setCollectorApiKey } from '../session/user-updates.ts'
 import { splitEntries } from '../settings/entries.ts'
 import { createSettingsForm, type SettingsForm } from '../settings/form.ts'
 import { createAppliance, rotateAppliance } from '../wire/appliances.ts'
-import { createCollector, deleteCollector, listCollectors, updateCollector, type ListedCollector } from '../wire/collector-list.ts'
+import {
+  createCollector,
+  deleteCollector,
+  listCollectors,
+  updateCollector,
+  type ListedCollector,
+} from '../wire/collector-list.ts'
 import { rotateCollectorKey } from '../wire/company-settings.ts'
 import { updateGateway } from '../wire/gateways.ts'
 
@@ -17,7 +23,7 @@ export interface Collectors {
   list: PagedList<ListedCollector>
   $search: WritableAtom<string>
   /** The one whose set-up is open. Adding a collector or rotating its key opens it. */
-  $opened: WritableAtom<{ id: string; name: string } | undefined>
+  $opened: WritableAtom<{ id: string; name: string; kind?: string } | undefined>
   createAddForm(addition: Addition): SettingsForm<'name' | 'source' | 'time_zone'>
   createEditForm(collector: ListedCollector): SettingsForm<'name' | 'addresses' | 'time_zone'>
   /** These reject with an `ApiError`. A custom collector's key is the whole company's. */
@@ -45,7 +51,9 @@ export function createCollectors(session: Session): Collectors {
         async save(values) {
           const added = await (addition === 'custom'
             ? session.call(createCollector, { body: { collector: values } })
-            : session.call(createAppliance, { body: { appliance: { ...values, source: 'netflow' } } }))
+            : session.call(createAppliance, {
+                body: { appliance: { ...values, source: 'netflow' } },
+              }))
           list.setPage(1)
           list.reload()
           $opened.set(added)
@@ -55,13 +63,17 @@ export function createCollectors(session: Session): Collectors {
       createSettingsForm(session, {
         rules: {
           name: validateCollectorName,
-          addresses: kind === 'gateway' ? (text) => validateGatewayAddresses(splitEntries(text)) : null,
+          addresses:
+            kind === 'gateway' ? (text) => validateGatewayAddresses(splitEntries(text)) : null,
           time_zone: null,
         },
         async save(_values, { name, addresses, time_zone }) {
           if (addresses === undefined) {
             const collector = { name, time_zone }
-            await session.call(updateCollector, { params: { collectorUuid: id }, body: { collector } })
+            await session.call(updateCollector, {
+              params: { collectorUuid: id },
+              body: { collector },
+            })
           } else {
             const gateway = { name, addresses: splitEntries(addresses) }
             await session.call(updateGateway, { params: { gatewayUuid: id }, body: { gateway } })

@@ -36,7 +36,7 @@ export function AddButtons({ collectors }: { collectors: Collectors }): ReactEle
         <Button onClick={() => setAdding('netflow')}>{t('Add NetFlow collector')}</Button>
       )}
       {adding === 'wizard' ? (
-        <Dialog title={t('Add collector')} width={1040} onClose={close}>
+        <Dialog title={t('Add collector')} width={880} onClose={close}>
           <Suspense fallback={<Skeleton height={400} />}>
             <Wizard view={WIZARD_PATH} helpWidget={undefined} />
           </Suspense>

@@ -1,8 +1,9 @@
 import { useStore } from '@nanostores/react'
 import { Suspense, type ReactElement } from 'react'
 import { createCollectors } from '../../core/collectors/collectors.ts'
-import { mayAdminister } from '../../core/settings/permissions.ts'
+import { isOwner, mayAdminister } from '../../core/settings/permissions.ts'
 import type { ListedCollector } from '../../core/wire/collector-list.ts'
+import { CollectorKeySection } from '../company-settings/collector-key.tsx'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { lazyView } from '../kit/base/lazy-view.ts'
 import { Dialog } from '../kit/controls/dialog.tsx'
@@ -22,7 +23,8 @@ const CollectorSetup = lazyView(() => import('../collector-wizard/configure/coll
 
 function CollectorList(): ReactElement {
   const t = useTranslate()
-  const mayChange = mayAdminister(useStore(useSession().$user))
+  const user = useStore(useSession().$user)
+  const mayChange = mayAdminister(user)
   const collectors = useModel(createCollectors)
   const { $opened, $search } = collectors
   const opened = useStore($opened)
@@ -71,6 +73,7 @@ function CollectorList(): ReactElement {
       </Panel>
       {opened && (
         <Dialog title={opened.name} width={880} onClose={() => $opened.set(undefined)}>
+          {opened.kind === 'custom' && isOwner(user) && <CollectorKeySection />}
           <Suspense fallback={<Skeleton height={320} />}>
             <CollectorSetup collectorId={opened.id} />
           </Suspense>
