@@ -35,10 +35,10 @@ async function connectDevice(type: string, id: string) {
   const device = catalogue[type].supported_devices.find((entry) => entry.id === id)
   const moved = (text: string) => text.replace(/\/var\/(?:log|lib)(?:\/\w+)*\//g, `${folder}/`)
   const source = type === 'dns-resolver' ? 'dns-packets' : type
-  const { uuid } = await admin.call(createAppliance, {
+  const collector = await admin.call(createAppliance, {
     body: { appliance: { name: `Collector ${++collectors}`, source, device: id } },
   })
-  const params = { collectorUuid: uuid }
+  const params = { collectorUuid: collector.id }
   const { code } = await admin.call(getActivation, { params })
   const options = moved(device.appliance_options)
     .replace(/\{\{\w+_port\}\}/, '127.0.0.1:0')
