@@ -91,7 +91,7 @@ describe('from sign-up to a verified appliance', () => {
 
   it('mends a shifted clock with one click', async () => {
     await page.getByText('records are 2 hours ahead').waitFor()
-    await press('Use Etc/GMT-2')
+    await press('Use UTC+2')
     await page.getByText('Timestamps look shifted').waitFor({ state: 'detached' })
   })
 

@@ -22,3 +22,8 @@ export function zoneForShift(
   const zones = [...likely, 'UTC', ...fixed, ...Intl.supportedValuesOf('timeZone')]
   return zones.find((zone) => offsetMinutes(zone, now) === wanted)
 }
+
+/** `Etc/GMT-2` is what people call UTC+2. */
+export function zoneLabel(zone: string): string {
+  return zone.replace('Etc/GMT-', 'UTC+').replace('Etc/GMT+', 'UTC-')
+}

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import { plural } from '../../../core/i18n/message.ts'
 import { updateCollector } from '../../../core/wire/collector-list.ts'
-import { zoneForShift } from '../../../core/wizard/zone-shift.ts'
+import { zoneForShift, zoneLabel } from '../../../core/wizard/zone-shift.ts'
 import { useSession, useTranslate } from '../../kit/base/hooks.ts'
 import { Remedy } from './remedy.tsx'
 
@@ -21,7 +21,7 @@ export function ShiftNotice({ collectorId, zone, minutes }: ShiftNoticeProps): R
   ].filter((name) => name !== undefined)
   const better = zoneForShift(zone, minutes, likely, session.environment.clock.now())
   const size = plural(Math.abs(minutes) / 60, { one: '# hour', other: '# hours' })
-  const values = { size: t(size), zone }
+  const values = { size: t(size), zone: zoneLabel(zone) }
 
   function run(): Promise<unknown> {
     const body = { collector: { time_zone: better } }
@@ -31,7 +31,7 @@ export function ShiftNotice({ collectorId, zone, minutes }: ShiftNoticeProps): R
   return (
     <Remedy
       title={t('Timestamps look shifted by a time zone')}
-      fix={better ? { label: t('Use {zone}', { zone: better }), run } : undefined}
+      fix={better ? { label: t('Use {zone}', { zone: zoneLabel(better) }), run } : undefined}
     >
       {minutes > 0
         ? t('Read as {zone}, records are {size} ahead. A change applies to new records.', values)
