@@ -89,6 +89,13 @@ describe('from sign-up to a verified appliance', () => {
     await page.getByRole('list', { name: 'Rejected lines' }).getByText('dstip=nowhere!').waitFor()
   })
 
+  it('has one page title, with its tasks directly below it', async () => {
+    const headings = (level) => page.getByRole('heading', { level }).count()
+    expect(await headings(1)).toBe(1)
+    expect(await headings(2)).toBeGreaterThan(1)
+    expect(await headings(3)).toBe(0)
+  })
+
   it('mends a shifted clock with one click', async () => {
     await page.getByText('records are 2 hours ahead').waitFor()
     await press('Use UTC+2')

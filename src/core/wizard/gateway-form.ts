@@ -1,10 +1,10 @@
 import { atom, computed, map, type ReadableAtom } from 'nanostores'
 import { toApiError } from '../api/error.ts'
 import { msg, type Message } from '../i18n/message.ts'
+import { createGeolocation } from '../loader/geolocation.ts'
 import { validateCollectorName, validateGatewayAddresses } from '../rules/validation-gateway.ts'
 import type { Session } from '../session/types.ts'
 import { createGateway, updateGateway, type Gateway } from '../wire/gateways.ts'
-import { createGeolocation } from './geolocation.ts'
 
 interface Values {
   name: string

@@ -19,8 +19,8 @@ export function Title({ children }: { children: string }): ReactElement {
   }, [host])
 
   return (
-    <h2 part="heading" ref={heading} tabIndex={-1} css={title}>
+    <h1 part="heading" ref={heading} tabIndex={-1} css={title}>
       {children}
-    </h2>
+    </h1>
   )
 }

@@ -13,7 +13,7 @@ export function Task({ title, text, children }: TaskProps): ReactElement {
   return (
     <Stack gap={12}>
       <Stack gap={4}>
-        <h3 css={{ fontSize: textSize(16) }}>{title}</h3>
+        <h2 css={{ fontSize: textSize(16) }}>{title}</h2>
         {text && <Text muted>{text}</Text>}
       </Stack>
       {children}
