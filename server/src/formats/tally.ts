@@ -29,8 +29,8 @@ export function countRejection(tally: Tally, line: number, reason: Message, text
 
 /** Safe to print to a terminal and to store as JSON in PostgreSQL. */
 export function excerpt(text: string): string {
-  return text
-    .slice(0, EXCERPT_LENGTH)
+  const isCut = text.length > EXCERPT_LENGTH
+  return (isCut ? `${text.slice(0, EXCERPT_LENGTH - 1)}…` : text)
     .replaceAll('\t', ' ')
     .replace(/[\p{Cc}\p{Cs}]/gu, '\uFFFD')
 }
