@@ -55,6 +55,11 @@ export function byteCount(...counters: (string | undefined)[]): number | undefin
   return given.length > 0 ? given.reduce((sum, counter) => sum + Number(counter), 0) : undefined
 }
 
+export function isInbound(client: string, destination: string, fromOutside = false): boolean {
+  const isPrivateAddress = PRIVATE.test(destination) && canonicalAddress(destination) !== undefined
+  return !PRIVATE.test(client) && (fromOutside || isPrivateAddress)
+}
+
 function setText(text: string | undefined): string | undefined {
   return text === undefined || UNSET.test(text) ? undefined : text
 }
@@ -93,7 +98,6 @@ function contact(source: DataSource, fields: ContactFields): NetworkEvent | Mess
   const protocol = setText(fields.protocol)?.toLowerCase().slice(0, 16)
   // A tunnel's "URL" is only a host and a port.
   const hasUrl = url && method?.toUpperCase() !== 'CONNECT'
-  const isInbound = !PRIVATE.test(client) && (fields.fromOutside || PRIVATE.test(destination))
   return {
     time,
     source,
@@ -111,7 +115,9 @@ function contact(source: DataSource, fields: ContactFields): NetworkEvent | Mess
     status: inRange(fields.status, 999),
     bytes: inRange(fields.bytes, Number.MAX_SAFE_INTEGER),
     user: setText(fields.user)?.slice(0, MAX_TEXT_LENGTH),
-    inbound: (source === 'firewall-log' && isInbound) || undefined,
+    inbound:
+      (source === 'firewall-log' && isInbound(client, destination, fields.fromOutside)) ||
+      undefined,
   }
 }
 

@@ -2,6 +2,7 @@ import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { canonicalAddress, canonicalHost } from './canonical.ts'
 import type { Column } from './columns.ts'
+import { isInbound } from './contact.ts'
 import { addAnswers } from './dns-exchanges.ts'
 import { dnsQuery, keyword } from './dns-query.ts'
 import { listOf, textOf, timeOf } from './record.ts'
@@ -71,6 +72,7 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
     destinationAddress: address === event.destination ? undefined : address,
     destinationPort: port,
     protocol: protocol && /^\d+$/.test(protocol) ? (PROTOCOLS[protocol] ?? protocol) : protocol,
+    inbound: (!isWeb && isInbound(event.client, event.destination)) || undefined,
     url: url?.href,
     method: keyword(method),
     status: isWeb ? wholeNumber(row('status'), 999) : undefined,

@@ -1,6 +1,6 @@
 import { setupI18n, type I18n } from '@lingui/core'
 import { compileMessage } from '@lingui/message-utils/compileMessage'
-import type { Message } from '../../../src/core/i18n/message.ts'
+import { protectBackslashes, type Message } from '../../../src/core/i18n/message.ts'
 
 const FALLBACK = 'en'
 
@@ -39,7 +39,7 @@ export function chooseLanguage(header = ''): string {
 export function translate(language: string, message: Message): string {
   const values = Object.entries(message.values ?? {}).map(([name, value]) => [
     name,
-    typeof value === 'object' ? translate(language, value) : value,
+    protectBackslashes(typeof value === 'object' ? translate(language, value) : value),
   ])
   return (TRANSLATORS.get(language) ?? english)._(message.id, Object.fromEntries(values))
 }

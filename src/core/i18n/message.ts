@@ -23,3 +23,8 @@ export function plural(count: number, forms: PluralForms, values?: MessageValues
   const id = `{count, plural, one {${forms.one}} other {${forms.other}}}`
   return { id, forms, values: { ...values, count } }
 }
+
+/** Lingui decodes `\x41` and `\u0041` in its result, which would alter a file's path. */
+export function protectBackslashes(value: string | number): string | number {
+  return typeof value === 'string' ? value.replaceAll('\\', '\\x5c') : value
+}

@@ -1,11 +1,6 @@
 import type { I18n } from '@lingui/core'
 import { englishText } from './english.ts'
-import type { Message } from './message.ts'
-
-/** Lingui decodes `\x41` and `\u0041` in its result, which would alter a file's path. */
-function protectBackslashes(value: string | number): string | number {
-  return typeof value === 'string' ? value.replaceAll('\\', '\\x5c') : value
-}
+import { protectBackslashes, type Message } from './message.ts'
 
 /** The message in the instance's language, or in English where its catalogue lacks it. */
 export function translate(i18n: I18n, message: Message | string): string {

@@ -1,4 +1,4 @@
-import { waitFor } from '@testing-library/dom'
+import { fireEvent, waitFor } from '@testing-library/dom'
 import { expect } from 'chai'
 import { everyElement } from '../support/every-element.ts'
 import { drawnNodes, ready } from '../support/page.ts'
@@ -23,7 +23,7 @@ describe('an element that is moved', () => {
     const fields = drawnNodes(element).filter((node) =>
       node.matches('input:is([type=text], [type=email], [type=password])'),
     ) as HTMLInputElement[]
-    for (const field of fields) field.value = 'typed'
+    for (const field of fields) fireEvent.input(field, { target: { value: 'typed' } })
 
     for (const make of Object.values(PLACES)) make(session).append(element)
     await afterTakeDown()

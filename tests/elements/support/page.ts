@@ -1,9 +1,22 @@
 import { configure, waitFor } from '@testing-library/dom'
+import { use } from 'chai'
 import { signIn } from '../../../src/core/session/sign-in.ts'
 import { definitions } from '../../../src/elements/definitions.ts'
 import { newAccount } from '../../support/new-account.ts'
 
 configure({ asyncUtilTimeout: 30_000 })
+
+// The runner cannot send an error that holds DOM nodes, and would wait for ever for the result.
+use(({ Assertion }) => {
+  const { assert } = Assertion.prototype
+  Assertion.prototype.assert = function (...args) {
+    try {
+      assert.apply(this, args)
+    } catch (error) {
+      throw new Error((error as Error).message)
+    }
+  }
+})
 
 export const productUrl = new URL(document.querySelector<HTMLScriptElement>('#loader')!.src).origin
 
