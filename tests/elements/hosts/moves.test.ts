@@ -21,7 +21,7 @@ describe('an element that is moved', () => {
       element.shadowRoot.adoptedStyleSheets.flatMap((sheet) => [...sheet.cssRules]).length
     const rules = ruleCount()
     const fields = drawnNodes(element).filter((node) =>
-      node.matches('input:is([type=text], [type=email], [type=password])'),
+      node.matches('input:is([type=text], [type=email], [type=password]):read-write'),
     ) as HTMLInputElement[]
     for (const field of fields) fireEvent.input(field, { target: { value: 'typed' } })
 
