@@ -1,0 +1,46 @@
+import type { NetworkEvent } from '../ingest/event.ts'
+import type { Detection, Detector } from './detector.ts'
+import { DETECTORS } from './detectors.ts'
+import { Visits } from './rarity.ts'
+import { advance, inOrder, splitIntoStreams, type States } from './streams.ts'
+
+export interface RunOptions {
+  /** All of them, unless given. */
+  detectors?: readonly Detector[]
+  /** Where the batches are cut: a size, or sizes that are used in turn. One batch, unless given. */
+  batchSize?: number | readonly number[]
+  isAllowed?: (event: NetworkEvent) => boolean
+}
+
+/** What the server would find in one collector's events, without a database. */
+export function runDetectors(
+  events: Iterable<NetworkEvent>,
+  options: RunOptions = {},
+): Detection[] {
+  const { detectors = DETECTORS, batchSize = Infinity, isAllowed = (): boolean => false } = options
+  const states: States = new Map()
+  const visits = new Visits()
+  const found: Detection[] = []
+  for (const batch of cut(events, [batchSize].flat())) {
+    for (const event of batch) visits.add(event)
+    const { detections, changed } = advance(splitIntoStreams(batch, detectors, isAllowed), states)
+    for (const [id, state] of changed) states.set(id, state)
+    for (const detection of detections) {
+      const { maxClients, event } = detection
+      if (maxClients === undefined || visits.othersBefore(event) < maxClients) found.push(detection)
+    }
+  }
+  return found.sort(inOrder)
+}
+
+function* cut(events: Iterable<NetworkEvent>, sizes: number[]): Generator<NetworkEvent[]> {
+  let batch: NetworkEvent[] = []
+  let turn = 0
+  for (const event of events) {
+    if (batch.push(event) < (sizes[turn % sizes.length] ?? Infinity)) continue
+    yield batch
+    batch = []
+    turn += 1
+  }
+  yield batch
+}
