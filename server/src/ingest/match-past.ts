@@ -1,4 +1,6 @@
 import { sql } from 'kysely'
+import { tierIncludes } from '../../../src/core/rules/tiers.ts'
+import { planOf } from '../billing/plan.ts'
 import type { Database } from '../database/tables.ts'
 import type { Matcher } from '../intel/indicator.ts'
 import { matcherFor } from '../intel/matcher.ts'
@@ -12,15 +14,21 @@ const SIGHTINGS_A_PAGE = 5000
 
 /**
  * Matches the stored sightings against indicators that have just been added, and gives the number
- * of contacts found. Running it again finds nothing more.
+ * of contacts found. Running it again finds nothing more. Given `added`, only destinations that
+ * those indicators match are looked at closely.
  */
-export async function matchPast(services: Services, companyId: number): Promise<number> {
+export async function matchPast(
+  services: Services,
+  companyId: number,
+  added?: Matcher,
+): Promise<number> {
   await retireMatchers(services.db, companyId)
+  if (!(await mayMatchPast(services, companyId))) return 0
   let found = 0
   let after: string | undefined = ''
   while (after !== undefined) {
     const page = await readDestinations(services.db, companyId, after)
-    const matcher = await matcherFor(services, companyId)
+    const matcher = added ?? (await matcherFor(services, companyId))
     const hits = page
       .filter(({ destination, answers }) => matcher.match({ destination, answers }))
       .map((seen) => seen.destination)
@@ -33,6 +41,17 @@ export async function matchPast(services: Services, companyId: number): Promise<
     after = page.at(-1)?.destination
   }
   return found
+}
+
+async function mayMatchPast(services: Services, companyId: number): Promise<boolean> {
+  const company = await services.db
+    .selectFrom('companies')
+    .where('id', '=', companyId)
+    .selectAll()
+    .executeTakeFirst()
+  return (
+    company !== undefined && tierIncludes((await planOf(services, company)).tier, 'past-matching')
+  )
 }
 
 async function readDestinations(

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
-import type { Matcher } from '../intel/indicator.ts'
+import type { CompanyMatcher } from '../intel/indicator.ts'
 import { matcherFor } from '../intel/matcher.ts'
 import type { Services } from '../services.ts'
 import { withCompanyLock } from './company-lock.ts'
@@ -31,7 +31,7 @@ export async function retireMatchers(db: Database, companyId: number): Promise<v
 export async function withMatcher<Result>(
   services: Services,
   companyId: number,
-  work: (transaction: Database, matcher: Matcher) => Promise<Result>,
+  work: (transaction: Database, matcher: CompanyMatcher) => Promise<Result>,
 ): Promise<Result> {
   for (;;) {
     const epoch = await readEpoch(services.db, companyId)

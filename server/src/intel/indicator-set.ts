@@ -18,15 +18,19 @@ export class IndicatorSet implements Matcher {
   private readonly ip = new StringTable()
   private readonly url = new StringTable()
   private readonly cidr = new NetworkTable<number>()
+  private readonly expiries = new Map<string, number>()
+  private readonly now: () => number
   private readonly source: IndicatorSource
   private readonly test: boolean
 
-  constructor(source: IndicatorSource, { test = false } = {}) {
+  constructor(source: IndicatorSource, { test = false, now = Date.now } = {}) {
+    this.now = now
     this.source = source
     this.test = test
   }
 
-  add({ kind, value, threat }: Indicator): void {
+  add({ kind, value, threat, expires }: Indicator): void {
+    if (expires !== undefined) this.expiries.set(value, expires)
     this[kind].add(value, CONTACT_TYPES.indexOf(threat))
   }
 
@@ -42,7 +46,9 @@ export class IndicatorSet implements Matcher {
     let start = 0
     do {
       const threat = this.domain.get(host, start)
-      if (threat !== undefined) return this.found('domain', host.slice(start), threat)
+      if (threat !== undefined && this.isCurrent(host.slice(start))) {
+        return this.found('domain', host.slice(start), threat)
+      }
       start = host.indexOf('.', start) + 1
     } while (start > 0)
     return undefined
@@ -50,8 +56,8 @@ export class IndicatorSet implements Matcher {
 
   private matchAddress(address: string): Match | undefined {
     const threat = this.ip.get(address)
-    if (threat !== undefined) return this.found('ip', address, threat)
-    const network = this.cidr.find(address)
+    if (threat !== undefined && this.isCurrent(address)) return this.found('ip', address, threat)
+    const network = this.cidr.find(address, this.isCurrent)
     return network && this.found('cidr', network.cidr, network.value)
   }
 
@@ -60,10 +66,14 @@ export class IndicatorSet implements Matcher {
     if (!url) return undefined
     for (const candidate of [url, url.split('?', 1)[0] ?? url]) {
       const threat = this.url.get(candidate)
-      if (threat !== undefined) return this.found('url', candidate, threat)
+      if (threat !== undefined && this.isCurrent(candidate))
+        return this.found('url', candidate, threat)
     }
     return undefined
   }
+
+  private readonly isCurrent = (value: string): boolean =>
+    (this.expiries.get(value) ?? Infinity) > this.now()
 
   private found(kind: IndicatorKind, indicator: string, threatIndex: number): Match {
     const threat = CONTACT_TYPES[threatIndex] ?? 'Malware'

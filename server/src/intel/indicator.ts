@@ -7,6 +7,8 @@ export interface Indicator {
   /** Canonical. A URL has no scheme, so that it matches over HTTP and HTTPS alike. */
   value: string
   threat: ContactType
+  /** Milliseconds since the epoch. From then on it matches nothing. */
+  expires?: number
 }
 
 export interface IndicatorSource {
@@ -33,4 +35,10 @@ export interface Contact {
 
 export interface Matcher {
   match(contact: Contact): Match | undefined
+}
+
+/** A company's indicators, less what it has allowed. */
+export interface CompanyMatcher extends Matcher {
+  /** Whether the allow-list covers a canonical name or address, or an event's destination or URL. */
+  isAllowed(contact: string | Contact): boolean
 }

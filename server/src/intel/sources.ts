@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { sql } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import type { Database } from '../database/tables.ts'
 import type { Services } from '../services.ts'
 import type { Indicator } from './indicator.ts'
@@ -55,12 +55,32 @@ export async function removeIndicatorSource(
   return numDeletedRows > 0
 }
 
-async function insertIndicators(db: Database, id: string, batch: Indicator[]): Promise<number> {
-  const { numAffectedRows } = await sql`
-    insert into indicators (source_id, value, kind, threat)
-    select ${id}::uuid, value, kind, threat
-    from json_to_recordset(${JSON.stringify(batch)}::json) as (value text, kind text, threat text)
-    on conflict do nothing
+/** Gives how many were new. Of an indicator's repeats, the latest expiry holds. */
+export async function insertIndicators(
+  db: Database,
+  id: string,
+  batch: Indicator[],
+): Promise<number> {
+  const { rows } = await sql<{ added: number }>`
+    with written as (
+      insert into indicators as stored (source_id, value, kind, threat, expires_at)
+      select ${id}::uuid, value, kind, (array_agg(threat))[1],
+        case when every(expires is not null) then to_timestamp(max(expires) / 1000) end
+      from json_to_recordset(${JSON.stringify(batch)}::json)
+        as (value text, kind text, threat text, expires float8)
+      group by value, kind
+      on conflict (source_id, value, kind) do update set expires_at = excluded.expires_at
+      where stored.expires_at < coalesce(excluded.expires_at, 'infinity')
+      returning xmax = 0 as is_new
+    )
+    select count(*)::int as added from written where is_new
   `.execute(db)
-  return Number(numAffectedRows ?? 0)
+  return rows[0]?.added ?? 0
+}
+
+/** The sources that match for a company: its own, and the shared ones that it subscribes to. */
+export function isSourceOf(companyId: number): RawBuilder<boolean> {
+  return sql`(indicator_sources.company_id = ${companyId} or indicator_sources.id in (
+    select source_id from source_subscriptions where company_id = ${companyId}
+  ))`
 }

@@ -1,4 +1,5 @@
-import type { Indicator } from './indicator.ts'
+import type { Generated } from 'kysely'
+import type { Indicator, IndicatorKind } from './indicator.ts'
 
 interface IndicatorSourcesTable {
   id: string
@@ -9,16 +10,36 @@ interface IndicatorSourcesTable {
   name: string
   /** Null until the list is complete, and new whenever its indicators change. */
   version: string | null
+  /** Set on a new copy of that source while it is being read. */
+  replaces: string | null
+  /** The company's indicators that were entered one by one. */
+  entered: Generated<boolean>
   created_at: Date
 }
 
-interface IndicatorsTable extends Indicator {
+interface IndicatorsTable extends Omit<Indicator, 'expires'> {
   source_id: string
+  expires_at: Date | null
+  /** The version of its source that brought it, if that was an update. */
+  added_in: string | null
+}
+
+interface AllowedEntriesTable {
+  company_id: number
+  id: Generated<string>
+  position: Generated<number>
+  kind: IndicatorKind
+  value: string
+  note: string
+  created_by: string
+  created_at: Date
 }
 
 declare module '../database/tables.ts' {
   interface Tables {
     indicator_sources: IndicatorSourcesTable
     indicators: IndicatorsTable
+    source_subscriptions: { company_id: number; source_id: string }
+    allowed_entries: AllowedEntriesTable
   }
 }

@@ -1,0 +1,60 @@
+import { sql } from 'kysely'
+import type { Services } from '../services.ts'
+import { IndicatorSet } from './indicator-set.ts'
+import type { CompanyMatcher, Contact, Indicator, Matcher } from './indicator.ts'
+
+/** Entries cover what indicators of the same shape would match. */
+export function allowListFrom(entries: Pick<Indicator, 'kind' | 'value'>[]): Matcher {
+  const set = new IndicatorSet({ id: 'allow-list', name: 'Allow-list' })
+  for (const { kind, value } of entries) set.add({ kind, value, threat: 'Malware' })
+  return set
+}
+
+const loadedLists = (): Map<number, { version: string; list: Matcher }> => new Map()
+
+/** Undefined if the company has allowed nothing. */
+export async function allowListOf(
+  services: Services,
+  companyId: number,
+): Promise<Matcher | undefined> {
+  const entries = services.db.selectFrom('allowed_entries').where('company_id', '=', companyId)
+  // Entries are never edited and positions only grow, so these two tell any change.
+  const { version } = await entries
+    .select(sql<string | null>`count(*) || ' ' || max(position)`.as('version'))
+    .executeTakeFirstOrThrow()
+  if (version === null) return undefined
+
+  const cache = services.use(loadedLists)
+  const loaded = cache.get(companyId)
+  if (loaded?.version === version) return loaded.list
+  const list = allowListFrom(await entries.select(['kind', 'value']).execute())
+  cache.set(companyId, { version, list })
+  return list
+}
+
+/**
+ * An allowed destination matches nothing, whatever it resolves to. An allowed answer is only left
+ * out, since anyone can point a bad name at a good host.
+ */
+export function withAllowList(indicators: Matcher, allowList: Matcher | undefined): CompanyMatcher {
+  if (!allowList) return { match: (contact) => indicators.match(contact), isAllowed: () => false }
+
+  const isAllowed = (contact: string | Contact): boolean => {
+    const { destination, url }: Contact =
+      typeof contact === 'string' ? { destination: contact } : contact
+    return allowList.match({ destination, url }) !== undefined
+  }
+  return {
+    isAllowed,
+    match(contact) {
+      if (!indicators.match(contact) || isAllowed(contact)) return undefined
+      const { destination, destinationAddress: address, answers, url } = contact
+      return indicators.match({
+        destination,
+        url,
+        destinationAddress: address && isAllowed(address) ? undefined : address,
+        answers: answers?.filter((answer) => !isAllowed(answer)),
+      })
+    },
+  }
+}
