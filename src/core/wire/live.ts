@@ -13,6 +13,7 @@ export type Topic =
   | 'intel'
   | 'labels'
   | 'notifications'
+  | 'spambox'
   | 'uploads'
   | 'users'
 
