@@ -1,4 +1,6 @@
 import type { SignInHooks } from './accounts/sign-in-hooks.ts'
+import type { Database } from './database/tables.ts'
+import type { IncidentChange } from './incidents/tables.ts'
 import type { Route } from './http/route.ts'
 import type { Services } from './services.ts'
 import type { SettingGroup } from './settings/setting.ts'
@@ -12,6 +14,8 @@ export interface Feature {
   signIn?: SignInHooks
   /** Checked before anything starts; read with `services.settings.read(group)`. */
   settings?: SettingGroup<unknown>
+  /** An incident opened or reopened. Runs in that transaction, so query only through `db`. */
+  onIncident?(db: Database, services: Services, change: IncidentChange): Promise<void> | void
   /** Runs after the migrations and before HTTP listens. May return what stops it. */
   start?(services: Services): Promise<Stop | void> | Stop | void
 }

@@ -13,9 +13,14 @@ export function withCompanyLock<Result>(
   work: (transaction: Database) => Promise<Result>,
 ): Promise<Result> {
   return db.transaction().execute(async (transaction) => {
-    await sql`select pg_advisory_xact_lock(${ROAD_LOCKS}::int, ${companyId}::int)`.execute(
-      transaction,
-    )
+    await lockCompany(transaction, companyId)
     return work(transaction)
   })
+}
+
+/** Takes the same lock within a transaction that has begun. Taking it twice does no harm. */
+export async function lockCompany(transaction: Database, companyId: number): Promise<void> {
+  await sql`select pg_advisory_xact_lock(${ROAD_LOCKS}::int, ${companyId}::int)`.execute(
+    transaction,
+  )
 }

@@ -47,7 +47,7 @@ export async function ingest(services: Services, batch: Batch): Promise<Receipt>
     await countArrival(db, batch, { events: events.length, rejected, dropped }, now)
     await storeDiagnostics(db, batch, events, contacts, now)
     await storeTraffic(db, batch, traffic)
-    await storeContacts(db, companyId, contacts, now)
+    await storeContacts(db, companyId, contacts, services)
     return { events: events.length, matches: contacts.length, duplicate: false }
   })
 
@@ -90,6 +90,6 @@ async function countArrival(
 }
 
 function topicsOf({ events, matches }: Receipt): Topic[] {
-  if (matches > 0) return ['collectors', 'activity', 'notifications']
+  if (matches > 0) return ['collectors', 'activity', 'incidents', 'notifications']
   return events > 0 ? ['collectors', 'activity'] : ['collectors']
 }

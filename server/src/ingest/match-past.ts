@@ -34,9 +34,9 @@ export async function matchPast(
       .map((seen) => seen.destination)
     if (hits.length > 0) {
       found += await withMatcher(services, companyId, (db, current) =>
-        matchDestinations(db, companyId, hits, current, services.clock.now()),
+        matchDestinations(db, companyId, hits, current, services),
       )
-      services.live.publish(companyId, ['activity', 'notifications'])
+      services.live.publish(companyId, ['activity', 'incidents', 'notifications'])
     }
     after = page.at(-1)?.destination
   }
@@ -74,14 +74,14 @@ export async function matchDestinations(
   companyId: number,
   destinations: string[],
   matcher: Matcher,
-  now: Date,
+  services: Services,
 ): Promise<number> {
   let found = 0
   let last: StoredSighting | undefined
   do {
     const page = await readSightings(db, companyId, destinations, last)
     const contacts = page.flatMap((sighting) => uncountedContacts(sighting, matcher))
-    await storeContacts(db, companyId, contacts, now)
+    await storeContacts(db, companyId, contacts, services)
     found += contacts.reduce((sum, contact) => sum + contact.events, 0)
     last = page[SIGHTINGS_A_PAGE - 1]
   } while (last)
@@ -107,6 +107,7 @@ async function readSightings(
       select json_build_object('adversary', adversary, 'events', sum(events)) from contacts
       where (company_id, ${key})
         = (seen.company_id, seen.destination, seen.quarter, seen.client, seen.collector_id)
+        and confirmed
       group by adversary
     ) as counted
     from sightings as seen

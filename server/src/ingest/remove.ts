@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
+import { FINDING_TOPICS, withdrawFindings } from '../incidents/record.ts'
 import { removeIndicatorSource } from '../intel/sources.ts'
-import { withdrawNotifications } from '../notifications/notify.ts'
 import type { Services } from '../services.ts'
 import { recountThreats } from './day-counts.ts'
 import { matchDestinations } from './match-past.ts'
@@ -8,7 +8,7 @@ import { retireMatchers, withMatcher } from './with-matcher.ts'
 
 /**
  * Removes a collector, an upload or the sample with all that came of it: traffic, indicators,
- * contacts and notifications. Gives false if there was none. Safe to repeat after an interruption.
+ * contacts and incidents. Gives false if there was none. Safe to repeat after an interruption.
  */
 export async function removeCollector(
   services: Services,
@@ -36,12 +36,12 @@ export async function removeCollector(
       await recountThreats(db, companyId)
       // Another list may hold the same indicators.
       const destinations = rows.map((row) => row.destination)
-      await matchDestinations(db, companyId, destinations, matcher, services.clock.now())
+      await matchDestinations(db, companyId, destinations, matcher, services)
     }
-    await withdrawNotifications(db, companyId)
+    await withdrawFindings(db, companyId, id)
     return collector !== undefined
   })
 
-  services.live.publish(companyId, ['collectors', 'activity', 'notifications'])
+  services.live.publish(companyId, ['collectors', ...FINDING_TOPICS])
   return removed
 }

@@ -1,10 +1,10 @@
-import { sql } from 'kysely'
+import { msg } from '../../../src/core/i18n/message.ts'
 import type { Database } from '../database/tables.ts'
+import type { Finding } from '../incidents/finding.ts'
+import { recordFindings } from '../incidents/record.ts'
 import type { Match } from '../intel/indicator.ts'
-import { notifyOfContacts } from '../notifications/notify.ts'
-import { addDayCounts, type QuarterCount } from './day-counts.ts'
+import type { Services } from '../services.ts'
 import type { NetworkEvent } from './event.ts'
-import { quarterOf } from './quarters.ts'
 
 export interface ThreatContact {
   collectorId: string
@@ -15,51 +15,42 @@ export interface ThreatContact {
   foundAfterwards: boolean
 }
 
-/** Stores the contacts, counts them on the timeline and raises their notifications. */
+/** Records indicators' matches as findings. */
 export async function storeContacts(
   db: Database,
   companyId: number,
   contacts: readonly ThreatContact[],
-  now: Date,
+  services: Services,
 ): Promise<void> {
-  if (contacts.length === 0) return
-  const rows = contacts.map(rowOf)
-  const stored = await sql<{ id: number }>`
-    with samples as (select id from collectors where company_id = ${companyId} and kind = 'sample')
-    insert into contacts (
-      company_id, collector_id, source_id, at, quarter, client, client_name, destination,
-      adversary, threat_type, evidence, events, test, found_afterwards, sample
-    )
-    select ${companyId}::int, found.*,
-      exists (select from samples where id = collector_id or id::text = source_id)
-    from json_to_recordset(${JSON.stringify(rows)}::json) as found (
-      collector_id uuid, source_id text, at timestamptz, quarter int, client inet,
-      client_name text, destination text, adversary text, series text, evidence jsonb,
-      events int, test boolean, found_afterwards boolean
-    )
-    returning id
-  `.execute(db)
-  await addDayCounts(db, companyId, rows)
-  const ids = stored.rows.map((row) => row.id)
-  await notifyOfContacts(db, companyId, ids, now)
+  await recordFindings(db, services, companyId, contacts.map(findingOf))
 }
 
-function rowOf(contact: ThreatContact): QuarterCount & Record<string, unknown> {
-  const { time, client, clientName, destination, ...observed } = contact.event
-  const { match } = contact
+export function findingOf({ event, match, ...contact }: ThreatContact): Finding {
+  const { time, client, clientName, destination, ...observed } = event
+  const { indicator, source } = match
+  const reason = match.test
+    ? msg('{indicator} is a test name, not a real threat', { indicator })
+    : msg('{indicator} is listed in {list}', { indicator, list: source.name })
+  const facts = Object.entries({ indicatorKind: match.kind, listName: source.name, ...observed })
   return {
-    collector_id: contact.collectorId,
-    source_id: match.source.id,
-    at: new Date(time),
-    quarter: quarterOf(time),
+    ...contact,
+    threat: match.threat,
+    adversary: indicator,
+    time,
     client,
-    client_name: clientName,
+    clientName,
     destination,
-    adversary: match.indicator,
-    series: match.threat,
-    evidence: { indicatorKind: match.kind, listName: match.source.name, observed },
-    events: contact.events,
+    evidence: {
+      kind: 'indicator',
+      reason,
+      facts: Object.fromEntries(facts.map(([name, fact]) => [snakeCase(name), fact])),
+    },
+    confirmed: true,
+    sourceId: source.id,
     test: match.test,
-    found_afterwards: contact.foundAfterwards,
   }
+}
+
+function snakeCase(name: string): string {
+  return name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
 }

@@ -1,6 +1,7 @@
 import type { Generated } from 'kysely'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 import type { Diagnostics, ParsedRecord } from '../../../src/core/wire/diagnostics.ts'
+import type { Evidence } from '../incidents/finding.ts'
 import type { RejectedLine } from './diagnostics.ts'
 
 export type Series = 'All' | ContactType
@@ -57,7 +58,9 @@ interface ContactsTable extends Collected {
   destination: string
   adversary: string
   threat_type: ContactType
-  evidence: unknown
+  evidence: Evidence
+  /** An indicator matched; false for a detector's finding. */
+  confirmed: boolean
   /** One, unless the contact was found afterwards and stands for a sighting. */
   events: number
   test: boolean

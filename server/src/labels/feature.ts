@@ -1,9 +1,16 @@
-import { createLabel, deleteLabel, listLabels, updateLabel, type Label } from '../../../src/core/wire/labels.ts'
+import {
+  createLabel,
+  deleteLabel,
+  listLabels,
+  updateLabel,
+  type Label,
+} from '../../../src/core/wire/labels.ts'
 import { audit } from '../audit/audit.ts'
 import type { Database } from '../database/tables.ts'
 import type { Feature } from '../feature.ts'
 import { readPage } from '../http/read-page.ts'
 import { route, type Call, type SignedIn } from '../http/route.ts'
+import { rateIncidents } from '../incidents/severity.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
 import { findLabel, selectLabels } from './read.ts'
 import { saveLabel } from './save.ts'
@@ -17,10 +24,11 @@ async function change(
   const { services, company } = call
   const label = await withCompanyLock(services.db, company.id, async (db) => {
     const changed = await work(db)
+    await rateIncidents(db, company.id)
     await audit({ ...call, services: { ...services, db } }, action, { name: changed.name })
     return changed
   })
-  services.live.publish(company.id, ['labels', 'activity'])
+  services.live.publish(company.id, ['labels', 'activity', 'incidents'])
   return label
 }
 

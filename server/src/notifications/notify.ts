@@ -1,36 +1,19 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
 
-/** Raises one notification for each new adversary among these contacts. A test raises it again. */
-export async function notifyOfContacts(
+/** Raises each incident's one notification, or marks it unread again. It goes when the incident does. */
+export async function raiseNotifications(
   db: Database,
   companyId: number,
-  contactIds: number[],
+  incidentIds: string[],
   now: Date,
 ): Promise<void> {
+  if (incidentIds.length === 0) return
   await sql`
-    with met as (
-      select adversary, sample, max(at) as latest,
-        bool_or(test and not found_afterwards) as repeats
-      from contacts
-      where company_id = ${companyId} and id = any(${contactIds}::bigint[])
-      group by adversary, sample
-    )
-    insert into notifications as stored (company_id, adversary, sample, notified_at)
-    select ${companyId}::int, adversary, sample, ${now}::timestamptz from met order by latest
+    insert into notifications (company_id, adversary, sample, notified_at)
+    select company_id, adversary, sample, ${now}::timestamptz from incidents
+    where company_id = ${companyId} and id = any(${incidentIds}::uuid[]) order by last_at
     on conflict (company_id, adversary, sample) do update
       set notified_at = excluded.notified_at, position = default, read = false
-      where (stored.adversary, stored.sample) in (select adversary, sample from met where repeats)
-  `.execute(db)
-}
-
-/** Withdraws the notifications whose contacts are all gone. */
-export async function withdrawNotifications(db: Database, companyId: number): Promise<void> {
-  await sql`
-    delete from notifications as raised
-    where company_id = ${companyId} and not exists (
-      select from contacts
-      where (company_id, adversary, sample) = (raised.company_id, raised.adversary, raised.sample)
-    )
   `.execute(db)
 }

@@ -26,3 +26,12 @@ export function displayGroupOf(threat: ContactType): DisplayGroup {
   const groups = Object.entries(DISPLAY_GROUPS) as [DisplayGroup, readonly ContactType[]][]
   return groups.find(([, members]) => members.includes(threat))?.[0] ?? 'Other'
 }
+
+/** Unusual Login and Spambox findings are incidents, and never contacts. */
+export const THREAT_TYPES = [...CONTACT_TYPES, 'Unusual Login', 'Spambox'] as const
+
+export type ThreatType = (typeof THREAT_TYPES)[number]
+
+export function isContactType(threat: ThreatType): threat is ContactType {
+  return (CONTACT_TYPES as readonly string[]).includes(threat)
+}

@@ -1,0 +1,80 @@
+import { sql } from 'kysely'
+import type { Topic } from '../../../src/core/wire/live.ts'
+import type { Database } from '../database/tables.ts'
+import { lockCompany } from '../ingest/company-lock.ts'
+import { raiseNotifications } from '../notifications/notify.ts'
+import type { Services } from '../services.ts'
+import type { Finding } from './finding.ts'
+import { groupFindings, regroupIncidents } from './group.ts'
+import { setState } from './states.ts'
+import { storeFindings } from './store-findings.ts'
+import type { IncidentChange } from './tables.ts'
+
+/** What to publish once a transaction that changed findings has committed. */
+export const FINDING_TOPICS: Topic[] = ['activity', 'incidents', 'notifications']
+
+/** Stores findings, groups them into incidents and tells the features, all in the transaction `db`. */
+export async function recordFindings(
+  db: Database,
+  services: Services,
+  companyId: number,
+  findings: readonly Finding[],
+): Promise<IncidentChange[]> {
+  if (findings.length === 0) return []
+  const at = services.clock.now()
+  await lockCompany(db, companyId)
+  const grouped = await groupFindings(
+    db,
+    companyId,
+    await storeFindings(db, companyId, findings),
+    at,
+  )
+
+  const opened = new Set(grouped.filter((one) => !one.earlier_state).map(({ id }) => id))
+  const reopened = grouped
+    .filter((one) => one.earlier_state === 'closed' && one.is_news)
+    .map(({ id }) => id)
+  const retested = grouped
+    .filter((one) => one.earlier_state === 'open' && one.repeats_test)
+    .map(({ id }) => id)
+  const changed = [...opened, ...reopened]
+  await raiseNotifications(db, companyId, [...changed, ...retested], at)
+  if (changed.length === 0) return []
+
+  await sql`
+    insert into incident_history (company_id, incident_id, at, action)
+    select ${companyId}::int, unnest(${[...opened]}::uuid[]), ${at}::timestamptz, 'opened'
+  `.execute(db)
+  await setState(db, companyId, sql<boolean>`id = any(${reopened}::uuid[])`, 'open', { at })
+
+  const incidents = await db
+    .selectFrom('incidents')
+    .selectAll()
+    .where('company_id', '=', companyId)
+    .where(sql<boolean>`id = any(${changed}::uuid[])`)
+    .execute()
+  const changes = incidents.map((incident): IncidentChange => ({
+    companyId,
+    incident,
+    change: opened.has(incident.id) ? 'opened' : 'reopened',
+  }))
+  for (const change of changes) {
+    for (const feature of services.features) await feature.onIncident?.(db, services, change)
+  }
+  return changes
+}
+
+/** Deletes the findings that rest on a source and are no contacts, such as a mail's. */
+export async function withdrawFindings(
+  db: Database,
+  companyId: number,
+  sourceId: string,
+): Promise<void> {
+  await lockCompany(db, companyId)
+  await db
+    .deleteFrom('other_findings')
+    .where('company_id', '=', companyId)
+    .where('source_id', '=', sourceId)
+    .execute()
+  await regroupIncidents(db, companyId)
+}

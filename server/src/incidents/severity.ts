@@ -1,0 +1,37 @@
+import { sql } from 'kysely'
+import { BASE_SEVERITY, SEVERITIES } from '../../../src/core/rules/incidents.ts'
+import { RELEVANCE } from '../../../src/core/rules/relevance.ts'
+import type { Database } from '../database/tables.ts'
+
+const TYPES = Object.keys(BASE_SEVERITY)
+/** Places in `SEVERITIES`, counted from one as SQL does. */
+const PLACES = Object.values(BASE_SEVERITY).map((severity) => SEVERITIES.indexOf(severity) + 1)
+const LOW = SEVERITIES.indexOf('low') + 1
+
+/**
+ * Sets the type and severity of these incidents, or of all. The most relevant endpoint moves the
+ * type's severity a step up or down.
+ */
+export async function rateIncidents(
+  db: Database,
+  companyId: number,
+  ids?: string[],
+): Promise<void> {
+  const medium = sql.lit(RELEVANCE.medium)
+  await sql`
+    update incidents set (threat_type, severity) = (
+      select threat, (enum_range(null::severity))[
+        case when test then 1 else greatest(${LOW}::int, place - ${medium} + coalesce((
+          select max(coalesce(relevance, ${medium}))
+          from incident_endpoints as endpoint
+          left join labels on labels.company_id = endpoint.company_id
+            and (client <<= any(ranges) or collector_id = any(collector_ids))
+          where (endpoint.company_id, incident_id) = (incidents.company_id, incidents.id)
+        ), ${medium})) end
+      ]
+      from unnest(${TYPES}::text[], ${PLACES}::int[]) with ordinality as base (threat, place, rank)
+      where threat = any(threat_types) order by rank limit 1
+    )
+    where company_id = ${companyId} and ${ids ? sql`id = any(${ids}::uuid[])` : sql`true`}
+  `.execute(db)
+}
