@@ -1,0 +1,44 @@
+import { parse } from 'tldts'
+import { wordLikeness } from './character-model.ts'
+import { DATA_IN_NAMES, RESERVED_SUFFIXES } from './zones.ts'
+
+const MIN_LABEL = 14
+const MIN_DATA = 28
+const MAX_LIKENESS = -0.2
+/** MD5, SHA-1 and SHA-256 in hexadecimal or base 32, and UUIDs: lookups by key, not messages. */
+const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[a-z2-7]{32}|[a-z2-7]{52})$/
+
+export interface EncodedName {
+  domain: string
+  /** How many of its characters look like encoded data. */
+  characters: number
+}
+
+/** Says where a name carries data to, if it seems to carry any. */
+export function readEncodedName(name: string): EncodedName | undefined {
+  if (name.length <= MIN_DATA + 4 || name.endsWith('.arpa')) return undefined
+  const labels = name.split('.').slice(0, -2)
+  if (labels.filter(isLong).join('').length < MIN_DATA) return undefined
+
+  const icann = parse(name, { extractHostname: false })
+  const isPublic = icann.isIcann === true || RESERVED_SUFFIXES.has(icann.publicSuffix ?? '')
+  if (!isPublic || DATA_IN_NAMES.has(icann.domain ?? '')) return undefined
+  const { domain, subdomain } = parse(name, { extractHostname: false, allowPrivateDomains: true })
+  if (!domain || !subdomain) return undefined
+
+  const data = subdomain.split('.').filter(isEncoded).join('')
+  if (data.length < MIN_DATA || DIGEST.test(data.replaceAll('-', ''))) return undefined
+  return { domain, characters: data.length }
+}
+
+function isLong(label: string): boolean {
+  return label.length >= MIN_LABEL
+}
+
+function isEncoded(label: string): boolean {
+  if (!isLong(label) || label.startsWith('xn--')) return false
+  // Hexadecimal text is mostly digits, of which the model has no opinion.
+  if (/^[\da-f]+$/.test(label)) return true
+  const isFields = label.split('-').length * 8 > label.length
+  return !isFields && wordLikeness(label) < MAX_LIKENESS
+}
