@@ -1,5 +1,3 @@
-import { sql } from 'kysely'
-import type { Services } from '../services.ts'
 import { IndicatorSet } from './indicator-set.ts'
 import type { CompanyMatcher, Contact, Indicator, Matcher } from './indicator.ts'
 
@@ -8,28 +6,6 @@ export function allowListFrom(entries: Pick<Indicator, 'kind' | 'value'>[]): Mat
   const set = new IndicatorSet({ id: 'allow-list', name: 'Allow-list' })
   for (const { kind, value } of entries) set.add({ kind, value, threat: 'Malware' })
   return set
-}
-
-const loadedLists = (): Map<number, { version: string; list: Matcher }> => new Map()
-
-/** Undefined if the company has allowed nothing. */
-export async function allowListOf(
-  services: Services,
-  companyId: number,
-): Promise<Matcher | undefined> {
-  const entries = services.db.selectFrom('allowed_entries').where('company_id', '=', companyId)
-  // Entries are never edited and positions only grow, so these two tell any change.
-  const { version } = await entries
-    .select(sql<string | null>`count(*) || ' ' || max(position)`.as('version'))
-    .executeTakeFirstOrThrow()
-  if (version === null) return undefined
-
-  const cache = services.use(loadedLists)
-  const loaded = cache.get(companyId)
-  if (loaded?.version === version) return loaded.list
-  const list = allowListFrom(await entries.select(['kind', 'value']).execute())
-  cache.set(companyId, { version, list })
-  return list
 }
 
 /**

@@ -1,9 +1,10 @@
 import type { Services } from '../services.ts'
-import { allowListOf, withAllowList } from './allow-list.ts'
+import { withAllowList } from './allow-list.ts'
 import type { IndicatorSet } from './indicator-set.ts'
 import type { CompanyMatcher } from './indicator.ts'
 import { loadSet } from './load-set.ts'
 import { isSourceOf } from './sources.ts'
+import { allowListOf } from './stored-allow-list.ts'
 import { withTestNames } from './test-names.ts'
 
 const IDLE_LIFETIME = 3_600_000

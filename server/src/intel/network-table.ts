@@ -30,13 +30,13 @@ export class NetworkTable<Value> {
     if (!level.networks.has(key)) level.networks.set(key, { cidr, value })
   }
 
-  find(address: string, accepts: (cidr: string) => boolean): Network<Value> | undefined {
+  find(address: string, accepts?: (cidr: string) => boolean): Network<Value> | undefined {
     const levels = address.includes(':') ? this.ipv6 : this.ipv4
     if (levels.length === 0) return undefined
     const bits = numberOf(address)
     for (const { hostBits, networks } of levels) {
       const network = networks.get(networkBits(bits, hostBits))
-      if (network && accepts(network.cidr)) return network
+      if (network && (accepts?.(network.cidr) ?? true)) return network
     }
     return undefined
   }
