@@ -1,11 +1,13 @@
 import { sql } from 'kysely'
 import type { Topic } from '../../../src/core/wire/live.ts'
 import type { Database } from '../database/tables.ts'
+import { detect } from '../detection/detect.ts'
+import { recordFindings } from '../incidents/record.ts'
 import type { Services } from '../services.ts'
 import { storeDiagnostics, type BatchNotes } from './diagnostics.ts'
 import type { NetworkEvent } from './event.ts'
 import { storableEvents } from './storable.ts'
-import { storeContacts, type ThreatContact } from './store-contacts.ts'
+import { findingOf, type ThreatContact } from './store-contacts.ts'
 import { storeTraffic, type Origin } from './store-traffic.ts'
 import { tally } from './tally.ts'
 import { withMatcher } from './with-matcher.ts'
@@ -37,8 +39,8 @@ export async function ingest(services: Services, batch: Batch): Promise<Receipt>
   const rejected = (batch.rejected ?? 0) + batch.events.length - events.length
   const traffic = tally(events)
 
-  const receipt = await withMatcher(services, companyId, async (db, matcher) => {
-    if (!(await claimBatch(db, batch, now))) return { events: 0, matches: 0, duplicate: true }
+  const stored = await withMatcher(services, companyId, async (db, matcher) => {
+    if (!(await claimBatch(db, batch, now))) return undefined
     const contacts: ThreatContact[] = []
     for (const event of events) {
       const match = event.inbound ? undefined : matcher.match(event)
@@ -47,12 +49,15 @@ export async function ingest(services: Services, batch: Batch): Promise<Receipt>
     await countArrival(db, batch, { events: events.length, rejected, dropped }, now)
     await storeDiagnostics(db, batch, events, contacts, now)
     await storeTraffic(db, batch, traffic)
-    await storeContacts(db, companyId, contacts, services)
-    return { events: events.length, matches: contacts.length, duplicate: false }
+    const guesses = await detect(db, batch, events, matcher, now)
+    const findings = [...contacts.map(findingOf), ...guesses]
+    await recordFindings(db, services, companyId, findings)
+    return { matches: contacts.length, findings: findings.length }
   })
+  if (!stored) return { events: 0, matches: 0, duplicate: true }
 
-  if (!receipt.duplicate) services.live.publish(companyId, topicsOf(receipt))
-  return receipt
+  services.live.publish(companyId, topicsOf(events.length, stored.findings))
+  return { events: events.length, matches: stored.matches, duplicate: false }
 }
 
 async function claimBatch(db: Database, batch: Batch, now: Date): Promise<boolean> {
@@ -89,7 +94,7 @@ async function countArrival(
   `.execute(db)
 }
 
-function topicsOf({ events, matches }: Receipt): Topic[] {
-  if (matches > 0) return ['collectors', 'activity', 'incidents', 'notifications']
+function topicsOf(events: number, findings: number): Topic[] {
+  if (findings > 0) return ['collectors', 'activity', 'incidents', 'notifications']
   return events > 0 ? ['collectors', 'activity'] : ['collectors']
 }

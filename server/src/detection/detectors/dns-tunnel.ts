@@ -27,6 +27,7 @@ interface Run {
 interface Sender {
   client: string
   lastAt: number
+  lastName?: string
   run?: Run
   reportedAt?: number
 }
@@ -36,14 +37,12 @@ export const detector: Detector<{ senders: Sender[] }> = {
   name: 'dns-tunnel',
   version: 1,
 
-  keyOf: ({ source, queryType, destination }) =>
-    source === 'dns' || queryType ? readEncodedName(destination)?.domain : undefined,
+  keyOf: ({ source, destination }) =>
+    source.startsWith('dns-') ? readEncodedName(destination)?.domain : undefined,
 
   start: () => ({ senders: [] }),
 
   observe(state, { destination, client, time, queryType = 'A' }) {
-    const encoded = readEncodedName(destination)
-    if (!encoded) return undefined
     const sender = state.senders.find((known) => known.client === client) ?? {
       client,
       lastAt: time,
@@ -56,6 +55,9 @@ export const detector: Detector<{ senders: Sender[] }> = {
     if (others.length >= MAX_SENDERS) return undefined
     if (Math.abs(time - (sender.reportedAt ?? -Infinity)) < PAUSE_AFTER_FINDING) return undefined
 
+    const encoded = readEncodedName(destination, sender.lastName)
+    sender.lastName = destination
+    if (!encoded) return undefined
     const run = runAt(sender, time)
     const hash = createHash('sha256').update(destination).digest('base64').slice(0, 6)
     if (run.names.includes(hash)) return undefined

@@ -14,8 +14,11 @@ export interface EncodedName {
   characters: number
 }
 
-/** Says where a name carries data to, if it seems to carry any. */
-export function readEncodedName(name: string): EncodedName | undefined {
+/**
+ * Says where a name carries data to, if it seems to carry any. Labels that an earlier name had too
+ * are no data: they are a licence key or a machine's id.
+ */
+export function readEncodedName(name: string, earlier = ''): EncodedName | undefined {
   if (name.length <= MIN_DATA + 4 || name.endsWith('.arpa')) return undefined
   const labels = name.split('.').slice(0, -2)
   if (labels.filter(isLong).join('').length < MIN_DATA) return undefined
@@ -26,7 +29,11 @@ export function readEncodedName(name: string): EncodedName | undefined {
   const { domain, subdomain } = parse(name, { extractHostname: false, allowPrivateDomains: true })
   if (!domain || !subdomain) return undefined
 
-  const data = subdomain.split('.').filter(isEncoded).join('')
+  const repeated = earlier.split('.')
+  const data = subdomain
+    .split('.')
+    .filter((label) => !repeated.includes(label) && isEncoded(label))
+    .join('')
   if (data.length < MIN_DATA || DIGEST.test(data.replaceAll('-', ''))) return undefined
   return { domain, characters: data.length }
 }

@@ -1,0 +1,91 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import type { Detection } from '../../../server/src/detection/detector.ts'
+import { withoutCommon } from '../../../server/src/detection/stored-rarity.ts'
+import { pruneStates } from '../../../server/src/detection/stored-states.ts'
+import { removeCollector } from '../../../server/src/ingest/remove.ts'
+import { msg } from '../../../src/core/i18n/message.ts'
+import { DAY } from '../../../src/core/rules/wall-clock.ts'
+import { startServer, type TestServer } from '../../support/server.ts'
+import { createOffice, query } from '../../support/traffic.ts'
+import { generatedName, lookups, tunnelName } from './name-traffic.ts'
+
+let server: TestServer
+beforeAll(async () => void (server = await startServer()))
+afterAll(() => server.stop())
+
+const rowsOf = (table: 'contacts' | 'incidents' | 'detector_states', companyId: number) =>
+  server.services.db.selectFrom(table).selectAll().where('company_id', '=', companyId).execute()
+
+test('finds a burst that spans a restart, once, and as a guess', async () => {
+  const office = await createOffice(server)
+  const burst = lookups(60, tunnelName)
+  await office.send(burst.slice(0, 30))
+  expect(await rowsOf('contacts', office.companyId)).toEqual([])
+
+  await server.restart()
+  await office.send(burst.slice(30), { batchId: 'second' })
+  await office.send(burst.slice(30), { batchId: 'second' })
+  expect(await rowsOf('contacts', office.companyId)).toMatchObject([
+    { adversary: 'tunnel.example', threat_type: 'C2C', confirmed: false, events: 50 },
+  ])
+  expect(await rowsOf('incidents', office.companyId)).toHaveLength(1)
+})
+
+test('finds nothing under an allowed domain', async () => {
+  const office = await createOffice(server)
+  await server.services.db
+    .insertInto('allowed_entries')
+    .values({
+      company_id: office.companyId,
+      kind: 'domain',
+      value: 'tunnel.example',
+      note: '',
+      created_by: 'Test Admin',
+      created_at: new Date(),
+    })
+    .execute()
+  await office.send(lookups(60, tunnelName))
+  expect(await rowsOf('contacts', office.companyId)).toEqual([])
+})
+
+test('removes state and findings with their collector', async () => {
+  const office = await createOffice(server)
+  await office.send(lookups(30, generatedName))
+  expect(await rowsOf('incidents', office.companyId)).toMatchObject([{ threat_type: 'DGA' }])
+  await removeCollector(server.services, office.companyId, office.collectorId)
+  expect(await rowsOf('detector_states', office.companyId)).toEqual([])
+  expect(await rowsOf('incidents', office.companyId)).toEqual([])
+})
+
+test('prunes states beyond the limit, and old ones', async () => {
+  const office = await createOffice(server)
+  await office.send([1, 2, 3].flatMap((n) => lookups(1, generatedName, { client: `10.0.0.${n}` })))
+  await pruneStates(server.services.db, new Date(), 2)
+  expect(await rowsOf('detector_states', office.companyId)).toHaveLength(2)
+  await pruneStates(server.services.db, new Date(Date.now() + 9 * DAY))
+  expect(await rowsOf('detector_states', office.companyId)).toEqual([])
+})
+
+test('counts only the other machines of the week before towards rarity', async () => {
+  const office = await createOffice(server)
+  const days = ['02-01', '03-03', '03-04', '03-06']
+  const event = query('shared.example')
+  await office.send([
+    event,
+    ...days.map((day, n) =>
+      query('shared.example', `2025-${day}T10:00:00Z`, { client: `10.0.1.${n}` }),
+    ),
+  ])
+  const detections = [2, 3].map((maxClients): Detection => ({
+    detector: 'test',
+    threat: 'C2C',
+    adversary: 'shared.example',
+    events: 1,
+    why: msg('Test'),
+    facts: {},
+    event,
+    maxClients,
+  }))
+  const kept = await withoutCommon(server.services.db, office.companyId, detections)
+  expect(kept).toMatchObject([{ maxClients: 3 }])
+})
