@@ -6,6 +6,8 @@ import type { Indicator } from './indicator.ts'
 export type Entries = (Indicator | Message)[]
 
 export interface ListParser {
+  /** Where it is more exact than the format's. */
+  id?: string
   /** Gets each line that is not blank. */
   parse(line: string): Entries
   /** For a format that can be read only as a whole, or that has a record left over. */

@@ -1,11 +1,12 @@
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
-import { LINE_TOO_LONG, MAX_LINE_LENGTH, readLines } from '../formats/lines.ts'
+import { LINE_TOO_LONG, MAX_LINE_LENGTH, splitLines } from '../formats/lines.ts'
 import { countRejection, excerpt, type Tally } from '../formats/tally.ts'
-import type { Bytes } from '../formats/unpack.ts'
+import { unpack, type Bytes } from '../formats/unpack.ts'
 import { UnreadableFile } from '../formats/unreadable-file.ts'
 import type { Indicator } from './indicator.ts'
 import { isComment, type Entries, type ListFormat, type ListParser } from './list-format.ts'
+import { readJson, sniffJson } from './lists/json/read-json.ts'
 
 const LIST_FORMATS = Object.values(
   import.meta.glob<ListFormat>('./lists/*.ts', { eager: true, import: 'format' }),
@@ -53,26 +54,43 @@ export function readIndicators(bytes: Bytes, options: { defaultThreat: ContactTy
 
   function detect(lines: string[]): ListParser {
     const head = lines.slice(0, HEAD_LINES).map(tidy).filter(Boolean)
-    if (/^<(?:!doctype|html)/i.test(head[0] ?? '')) {
+    if (/^<[!?a-z]/i.test(head[0] ?? '')) {
       throw new UnreadableFile(msg('The file is a web page, not a list of indicators.'))
     }
     for (const format of LIST_FORMATS) {
       const parser = format.open(head, options.defaultThreat)
       if (!parser) continue
-      tally.format = format.id
+      tally.format = parser.id ?? format.id
       return parser
     }
     throw new UnreadableFile(whyUnrecognised(head))
   }
 
-  async function* batches(): AsyncGenerator<Indicator[]> {
+  /** A rejection's line is the record's number. */
+  async function* jsonBatches(content: Bytes): AsyncGenerator<Indicator[]> {
+    const { id, records } = await readJson(content, options.defaultThreat)
+    tally.format = id
+    for (const entries of records) {
+      lineNumber++
+      if (entries.length === 0) tally.ignored++
+      count(entries, '')
+      while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
+    }
+  }
+
+  async function* lineBatches(content: Bytes): AsyncGenerator<Indicator[]> {
     let parser: ListParser | undefined
-    for await (const lines of withLongHead(readLines(bytes))) {
+    for await (const lines of withLongHead(splitLines(content))) {
       parser ??= detect(lines)
       for (const line of lines) read(parser, line)
       while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
     }
     count(parser?.finish?.() ?? [], '')
+  }
+
+  async function* batches(): AsyncGenerator<Indicator[]> {
+    const { isJson, whole } = await sniffJson(unpack(bytes))
+    yield* isJson ? jsonBatches(whole) : lineBatches(whole)
     if (tally.indicators + tally.rejected === 0) throw new UnreadableFile(whyUnrecognised([]))
     while (pending.length > 0) yield pending.splice(0, BATCH_SIZE)
   }

@@ -3,8 +3,9 @@ import { msg } from '../../../../src/core/i18n/message.ts'
 import type { ContactType } from '../../../../src/core/rules/threats.ts'
 import { MAX_LINE_LENGTH } from '../../formats/lines.ts'
 import { isComment, type Entries, type ListFormat, type ListParser } from '../list-format.ts'
-import { isIndicator, parseIndicator } from '../parse-indicator.ts'
+import { isIndicator } from '../parse-indicator.ts'
 import { threatNamedBy } from '../threat-words.ts'
+import { entryOf, timeOf } from './json/values.ts'
 
 const DELIMITERS = [',', ';', '\t', '|']
 const MAX_TITLE_LINES = 100
@@ -23,16 +24,18 @@ const THREAT_COLUMNS = [
   /^(?:category|classification|categoria)$/,
   /^(?:type|tipo|tags?)$/,
 ]
+const EXPIRY_COLUMNS = [/^(?:expir(?:es|y|ation)(?:at|date)?|validuntil|caducidad)$/]
 
 interface Layout {
   header: string
   delimiter: string
   values: number[]
   threats: number[]
+  expiries: number[]
 }
 
 /** Undefined while a quoted cell is still open. */
-function cellsOf(record: string, delimiter: string): string[] | undefined {
+export function cellsOf(record: string, delimiter: string): string[] | undefined {
   if (!record.includes('"')) return record.split(delimiter).map((cell) => cell.trim())
   try {
     return parse(record, { delimiter, trim: true, relax_quotes: true })[0]
@@ -53,7 +56,8 @@ function layoutsOf(header: string): Layout[] {
     const names = cells.map((cell) => cell.toLowerCase().replace(/[\s_-]/g, ''))
     const values = columnsNamed(VALUE_COLUMNS, names)
     if (values.length === 0 || (isComment(header) && cells.length === 1)) return []
-    return [{ header, delimiter, values, threats: columnsNamed(THREAT_COLUMNS, names) }]
+    const threats = columnsNamed(THREAT_COLUMNS, names)
+    return [{ header, delimiter, values, threats, expiries: columnsNamed(EXPIRY_COLUMNS, names) }]
   })
 }
 
@@ -62,7 +66,10 @@ function entriesOf(cells: string[], layout: Layout, defaultThreat: ContactType):
   const value = layout.values.map((column) => cells[column]).find(Boolean)
   if (!value) return [msg('The row has no indicator.')]
   const threat = layout.threats.map((column) => threatNamedBy(cells[column] ?? '')).find(Boolean)
-  return [parseIndicator(value, threat ?? defaultThreat)]
+  const expiry = layout.expiries.map((column) => cells[column]).find(Boolean)
+  const expires = timeOf(expiry)
+  if (expiry && !expires) return [msg('Write the expiry as a date such as 2030-12-31.')]
+  return [entryOf(value, threat ?? defaultThreat, expires)]
 }
 
 function createParser(layout: Layout, defaultThreat: ContactType): ListParser {
