@@ -1,0 +1,53 @@
+import { MINUTE } from '../../../src/core/rules/wall-clock.ts'
+import { listFeeds, refreshFeed, removeFeed } from '../../../src/core/wire/feeds.ts'
+import type { Feature } from '../feature.ts'
+import { TooManyAttempts } from '../http/refusal.ts'
+import { route } from '../http/route.ts'
+import { removeIndicatorSource } from '../intel/sources.ts'
+import { unsubscribe } from '../intel/subscriptions.ts'
+import { jobQueue } from '../jobs/queue.ts'
+import { change } from './change.ts'
+import { enable } from './enable.ts'
+import { ownFeedRoutes } from './own-feeds.ts'
+import { findFeed, showFeed, showFeeds } from './read.ts'
+import { refreshJob, schedule } from './refresh.ts'
+import { feedSettings } from './settings.ts'
+
+/** Publishers ban an address that asks too often, which would cost every company the feed. */
+const PUBLIC_PAUSE_MS = 15 * MINUTE
+
+const list = route(listFeeds, { access: 'user' }, async (call) => ({
+  feeds: await showFeeds(call),
+}))
+
+const remove = route(removeFeed, { access: 'admin' }, (call) =>
+  change(call, 'feed_removed', async (inside) => {
+    const { services, company } = inside
+    const { id, name, catalogue_id } = await findFeed(inside, call.params.feed)
+    await services.db
+      .deleteFrom('feed_keys')
+      .where('company_id', '=', company.id)
+      .where('feed_id', '=', id)
+      .execute()
+    await (catalogue_id ? unsubscribe : removeIndicatorSource)(services, company.id, id)
+    return name
+  }),
+)
+
+const refresh = route(refreshFeed, { access: 'admin' }, async (call) => {
+  await change(call, 'feed_refreshed', async (inside) => {
+    const feed = await findFeed(inside, call.params.feed)
+    const now = call.services.clock.now()
+    const wait = (feed.checked_at?.getTime() ?? 0) + PUBLIC_PAUSE_MS - now.getTime()
+    if (feed.catalogue_id && wait > 0) throw new TooManyAttempts(Math.ceil(wait / 1000))
+    if (!feed.due_at || feed.due_at > now) await schedule(inside.services, feed.id, now)
+    return feed.name
+  })
+  return showFeed(call, call.params.feed)
+})
+
+export const feature: Feature = {
+  routes: [list, enable, remove, refresh, ...ownFeedRoutes],
+  settings: feedSettings,
+  start: (services) => services.use(jobQueue).work(refreshJob),
+}
