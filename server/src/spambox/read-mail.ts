@@ -99,7 +99,7 @@ function fingerprintOf(originals: Email[]): string {
   return hash.digest('hex')
 }
 
-export function tooLarge(): Message {
+function tooLarge(): Message {
   return msg('The message is too large (maximum is {limit} MiB)', {
     limit: limits.MAX_MESSAGE_BYTES / 2 ** 20,
   })

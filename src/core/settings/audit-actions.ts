@@ -32,6 +32,8 @@ const ACTIONS: Record<string, Message> = {
   label_created: msg('Label created'),
   label_updated: msg('Label changed'),
   label_deleted: msg('Label deleted'),
+  spambox_mail_deleted: msg('Spambox mail deleted'),
+  spambox_address_rotated: msg('Spambox address changed'),
   tier_changed: msg('Plan changed'),
   upgrade_requested: msg('Upgrade requested'),
   upgrade_request_withdrawn: msg('Upgrade request withdrawn'),

@@ -1,0 +1,132 @@
+import { once } from 'node:events'
+import { readFile } from 'node:fs/promises'
+import type { AddressInfo } from 'node:net'
+import {
+  SMTPServer,
+  type SMTPServerDataStream,
+  type SMTPServerOptions,
+  type SMTPServerSession,
+} from 'smtp-server'
+import type { Services } from '../services.ts'
+import { errorCode, StartupError } from '../startup-error.ts'
+import { ownerOf } from './address.ts'
+import { MAX_MESSAGE_BYTES } from './limits.ts'
+import { readMail } from './read-mail.ts'
+import { spamboxSettings } from './settings.ts'
+import { storeMail } from './store.ts'
+
+const MAX_CONNECTIONS = 50
+const MAX_RECIPIENTS = 20
+
+class Rejection extends Error {
+  readonly responseCode: number
+
+  constructor(responseCode: number, text: string) {
+    super(text)
+    this.responseCode = responseCode
+  }
+}
+
+async function checkRecipient(
+  services: Services,
+  address: string,
+  session: SMTPServerSession,
+): Promise<void> {
+  if (session.envelope.rcptTo.length >= MAX_RECIPIENTS)
+    throw new Rejection(452, 'Too many recipients')
+  if ((await ownerOf(services, address)) === undefined) throw new Rejection(550, 'No such mailbox')
+}
+
+async function takeMail(
+  services: Services,
+  stream: SMTPServerDataStream,
+  session: SMTPServerSession,
+): Promise<void> {
+  const chunks: Buffer[] = []
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    if (!stream.sizeExceeded) chunks.push(chunk)
+  }
+  if (stream.sizeExceeded)
+    throw new Rejection(552, `The message is larger than ${MAX_MESSAGE_BYTES} bytes`)
+  const mail = await readMail(Buffer.concat(chunks), services.clock.now().getTime())
+  if ('problem' in mail) throw new Rejection(554, mail.problem.id)
+
+  // Asked again, since an address may have been rotated while the message was on its way.
+  const owners = await Promise.all(
+    session.envelope.rcptTo.map(({ address }) => ownerOf(services, address)),
+  )
+  const companyIds = new Set(owners.filter((owner) => owner !== undefined))
+  if (companyIds.size === 0) throw new Rejection(550, 'No such mailbox')
+  for (const companyId of companyIds) await storeMail(services, companyId, mail, 'smtp')
+}
+
+/** The library's own certificate has a published key, so there is no STARTTLS without ours. */
+async function tlsOptions(certificate: string, key: string): Promise<SMTPServerOptions> {
+  if (!certificate && !key) return { disabledCommands: ['AUTH', 'STARTTLS'] }
+  try {
+    return {
+      disabledCommands: ['AUTH'],
+      cert: await readFile(certificate),
+      key: await readFile(key),
+    }
+  } catch {
+    throw new StartupError(
+      'SONDE_SPAMBOX_TLS_CERT and SONDE_SPAMBOX_TLS_KEY must both name PEM files that can be read.',
+    )
+  }
+}
+
+export interface Listener {
+  /** Known once it listens. */
+  port?: number
+  start(): Promise<void>
+}
+
+/** Takes mail for the companies' own addresses. It sends none, so it can relay none. */
+export function spamboxListener(services: Services): Listener {
+  const { log, settings } = services
+
+  function answer(work: Promise<void>, done: (error?: Error) => void): void {
+    work.then(
+      () => done(),
+      (error: unknown) => {
+        if (error instanceof Rejection) return done(error)
+        log.error('Taking mail for Spambox failed', error)
+        done(new Rejection(451, 'The message was not stored. Try again later'))
+      },
+    )
+  }
+
+  async function start(): Promise<void> {
+    const { port, host, domain, certificate, key } = settings.read(spamboxSettings)
+    if (port === null) return
+    if (!domain)
+      throw new StartupError(
+        'SONDE_SPAMBOX_PORT needs SONDE_SPAMBOX_DOMAIN, the domain of the addresses.',
+      )
+    const smtp = new SMTPServer({
+      ...(await tlsOptions(certificate, key)),
+      name: domain,
+      size: MAX_MESSAGE_BYTES,
+      maxClients: MAX_CONNECTIONS,
+      disableReverseLookup: true,
+      closeTimeout: 2000,
+      onRcptTo: ({ address }, session, done) =>
+        answer(checkRecipient(services, address, session), done),
+      onData: (stream, session, done) => answer(takeMail(services, stream, session), done),
+    })
+    // A sender that hangs up tries again by itself.
+    smtp.on('error', () => undefined)
+    await once(smtp.listen(port, host || settings.host), 'listening').catch((error: unknown) => {
+      throw new StartupError(
+        `Spambox cannot listen on port ${port} (${errorCode(error)}). Set another SONDE_SPAMBOX_PORT.`,
+      )
+    })
+    listener.port = (smtp.server.address() as AddressInfo).port
+    log.info(`Spambox takes mail for ${domain} on port ${listener.port}`)
+    services.onStop(() => new Promise((resolve) => smtp.close(() => resolve())))
+  }
+
+  const listener: Listener = { start }
+  return listener
+}

@@ -1,0 +1,131 @@
+import { createTransport } from 'nodemailer'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { spamboxListener } from '../../../server/src/spambox/listener.ts'
+import * as wire from '../../../src/core/wire/spambox.ts'
+import { eml, forwarded, mbox } from '../../support/eml.ts'
+import { startServer, type TestServer } from '../../support/server.ts'
+import { createOffice, query } from '../../support/traffic.ts'
+
+const BAIT = eml('<a href="http://phishing.sonde.test/in">Sign in</a>', {
+  'Content-Type': 'text/html',
+})
+let server: TestServer
+
+beforeAll(async () => {
+  server = await startServer({ SONDE_SPAMBOX_PORT: '0', SONDE_SPAMBOX_DOMAIN: 'spambox.example' })
+})
+afterAll(() => server.stop())
+
+async function createSpambox() {
+  const office = await createOffice(server)
+  const list = (show?: 'all') => office.call(wire.listMail, { query: { show } })
+  return {
+    ...office,
+    list,
+    post: (file: string) => office.call(wire.uploadMail, { file: Buffer.from(file) }),
+    newest: async () => office.call(wire.getMail, { params: { uuid: (await list())[1][0].id } }),
+    incidents: () =>
+      server.services.db
+        .selectFrom('incidents')
+        .selectAll()
+        .where('company_id', '=', office.companyId)
+        .execute(),
+  }
+}
+
+function forward(to: string, raw: string) {
+  const { port } = server.services.use(spamboxListener)
+  return createTransport({ host: '127.0.0.1', port }).sendMail({
+    envelope: { from: 'reader@example.com', to },
+    raw,
+  })
+}
+
+test('a match opens one incident however often the mail comes, and goes with the mail', async () => {
+  const box = await createSpambox()
+  expect(await box.post(mbox(BAIT, eml('Lunch?'), 'no mail', forwarded(BAIT)))).toMatchObject({
+    accepted: 2,
+    threats: 1,
+    duplicates: 1,
+    rejections: [{ message: 3 }],
+  })
+  expect([(await box.list())[0].count, (await box.list('all'))[0].count]).toEqual([1, 2])
+  expect(await box.incidents()).toMatchObject([
+    { threat_type: 'Spambox', adversary: 'phishing.sonde.test', contacts: 1 },
+  ])
+  const mail = await box.newest()
+  expect(mail.findings[0].why).toContain('links to http://phishing.sonde.test/in')
+  expect(JSON.stringify(mail)).not.toContain('<a')
+
+  const params = { uuid: mail.id }
+  await expect((await createSpambox()).call(wire.getMail, { params })).rejects.toMatchObject({
+    status: 404,
+  })
+  await box.call(wire.deleteMail, { params })
+  expect(await box.incidents()).toEqual([])
+})
+
+test('ties the endpoints that went on to contact it, whenever their traffic arrives', async () => {
+  const box = await createSpambox()
+  const visit = (client: string, time: string) =>
+    box.send([query('phishing.sonde.test', `2025-03-05T${time}:00Z`, { client })])
+  const clients = async () => (await box.newest()).findings[0].endpoints.map(({ client }) => client)
+  await visit('10.0.0.1', '09:00')
+  await visit('10.0.0.2', '10:05')
+  await box.post(BAIT)
+  expect(await clients()).toEqual(['10.0.0.2'])
+  await visit('10.0.0.3', '12:00')
+  await vi.waitFor(async () => expect(await clients()).toEqual(['10.0.0.2', '10.0.0.3']), {
+    timeout: 30_000,
+    interval: 250,
+  })
+  expect(await box.incidents()).toMatchObject([{ contacts: 4 }])
+}, 60_000)
+
+test('matches senders and relays, but nothing that is allowed', async () => {
+  const box = await createSpambox()
+  await server.services.db
+    .insertInto('allowed_entries')
+    .values({
+      company_id: box.companyId,
+      kind: 'domain',
+      value: 'phishing.sonde.test',
+      created_at: new Date(),
+    })
+    .execute()
+  await box.post(
+    eml('http://phishing.sonde.test', {
+      From: 'a@spam.sonde.test',
+      Received: 'from c2c.sonde.test',
+    }),
+  )
+  expect((await box.newest()).findings.map(({ role }) => role)).toEqual(['sender', 'relay'])
+})
+
+test('takes mail at the current address alone, and has stored it by the time it says so', async () => {
+  const box = await createSpambox()
+  const old = (await box.call(wire.getSpamboxAddress)).address!
+  await forward(old, forwarded(BAIT))
+  expect(await box.newest()).toMatchObject({ via: 'smtp', sender: 'sender@example.org' })
+  const current = (await box.call(wire.rotateSpamboxAddress)).address!
+  for (const refused of [old, 'reader@example.com', current.replace('spambox.', 'other.')]) {
+    await expect(forward(refused, BAIT)).rejects.toMatchObject({ responseCode: 550 })
+  }
+  await forward(current, BAIT)
+  expect((await box.list('all'))[0].count).toBe(1)
+
+  await server.services.db
+    .updateTable('companies')
+    .set({ billing_tier: 0 })
+    .where('id', '=', box.companyId)
+    .execute()
+  await expect(forward(current, BAIT)).rejects.toMatchObject({ responseCode: 550 })
+  await expect(box.post(BAIT)).rejects.toMatchObject({ code: 'upgrade_required' })
+})
+
+test('says why a file is refused', async () => {
+  const box = await createSpambox()
+  await expect(box.post('')).rejects.toThrow('empty')
+  await expect(box.post('a,b\n1,2')).rejects.toThrow('not a mail message')
+  await expect(box.post(mbox(...Array<string>(5001).fill(BAIT)))).rejects.toThrow('more than')
+})
