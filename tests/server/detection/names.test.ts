@@ -27,6 +27,7 @@ describe('generated names', () => {
     ['short labels', lookups(40, () => `${text(6 + random(3))}.example`)],
     ['hexadecimal', lookups(40, () => `${text(32, HEX)}.example`)],
     ['letters and digits', lookups(40, () => `www.${text(14, LETTERS + '0123456789')}.test`)],
+    ['joined words', lookups(100, () => `${word()}${word()}.example`)],
     ['one name in three minutes', lookups(40, generatedName, {}, 180_000)],
   ])('finds a burst of %s', (_, events) => {
     expect(find(events)[0]).toMatchObject({ threat: 'DGA', adversary: 'DGA on 10.0.0.1' })
@@ -46,6 +47,7 @@ describe('tunnels', () => {
     ['long names', lookups(60, tunnelName)],
     ['short text queries', lookups(60, () => `${text(34, HEX)}.tunnel.example`, TXT)],
     ['one label in address queries', lookups(220, () => `${text(56, BASE32)}.tunnel.example`)],
+    ['very many short labels', lookups(700, () => `${text(20, HEX)}.tunnel.example`)],
     ['one name a minute', lookups(60, tunnelName, TXT, 60_000)],
   ])('finds %s', (_, events) => {
     expect(find(events)).toMatchObject([{ threat: 'C2C', adversary: 'tunnel.example' }])
@@ -70,7 +72,12 @@ test.each([
     ],
   ),
   ['search-suffix misses', lookups(300, () => `${generatedName()}.corp.example`)],
-  ['dead domains made of words', lookups(1000, () => `${word()}${word()}.example`)],
+  ['a trickle of dead domains', lookups(1000, () => `${word()}${word()}.example`, {}, 30_000)],
+  [
+    'a link checker',
+    lookups(1000, () => `${word()}${['', '', '-', '24'][random(4)]}${word()}.example`),
+  ],
+  ['measurement hosts', lookups(2000, () => `${text(20, HEX)}.rum.example`, {}, 15_000)],
   ['random names that resolve', lookups(300, generatedName, { responseCode: 'NOERROR' })],
   ['names that a filter blocked', lookups(300, generatedName, { action: 'blocked' })],
   ['a mail server checking senders', lookups(300, generatedName, { queryType: 'MX' })],

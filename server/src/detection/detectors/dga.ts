@@ -11,6 +11,14 @@ const MIN_NAMES = 15
 const MIN_SHARE = 0.5
 const MIN_LENGTH = 6
 const MAX_LIKENESS = -0.2
+/** Joined words fool the model, so they must be many, fast and alike. */
+const WORDS = {
+  window: HOUR / 4,
+  minNames: 60,
+  minShare: 0.9,
+  maxSuffixes: 3,
+  label: /^[a-z]{8,}$/,
+}
 const MAX_REMEMBERED = 100
 const PAUSE_AFTER_FINDING = HOUR / 4
 const EXAMPLES = 5
@@ -22,6 +30,7 @@ interface Failure {
   domain: string
   time: number
   unlikely: boolean
+  forMail: boolean
 }
 
 interface State {
@@ -49,31 +58,51 @@ export const detector: Detector<State> = {
     const failures = state.failures.filter((failure) => Math.abs(time - failure.time) <= WINDOW)
     const forMail = MAIL_QUERIES.has(queryType)
     const known = failures.find((failure) => failure.label === name.label)
-    if (known) known.unlikely &&= !forMail
-    else failures.push({ ...name, time, unlikely: !forMail && isUnlikely(name.label) })
+    if (known) known.forMail ||= forMail
+    else failures.push({ ...name, time, forMail, unlikely: isUnlikely(name.label) })
     state.failures = failures.slice(-MAX_REMEMBERED)
 
-    const unlikely = state.failures.filter((failure) => failure.unlikely)
     const failed = state.failures.length
-    if (unlikely.length < MIN_NAMES || unlikely.length < failed * MIN_SHARE) return undefined
+    const random = randomBurst(state.failures)
+    const burst = random ?? wordBurst(state.failures, time)
+    if (!burst) return undefined
 
     state.failures = []
     state.reportedAt = time
-    const times = unlikely.map((failure) => failure.time)
+    const times = burst.map((failure) => failure.time)
     const minutes = Math.max(1, Math.ceil((Math.max(...times) - Math.min(...times)) / 60_000))
-    const examples = unlikely.slice(0, EXAMPLES).map((failure) => failure.domain)
+    const examples = burst.slice(0, EXAMPLES).map((failure) => failure.domain)
+    const values = { minutes, client, names: burst.length, example: examples[0] ?? name.domain }
     return {
       threat: 'DGA',
       // The names change daily, so the incident is the machine's.
       adversary: `DGA on ${client}`,
-      events: unlikely.length,
-      why: msg(
-        'Within {minutes} min, {client} looked up {names} random-looking domains that do not exist, such as {example}. Malware does this to find its controller.',
-        { minutes, client, names: unlikely.length, example: examples[0] ?? name.domain },
-      ),
-      facts: { unlikely_names: unlikely.length, failed_names: failed, minutes, examples },
+      events: burst.length,
+      why: random
+        ? msg(
+            'Within {minutes} min, {client} looked up {names} random-looking domains that do not exist, such as {example}. Malware does this to find its controller.',
+            values,
+          )
+        : msg(
+            'Within {minutes} min, {client} looked up {names} domains of one pattern that do not exist, such as {example}. Malware does this to find its controller.',
+            values,
+          ),
+      facts: { generated_names: burst.length, failed_names: failed, minutes, examples },
     }
   },
+}
+
+function randomBurst(failures: Failure[]): Failure[] | undefined {
+  const burst = failures.filter(({ unlikely, forMail }) => unlikely && !forMail)
+  return burst.length >= Math.max(MIN_NAMES, failures.length * MIN_SHARE) ? burst : undefined
+}
+
+function wordBurst(failures: Failure[], now: number): Failure[] | undefined {
+  const recent = failures.filter(({ time }) => Math.abs(now - time) <= WORDS.window)
+  const burst = recent.filter(({ label, forMail }) => !forMail && WORDS.label.test(label))
+  if (burst.length < Math.max(WORDS.minNames, recent.length * WORDS.minShare)) return undefined
+  const suffixes = new Set(burst.map(({ label, domain }) => domain.slice(label.length)))
+  return suffixes.size <= WORDS.maxSuffixes ? burst : undefined
 }
 
 function isUnlikely(label: string): boolean {

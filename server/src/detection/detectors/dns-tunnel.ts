@@ -5,10 +5,13 @@ import type { Detector } from '../detector.ts'
 import { readEncodedName } from '../names/encoded-name.ts'
 
 const WINDOW = 2 * HOUR
-const MIN_NAMES = 50
-/** Delivery networks give hosts one random label, so such names must be many more. */
-const MIN_HOST_LIKE_NAMES = 200
-const ONE_LABEL = 63
+const ENOUGH_WEIGHT = 600
+/** The more a name could be a delivery network's host, the less it weighs. The first row counts. */
+const WEIGHTS = [
+  { minCharacters: 64, forAddress: 12, forOther: 12 },
+  { minCharacters: 28, forAddress: 3, forOther: 12 },
+  { minCharacters: 0, forAddress: 1, forOther: 3 },
+]
 const HOST_QUERIES = new Set(['A', 'AAAA', 'HTTPS', 'SVCB'])
 /** A domain that gets data from more machines than this is a vendor's service. */
 const MAX_SENDERS = 3
@@ -20,8 +23,7 @@ interface Run {
   /** A short hash of each distinct name. */
   names: string[]
   characters: number
-  /** Names that are too long for a host's, or ask for something other than an address. */
-  telling: number
+  weight: number
 }
 
 interface Sender {
@@ -63,8 +65,8 @@ export const detector: Detector<{ senders: Sender[] }> = {
     if (run.names.includes(hash)) return undefined
     run.names.push(hash)
     run.characters += encoded.characters
-    if (encoded.characters > ONE_LABEL || !HOST_QUERIES.has(queryType)) run.telling += 1
-    if (run.telling < MIN_NAMES && run.names.length < MIN_HOST_LIKE_NAMES) return undefined
+    run.weight += weightOf(encoded.characters, queryType)
+    if (run.weight < ENOUGH_WEIGHT) return undefined
 
     delete sender.run
     sender.reportedAt = time
@@ -87,7 +89,12 @@ export const detector: Detector<{ senders: Sender[] }> = {
 
 function runAt(sender: Sender, time: number): Run {
   if (!sender.run || Math.abs(time - sender.run.since) > WINDOW) {
-    sender.run = { since: time, names: [], characters: 0, telling: 0 }
+    sender.run = { since: time, names: [], characters: 0, weight: 0 }
   }
   return sender.run
+}
+
+function weightOf(characters: number, queryType: string): number {
+  const row = WEIGHTS.find(({ minCharacters }) => characters >= minCharacters)
+  return row?.[HOST_QUERIES.has(queryType) ? 'forAddress' : 'forOther'] ?? 0
 }
