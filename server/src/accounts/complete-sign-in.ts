@@ -2,6 +2,7 @@ import type { SignInReply } from '../../../src/core/wire/sign-in.ts'
 import { audit } from '../audit/audit.ts'
 import { unauthorized } from '../http/refusal.ts'
 import type { Call } from '../http/route.ts'
+import { reviewSignIn } from '../unusual-login/review-sign-in.ts'
 import { presentCaller } from './present.ts'
 import { sessions, type MspGrant } from './sessions.ts'
 
@@ -28,6 +29,7 @@ export async function completeSignIn(
       .executeTakeFirstOrThrow(unauthorized)
   }
   const { caller, token } = await services.use(sessions).begin(call, userId, { keepLogin, msp })
+  await reviewSignIn(call, caller, method)
   const details = { method, ...(msp && { read_only: msp.readOnly }) }
   await audit({ services, ip, caller, company: caller.home }, 'signed_in', details)
   services.live.publish(caller.home.id, ['audit'])

@@ -1,0 +1,100 @@
+import { isIP } from 'node:net'
+import { msg } from '../../../../src/core/i18n/message.ts'
+import type { NetworkEvent } from '../../ingest/event.ts'
+import { periodOf, rhythmOf, type Rhythm } from '../beaconing/rhythm.ts'
+import { couldBeBeat, isRoutineName } from '../beaconing/routine.ts'
+import { addBeat, MAX_GAPS, type Track, type Tracks } from '../beaconing/tracks.ts'
+import type { Detector, Suspicion } from '../detector.ts'
+
+// Times are in seconds.
+const MIN_PERIOD = 24
+const MAX_PERIOD = 5400
+const MIN_GAPS = 20
+const SLOW_GAPS = 32
+/** Over a short run, chance alone can keep most gaps on time. */
+const MIN_ON_TIME = 18
+const WATCH_FOR = 4 * 3600
+const REPORT_EVERY = 6 * 3600
+const MAX_CLIENTS = 3
+const POLLED_PEERS = 3
+const PEER_GAPS = 8
+const MAX_ADDRESSES = 4
+
+/** A person can keep a pace for a while, so a fast rhythm has to hold for more beats. */
+function gapsNeeded(gaps: number[]): number {
+  const fitting = Math.ceil(WATCH_FOR / periodOf(gaps.slice(-MIN_GAPS)))
+  return Math.min(MAX_GAPS, Math.max(MIN_GAPS, fitting))
+}
+
+/** A monitoring server polls many destinations on one timer. */
+function isPolling({ byDestination }: Tracks, destination: string, rhythm: Rhythm): boolean {
+  const peers = Object.entries(byDestination).filter(([other, { gaps }]) => {
+    if (other === destination || gaps.length < PEER_GAPS) return false
+    // A name and its address would count one peer twice.
+    if (Boolean(isIP(other)) !== Boolean(isIP(destination))) return false
+    const peer = rhythmOf(gaps)
+    if (!peer || Math.abs(peer.jitter - rhythm.jitter) > 0.12) return false
+    return Math.abs(peer.period - rhythm.period) <= rhythm.period * 0.1
+  })
+  return peers.length >= POLLED_PEERS
+}
+
+function isJudgedByName({ byDestination }: Tracks, address: string): boolean {
+  return Object.entries(byDestination).some(
+    ([name, { addresses, gaps }]) =>
+      addresses?.includes(address) && (isRoutineName(name) || rhythmOf(gaps)),
+  )
+}
+
+function noteAddresses(track: Track, event: NetworkEvent): void {
+  if (track.gaps.length < 3 || isIP(event.destination)) return
+  const seen = [event.destinationAddress ?? '', ...(event.answers ?? [])].filter(isIP)
+  if (seen.length === 0) return
+  track.addresses = [...new Set([...seen, ...(track.addresses ?? [])])].slice(0, MAX_ADDRESSES)
+}
+
+function observe(tracks: Tracks, event: NetworkEvent): Suspicion | undefined {
+  const { destination } = event
+  const now = Math.round(event.time / 1000)
+  const track = addBeat(tracks, destination, now)
+  if (!track) return
+  noteAddresses(track, event)
+  if (track.reported !== undefined) {
+    track.unreported = (track.unreported ?? 0) + 1
+    if (now - track.reported < REPORT_EVERY) return
+  }
+  if (track.gaps.length < MIN_GAPS || isRoutineName(destination)) return
+  const needed = gapsNeeded(track.gaps)
+  const gaps = track.gaps.slice(-Math.max(needed, SLOW_GAPS))
+  const rhythm = gaps.length >= needed && rhythmOf(gaps)
+  if (!rhythm || rhythm.onTime < MIN_ON_TIME) return
+  if (rhythm.period < MIN_PERIOD || rhythm.period > MAX_PERIOD) return
+
+  const beats = gaps.length + 1
+  const events = track.unreported ?? beats
+  const isExplained = isPolling(tracks, destination, rhythm) || isJudgedByName(tracks, destination)
+  track.reported = now
+  track.unreported = 0
+  if (isExplained) return
+  const seconds = Math.round(rhythm.period)
+  const jitter = Math.round(rhythm.jitter * 100)
+  return {
+    threat: 'C2C',
+    adversary: destination,
+    events,
+    why: msg(
+      'Contacted {destination} {beats} times, about every {seconds} seconds, give or take {jitter}%. Few or no other machines in the company contact it.',
+      { destination, beats, seconds, jitter },
+    ),
+    facts: { beats, period_seconds: seconds, jitter_percent: jitter },
+    maxClients: MAX_CLIENTS,
+  }
+}
+
+export const detector: Detector<Tracks> = {
+  name: 'beaconing',
+  version: 1,
+  keyOf: (event) => (couldBeBeat(event) ? event.client : undefined),
+  start: () => ({ byDestination: {}, count: 0, swept: 0 }),
+  observe,
+}

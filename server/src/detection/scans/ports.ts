@@ -1,0 +1,23 @@
+/** Remote control, file sharing and databases: what worms look for, and no browser visits. */
+export const BREAK_IN_PORTS = new Set([
+  21, 22, 23, 135, 139, 445, 1433, 1521, 2323, 2375, 3306, 3389, 5432, 5555, 5900, 5985, 5986, 6379,
+  9200, 11211, 27017,
+])
+
+/** Servers reach every machine on these: names, addresses, time, discovery and monitoring. */
+export const HOUSEKEEPING_PORTS = new Set([53, 67, 68, 123, 137, 138, 161, 162, 427, 546, 547])
+
+/** What a monitoring server checks on many hosts, beside its agents. 0 stands for a ping. */
+export const CHECKED_PORTS = new Set([0, 22, 80, 443, 8080, 8443])
+
+const HIGH_SERVICE_PORTS = new Set([
+  631, 636, 873, 993, 995, 1080, 1723, 2049, 3128, 5060, 8000, 8008, 8080, 8081, 8443, 8888,
+])
+
+/** NFS clients call from the ports above this, so replies to them go there. */
+const LAST_LOW_SERVICE_PORT = 599
+
+/** A reply flow or a peer-to-peer call goes to a port picked at random, hardly ever one of these. */
+export function isServicePort(port: number): boolean {
+  return port <= LAST_LOW_SERVICE_PORT || BREAK_IN_PORTS.has(port) || HIGH_SERVICE_PORTS.has(port)
+}
