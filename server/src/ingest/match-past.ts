@@ -30,7 +30,7 @@ export async function matchPast(
     const page = await readDestinations(services.db, companyId, after)
     const matcher = added ?? (await matcherFor(services, companyId))
     const hits = page
-      .filter(({ destination, answers }) => matcher.match({ destination, answers }))
+      .filter(({ destination, answers, urls }) => matcher.match({ destination, answers }) ?? urls?.some((url) => matcher.match({ destination, url })))
       .map((seen) => seen.destination)
     if (hits.length > 0) {
       found += await withMatcher(services, companyId, (db, current) =>
@@ -58,14 +58,16 @@ async function readDestinations(
   db: Database,
   companyId: number,
   after: string,
-): Promise<{ destination: string; answers?: string[] }[]> {
-  const { rows } = await sql<{ destination: string; answers: string | null }>`
-    select destination, string_agg(distinct answer_set, ' ') as answers
-    from sightings left join lateral jsonb_object_keys(answers) as answer_set on true
+): Promise<{ destination: string; answers?: string[]; urls: string[] | null }[]> {
+  const { rows } = await sql<{ destination: string; answers: string | null; urls: string[] | null }>`
+    select destination, string_agg(distinct answer_set, ' ') as answers,
+      array_agg(distinct url) filter (where url is not null) as urls
+    from sightings left join lateral rows from (jsonb_object_keys(answers), jsonb_object_keys(urls))
+      as detail (answer_set, url) on true
     where company_id = ${companyId} and destination > ${after}
     group by destination order by destination limit ${DESTINATIONS_A_PAGE}
   `.execute(db)
-  return rows.map(({ destination, answers }) => ({ destination, answers: answers?.split(' ') }))
+  return rows.map((row) => ({ ...row, answers: row.answers?.split(' ') }))
 }
 
 /** Stores the contacts that these destinations' sightings lack. Needs the company's lock. */
@@ -99,7 +101,7 @@ async function readSightings(
     ? sql`(${key}) > (${after.destination}, ${after.quarter}, ${after.client}, ${after.collector_id})`
     : sql`true`
   const { rows } = await sql<StoredSighting>`
-    select ${key}, first_at, events, answers, (
+    select ${key}, first_at, events, answers, urls, (
       select client_name from client_counts
       where (company_id, collector_id, quarter, client)
         = (seen.company_id, seen.collector_id, seen.quarter, seen.client)

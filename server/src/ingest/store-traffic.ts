@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
 import { addDayCounts } from './day-counts.ts'
-import type { ClientQuarter, Tally } from './tally.ts'
+import { URLS_A_SIGHTING, type ClientQuarter, type Tally } from './tally.ts'
 
 export interface Origin {
   companyId: number
@@ -52,17 +52,18 @@ async function addSightings(db: Database, origin: Origin, clients: ClientQuarter
   const sightings = clients.flatMap((entry) => [...entry.sightings.values()])
   await sql`
     insert into sightings as stored
-      (company_id, collector_id, destination, quarter, client, first_at, events, answers)
+      (company_id, collector_id, destination, quarter, client, first_at, events, answers, urls)
     select ${origin.companyId}::int, ${origin.collectorId}::uuid,
-      destination, quarter, client, to_timestamp(seconds), events, answers
+      destination, quarter, client, to_timestamp(seconds), events, answers, urls
     from unnest(
       ${sightings.map((sighting) => sighting.destination)}::text[],
       ${owners.map((owner) => owner.quarter)}::int[],
       ${owners.map((owner) => owner.client)}::inet[],
       ${sightings.map((sighting) => sighting.firstTime / 1000)}::float8[],
       ${sightings.map((sighting) => sighting.events)}::int[],
-      ${sightings.map(({ answers }) => (answers ? JSON.stringify(answers) : null))}::jsonb[]
-    ) as added (destination, quarter, client, seconds, events, answers)
+      ${sightings.map(({ answers }) => (answers ? JSON.stringify(answers) : null))}::jsonb[],
+      ${sightings.map(({ urls }) => (urls ? JSON.stringify(Object.fromEntries(urls)) : null))}::jsonb[]
+    ) as added (destination, quarter, client, seconds, events, answers, urls)
     on conflict (company_id, destination, quarter, client, collector_id) do update set
       events = stored.events + excluded.events,
       first_at = least(stored.first_at, excluded.first_at),
@@ -71,7 +72,14 @@ async function addSightings(db: Database, origin: Origin, clients: ClientQuarter
           select jsonb_object_agg(key, value::int + coalesce((stored.answers -> key)::int, 0))
           from jsonb_each(excluded.answers)
         )
-      end
+      end,
+      urls = case when excluded.urls is null then stored.urls else (
+        select jsonb_object_agg(key, total) from (
+          select key, sum(value::int) as total
+          from (select * from jsonb_each(stored.urls) union all select * from jsonb_each(excluded.urls)) as counts
+          group by key order by stored.urls -> key is null, key limit ${sql.lit(URLS_A_SIGHTING)}
+        ) as kept
+      ) end
   `.execute(db)
 }
 

@@ -45,6 +45,8 @@ interface SightingsTable extends Collected {
   first_at: Date
   events: number
   answers: AnswerCounts | null
+  /** How many events had each URL, for a bounded number of them. */
+  urls: Record<string, number> | null
 }
 
 interface ContactsTable extends Collected {

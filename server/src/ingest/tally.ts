@@ -2,11 +2,16 @@ import type { NetworkEvent } from './event.ts'
 import { quarterOf } from './quarters.ts'
 import type { AnswerCounts } from './tables.ts'
 
+/** Kept so that a later list can match them. The first ones seen are kept. */
+export const URLS_A_SIGHTING = 32
+const MAX_URL_LENGTH = 2048
+
 export interface Sighting {
   destination: string
   firstTime: number
   events: number
   answers?: AnswerCounts
+  urls?: Map<string, number>
 }
 
 /** What one client did in one quarter hour. */
@@ -66,10 +71,16 @@ function addSighting(sightings: Map<string, Sighting>, event: NetworkEvent): voi
   }
   sighting.events += 1
   sighting.firstTime = Math.min(sighting.firstTime, time)
+  if (event.url) addUrl((sighting.urls ??= new Map<string, number>()), event.url)
   if (answers?.length) {
     // Without a prototype, because an answer may be called "constructor".
     sighting.answers ??= Object.create(null) as AnswerCounts
     const key = [...answers].sort().join(' ')
     sighting.answers[key] = (sighting.answers[key] ?? 0) + 1
   }
+}
+
+function addUrl(urls: Map<string, number>, url: string): void {
+  const hasRoom = urls.size < URLS_A_SIGHTING && url.length <= MAX_URL_LENGTH
+  if (hasRoom || urls.has(url)) urls.set(url, (urls.get(url) ?? 0) + 1)
 }

@@ -16,12 +16,15 @@ async function readEpoch(db: Database, companyId: number): Promise<number> {
 
 /** Call it once a change of indicators is stored. No later transaction matches with the old ones. */
 export async function retireMatchers(db: Database, companyId: number): Promise<void> {
-  await withCompanyLock(db, companyId, (transaction) =>
-    sql`
-      insert into indicator_epochs as stored values (${companyId}, 1)
-      on conflict (company_id) do update set epoch = stored.epoch + 1
-    `.execute(transaction),
-  )
+  await withCompanyLock(db, companyId, (transaction) => advanceEpoch(transaction, companyId))
+}
+
+/** The same, for a change that is itself made under the company's lock. */
+export async function advanceEpoch(db: Database, companyId: number): Promise<void> {
+  await sql`
+    insert into indicator_epochs as stored values (${companyId}, 1)
+    on conflict (company_id) do update set epoch = stored.epoch + 1
+  `.execute(db)
 }
 
 /**

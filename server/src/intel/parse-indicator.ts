@@ -16,7 +16,7 @@ const WIDEST_PREFIX = { ipv4: 8, ipv6: 16 }
 const SUFFIX_OPTIONS = { allowPrivateDomains: true, extractHostname: false, detectIp: false }
 
 /** Undoes the ways in which reports make an indicator unclickable. */
-function refang(text: string): string {
+export function refang(text: string): string {
   return text
     .replace(/[[({](?:\.|dot)[\])}]/gi, '.')
     .replace(/\[(:|:\/\/|\/)\]/g, '$1')
