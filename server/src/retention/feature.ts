@@ -1,0 +1,41 @@
+import { DAY, HOUR } from '../../../src/core/rules/wall-clock.ts'
+import type { Feature } from '../feature.ts'
+import { repeat } from '../ingest/repeat.ts'
+import { jobQueue } from '../jobs/queue.ts'
+import type { Services } from '../services.ts'
+import { removeOld, retentionSettings } from './remove-old.ts'
+
+/** Queues a job for each company, in whichever process first sees that a day has passed. */
+async function queueRemovals(services: Services): Promise<void> {
+  const now = services.clock.now()
+  await services.db.transaction().execute(async (db) => {
+    const claimed = await db
+      .updateTable('retention_schedule')
+      .set({ due_at: new Date(now.getTime() + DAY) })
+      .where('due_at', '<=', now)
+      .returning('due_at')
+      .executeTakeFirst()
+    if (!claimed) return
+    for (const { id: companyId } of await db.selectFrom('companies').select('id').execute()) {
+      await services.use(jobQueue).enqueue(db, removeOld, { companyId }, { companyId })
+    }
+    // Half-read copies of feeds, left by a process that died.
+    await db
+      .deleteFrom('indicator_sources')
+      .where('replaces', 'is not', null)
+      .where('created_at', '<', new Date(now.getTime() - DAY))
+      .execute()
+  })
+}
+
+export const feature: Feature = {
+  settings: retentionSettings,
+  start(services) {
+    const stopWorking = services.use(jobQueue).work(removeOld)
+    const stopQueuing = repeat(services.log, 'Queuing the removal of old data', HOUR, () => queueRemovals(services))
+    return async () => {
+      await stopQueuing()
+      await stopWorking()
+    }
+  },
+}

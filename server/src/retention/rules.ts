@@ -1,0 +1,56 @@
+import { sql, type RawBuilder } from 'kysely'
+import type { Tables } from '../database/tables.ts'
+import { dayOf, quarterOf } from '../ingest/quarters.ts'
+
+export interface Rule {
+  table: keyof Tables
+  /** About a row called `aged`. */
+  isOld: RawBuilder<unknown>
+  holdsFindings?: boolean
+}
+
+/** What is too old, in the order of removal. The cutoff is the start of a UTC day. */
+export function retentionRules(companyId: number, cutoff: Date): Rule[] {
+  const quarter = quarterOf(cutoff.getTime())
+  // An old log that has just been uploaded is kept as long as a new one.
+  const arrivedLongAgo = sql`collector_id in (
+    select id from collectors
+    where company_id = ${companyId} and kind <> 'sample' and first_seen_at < ${cutoff}
+  )`
+  // An incident goes with its last finding, so one that still matters keeps its last day.
+  const isOldFinding = sql`
+    at < ${cutoff} and (collector_id is null or ${arrivedLongAgo}) and not exists (
+      select from incidents
+      where (company_id, adversary, sample) = (aged.company_id, aged.adversary, aged.sample)
+        and (opened_at >= ${cutoff} or aged.at > last_at - interval '24 hours' and (
+          state <> 'closed' or exists (
+            select from incident_history
+            where company_id = ${companyId} and incident_id = incidents.id and at >= ${cutoff}
+          )
+        ))
+    )
+  `
+  const isSpentUpload = sql`
+    created_at < ${cutoff} and (kind = 'log' or status <> 'done') and not exists (
+      select from findings where company_id = ${companyId} and collector_id = aged.id
+    )
+  `
+  return [
+    { table: 'sightings', isOld: sql`quarter < ${quarter} and ${arrivedLongAgo}` },
+    { table: 'client_counts', isOld: sql`quarter < ${quarter} and ${arrivedLongAgo}` },
+    { table: 'day_counts', isOld: sql`day < ${dayOf(quarter)} and ${arrivedLongAgo}` },
+    { table: 'event_spans', isOld: sql`last_at < ${cutoff} and ${arrivedLongAgo}` },
+    { table: 'contacts', isOld: isOldFinding, holdsFindings: true },
+    { table: 'other_findings', isOld: isOldFinding, holdsFindings: true },
+    { table: 'notifications', isOld: sql`notified_at < ${cutoff}` },
+    { table: 'silences', isOld: sql`ended and notified_at < ${cutoff}` },
+    { table: 'audit_entries', isOld: sql`created_at < ${cutoff}` },
+    { table: 'uploads', isOld: isSpentUpload },
+    {
+      table: 'collectors',
+      isOld: sql`kind = 'upload' and coalesce(first_seen_at, created_at) < ${cutoff} and not exists (
+        select from uploads where company_id = ${companyId} and id = aged.id
+      )`,
+    },
+  ]
+}
