@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { tierIncludes } from '../../../src/core/rules/tiers.ts'
 import { planOf } from '../billing/plan.ts'
 import type { Database } from '../database/tables.ts'
-import type { Matcher } from '../intel/indicator.ts'
+import type { CompanyMatcher, Matcher } from '../intel/indicator.ts'
 import { matcherFor } from '../intel/matcher.ts'
 import type { Services } from '../services.ts'
 import { storeContacts } from './store-contacts.ts'
@@ -30,7 +30,11 @@ export async function matchPast(
     const page = await readDestinations(services.db, companyId, after)
     const matcher = added ?? (await matcherFor(services, companyId))
     const hits = page
-      .filter(({ destination, answers, urls }) => matcher.match({ destination, answers }) ?? urls?.some((url) => matcher.match({ destination, url })))
+      .filter(
+        ({ destination, answers, urls }) =>
+          matcher.match({ destination, answers }) ??
+          urls?.some((url) => matcher.match({ destination, url })),
+      )
       .map((seen) => seen.destination)
     if (hits.length > 0) {
       found += await withMatcher(services, companyId, (db, current) =>
@@ -59,7 +63,11 @@ async function readDestinations(
   companyId: number,
   after: string,
 ): Promise<{ destination: string; answers?: string[]; urls: string[] | null }[]> {
-  const { rows } = await sql<{ destination: string; answers: string | null; urls: string[] | null }>`
+  const { rows } = await sql<{
+    destination: string
+    answers: string | null
+    urls: string[] | null
+  }>`
     select destination, string_agg(distinct answer_set, ' ') as answers,
       array_agg(distinct url) filter (where url is not null) as urls
     from sightings left join lateral rows from (jsonb_object_keys(answers), jsonb_object_keys(urls))
@@ -75,7 +83,7 @@ export async function matchDestinations(
   db: Database,
   companyId: number,
   destinations: string[],
-  matcher: Matcher,
+  matcher: CompanyMatcher,
   services: Services,
 ): Promise<number> {
   let found = 0

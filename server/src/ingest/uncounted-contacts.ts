@@ -1,6 +1,6 @@
 import type { Selectable } from 'kysely'
 import type { Tables } from '../database/tables.ts'
-import type { Matcher } from '../intel/indicator.ts'
+import type { CompanyMatcher } from '../intel/indicator.ts'
 import type { ThreatContact } from './store-contacts.ts'
 
 export interface StoredSighting extends Omit<Selectable<Tables['sightings']>, 'company_id'> {
@@ -10,7 +10,10 @@ export interface StoredSighting extends Omit<Selectable<Tables['sightings']>, 'c
 }
 
 /** The contacts that a sighting would give today, less those it has given. An event counts once. */
-export function uncountedContacts(sighting: StoredSighting, matcher: Matcher): ThreatContact[] {
+export function uncountedContacts(
+  sighting: StoredSighting,
+  matcher: CompanyMatcher,
+): ThreatContact[] {
   const matching = matchingContacts(sighting, matcher)
   const counted = new Map(sighting.counted.map(({ adversary, events }) => [adversary, events]))
   let missing = sumOf(matching) - sumOf(sighting.counted)
@@ -26,21 +29,33 @@ export function uncountedContacts(sighting: StoredSighting, matcher: Matcher): T
   })
 }
 
-function matchingContacts(sighting: StoredSighting, matcher: Matcher): ThreatContact[] {
+function matchingContacts(sighting: StoredSighting, matcher: CompanyMatcher): ThreatContact[] {
+  const { destination } = sighting
+  const decidedByUrl = Object.entries(sighting.urls ?? {})
+    .map(([url, events]) => ({ url, events }))
+    .filter(
+      ({ url }) =>
+        matcher.isAllowed({ destination, url }) ||
+        matcher.match({ destination, url })?.kind === 'url',
+    )
   const answered = Object.entries(sighting.answers ?? {}).map(([set, events]) => ({
     answers: set.split(' '),
     events,
   }))
-  const unanswered = { answers: undefined, events: sighting.events - sumOf(answered) }
+  const unanswered = { events: sighting.events - sumOf(answered) }
+  // URLs and answers are two counts of the same events.
+  let left = sighting.events
 
-  return [...answered, unanswered].flatMap(({ answers, events }) => {
+  return [...decidedByUrl, ...answered, unanswered].flatMap(({ events: seen, ...observed }) => {
     const event = {
       time: sighting.first_at.getTime(),
       client: sighting.client,
       clientName: sighting.client_name ?? undefined,
-      destination: sighting.destination,
-      answers,
+      destination,
+      ...observed,
     }
+    const events = Math.min(seen, left)
+    left -= events
     const match = matcher.match(event)
     if (!match) return []
     return [{ collectorId: sighting.collector_id, event, match, events, foundAfterwards: true }]

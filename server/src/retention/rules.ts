@@ -45,6 +45,7 @@ export function retentionRules(companyId: number, cutoff: Date): Rule[] {
     { table: 'notifications', isOld: sql`notified_at < ${cutoff}` },
     { table: 'silences', isOld: sql`ended and notified_at < ${cutoff}` },
     { table: 'audit_entries', isOld: sql`created_at < ${cutoff}` },
+    { table: 'spambox_mails', isOld: sql`received_at < ${cutoff}` },
     { table: 'uploads', isOld: isSpentUpload },
     {
       table: 'collectors',

@@ -23,6 +23,11 @@ const ACTIONS: Record<string, Message> = {
   backup_code_used: msg('Backup code used'),
   backup_codes_replaced: msg('Backup codes replaced'),
 
+  indicator_added: msg('Indicator added'),
+  indicator_removed: msg('Indicator removed'),
+  allow_list_added: msg('Added to the allow-list'),
+  allow_list_removed: msg('Removed from the allow-list'),
+
   company_updated: msg('Company details changed'),
   collector_key_rotated: msg('Collector API key rotated'),
   appliance_key_rotated: msg('Appliance key rotated'),

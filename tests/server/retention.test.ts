@@ -1,0 +1,59 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import type { Tables } from '../../server/src/database/tables.ts'
+import { DAY } from '../../src/core/rules/wall-clock.ts'
+import { addAllowed } from '../../src/core/wire/intel.ts'
+import { createClock, startServer, type TestServer } from '../support/server.ts'
+import { createOffice, query } from '../support/traffic.ts'
+
+const clock = createClock()
+let server: TestServer
+beforeAll(async () => void (server = await startServer({ SONDE_RETENTION_DAYS: '30' }, { clock })))
+afterAll(() => server.stop())
+
+const rowsOf = <Table extends keyof Tables>(table: Table) =>
+  server.services.db.selectFrom(table).selectAll().execute()
+
+async function passDays(days: number) {
+  clock.advance(days * DAY)
+  await server.restart()
+  const due = [{ due_at: new Date(clock.now().getTime() + DAY) }]
+  await expect.poll(() => rowsOf('retention_schedule'), { timeout: 30_000 }).toEqual(due)
+  const jobs = server.services.db.selectFrom('jobs').select('id').where('kind', '=', 'retention')
+  await expect.poll(() => jobs.execute(), { timeout: 30_000 }).toEqual([])
+}
+
+test('old data goes, but not a fresh upload of it, an open incident or a list', async () => {
+  const office = await createOffice(server)
+  await office.upload('indicators', 'open.example\nclosed.example\n')
+  await office.upload(
+    'log',
+    'timestamp,client_ip,domain\n2019-01-01T00:00:00Z,10.0.0.9,old.example\n',
+  )
+  const many = Array.from({ length: 5100 }, (_, n) =>
+    query('a.example', undefined, { client: `10.1.${n >> 8}.${n & 255}` }),
+  )
+  await office.send([
+    ...many,
+    query('closed.example'),
+    query('open.example'),
+    query('open.example', '2025-01-01T00:00:00Z'),
+  ])
+  await office.call(addAllowed, { body: { entry: { value: 'closed.example' } } })
+
+  await passDays(29)
+  expect(await rowsOf('sightings')).toHaveLength(5104)
+  expect(await rowsOf('uploads')).toHaveLength(2)
+  expect(await rowsOf('incidents')).toHaveLength(2)
+
+  await office.send([query('recent.example', clock.now().toISOString())])
+  await passDays(3)
+  expect(await rowsOf('sightings')).toMatchObject([{ destination: 'recent.example' }])
+  expect(await rowsOf('client_counts')).toHaveLength(1)
+  expect(await rowsOf('day_counts')).toHaveLength(1)
+  expect(await rowsOf('incidents')).toMatchObject([{ adversary: 'open.example', contacts: 1 }])
+  expect(await rowsOf('uploads')).toMatchObject([{ kind: 'indicators' }])
+  expect(await rowsOf('collectors')).toHaveLength(2)
+  expect(await rowsOf('indicators')).toHaveLength(2)
+  expect(await rowsOf('notifications')).toEqual([])
+  expect(await rowsOf('audit_entries')).toEqual([])
+}, 120_000)
