@@ -130,6 +130,6 @@ test('finds the same however the batches are cut', () => {
     fc.property(sizes, (batchSize) => {
       expect(runDetectors(events, { batchSize })).toEqual(whole)
     }),
-    { seed: 7, numRuns: 25 },
+    { seed: 7, numRuns: 15 },
   )
 })

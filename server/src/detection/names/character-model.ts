@@ -23,6 +23,22 @@ function share(run: string): number {
   return total === 0 ? share(run.slice(1)) : count(run) / total
 }
 
+/** At most one entry for each run of up to three letters. */
+const knownBits = new Map<string, number>()
+
+function bitsOf(run: string): number {
+  let bits = knownBits.get(run)
+  if (bits === undefined) {
+    const likelihood =
+      WEIGHT.triple * share(run) +
+      WEIGHT.pair * share(run.slice(-2)) +
+      WEIGHT.single * share(run.slice(-1))
+    bits = Math.log2(likelihood * LETTERS)
+    knownBits.set(run, bits)
+  }
+  return bits
+}
+
 /**
  * Bits per character by which a label looks more like words than like chance. Names that people
  * choose score above zero, and random ones about minus one.
@@ -34,12 +50,7 @@ export function wordLikeness(label: string): number {
   for (const run of runs) {
     if (/^\d/.test(run)) continue
     for (let end = 1; end <= run.length; end += 1) {
-      const last = (length: number): string => run.slice(Math.max(0, end - length), end)
-      const likelihood =
-        WEIGHT.triple * share(last(3)) +
-        WEIGHT.pair * share(last(2)) +
-        WEIGHT.single * share(last(1))
-      bits += Math.log2(likelihood * LETTERS)
+      bits += bitsOf(run.slice(Math.max(0, end - 3), end))
     }
   }
   return bits / label.length
