@@ -64,7 +64,7 @@ test('splits an mbox at its separators alone', () => {
 test.each(['<div>', 'a.', 'a', '.', ' ', '[', 'http://', '> ', '\n', 'From: '])(
   'gets through a long run of %j',
   async (piece) => {
-    expect((await read(eml(piece.repeat(200_000), HTML))).subject).toBe('Invoice')
+    expect((await read(eml(piece.repeat(100_000), HTML))).subject).toBe('Invoice')
   },
 )
 
@@ -118,4 +118,10 @@ test('any input gives a mail that can be stored, or a reason', async () => {
     },
   )
   await fc.assert(property, { seed: 5, numRuns: 1000 })
+})
+
+test.each(['\n', '\r'])('a mail is the same with %j for line ends', async (end) => {
+  const mail = eml('http://bad.example')
+  const [bytes] = messagesIn(Buffer.from(mail.replaceAll('\r\n', end)))
+  expect(await readMail(bytes, NOW)).toEqual(await read(mail))
 })

@@ -90,6 +90,8 @@ test('matches senders and relays, but nothing that is allowed', async () => {
       company_id: box.companyId,
       kind: 'domain',
       value: 'phishing.sonde.test',
+      note: '',
+      created_by: 'Test Admin',
       created_at: new Date(),
     })
     .execute()
