@@ -8,7 +8,7 @@ import type { Series } from '../ingest/tables.ts'
 
 export interface DayCounts {
   day: number
-  series: Series
+  series: Series | 'Incidents'
   quarters: number[]
   sample: boolean
 }
@@ -59,7 +59,7 @@ export function distribute(
       const bucket = buckets[Math.max(0, bucketIndex(starts, quarter * QUARTER))]
       if (!bucket) return
       bucket[series] += events
-      if (series !== 'All') bucket.TotalThreats += events
+      if (series !== 'All' && series !== 'Incidents') bucket.TotalThreats += events
     })
   }
   return buckets

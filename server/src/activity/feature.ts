@@ -5,12 +5,21 @@ import type { Feature } from '../feature.ts'
 import { checkFields } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { distribute, readDayCounts, totalOf, type DayCounts } from './distribution.ts'
+import { readIncidentCounts } from './incident-counts.ts'
 import { readLabelledCounts } from './labelled-counts.ts'
 import { readRange } from './range.ts'
 import { timeZoneProblem } from './time-zone.ts'
 
-function readCounts(db: Database, companyId: number, range: TimeRange, labels?: string[] | null): Promise<DayCounts[]> {
-  return labels?.length ? readLabelledCounts(db, companyId, range, labels) : readDayCounts(db, companyId, range)
+async function readCounts(
+  db: Database,
+  companyId: number,
+  range: TimeRange,
+  labels?: string[] | null,
+): Promise<DayCounts[]> {
+  const events = labels?.length
+    ? readLabelledCounts(db, companyId, range, labels)
+    : readDayCounts(db, companyId, range)
+  return [...(await events), ...(await readIncidentCounts(db, companyId, range, labels))]
 }
 
 const activity = route(

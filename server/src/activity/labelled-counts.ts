@@ -5,7 +5,7 @@ import { quarterOf, QUARTERS_A_DAY } from '../ingest/quarters.ts'
 import { labelFilter } from '../labels/membership.ts'
 import type { DayCounts } from './distribution.ts'
 
-type Row = Omit<DayCounts, 'quarters'> & { counts: Record<number, number> }
+export type SparseCounts = Omit<DayCounts, 'quarters'> & { counts: Record<number, number> }
 
 /** The daily roll-up knows no clients, so a label's counts are added up from theirs. */
 export async function readLabelledCounts(
@@ -20,7 +20,7 @@ export async function readLabelledCounts(
     and quarter between ${quarterOf(range.from)} and ${quarterOf(range.to - 1)}
     and ${await labelFilter(db, companyId, labels)}
   `
-  const { rows } = await sql<Row>`
+  const { rows } = await sql<SparseCounts>`
     with counted as (
       select quarter, series, sum(events) as events, collector_id in (
         select id from collectors where company_id = ${companyId} and kind = 'sample'
@@ -36,6 +36,10 @@ export async function readLabelledCounts(
       json_object_agg(quarter % ${QUARTERS_A_DAY}::int, events) as counts
     from counted group by 1, series, sample
   `.execute(db)
+  return spreadCounts(rows)
+}
+
+export function spreadCounts(rows: SparseCounts[]): DayCounts[] {
   return rows.map(({ counts, ...row }) => ({
     ...row,
     quarters: Array.from({ length: QUARTERS_A_DAY }, (_, position) => counts[position] ?? 0),

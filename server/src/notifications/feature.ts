@@ -4,15 +4,17 @@ import { listNotifications, markNotifications } from '../../../src/core/wire/not
 import type { Feature } from '../feature.ts'
 import { pagedReply, pageWindow } from '../http/paging.ts'
 import { route } from '../http/route.ts'
+import { readerOf } from '../incidents/reader.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
 import { repeat } from '../ingest/repeat.ts'
 import { countNotifications, readNotifications } from './list.ts'
 import { noteRecoveries, notifyOfSilences } from './silence.ts'
 
-const list = route(listNotifications, { access: 'user' }, async ({ services, company, query }) => {
+const list = route(listNotifications, { access: 'user' }, async (call) => {
+  const { services, company, query } = call
   const read = query.state && query.state === 'read'
   const count = await countNotifications(services.db, company.id, read)
-  const page = await readNotifications(services.db, company.id, { ...pageWindow(query), read })
+  const page = await readNotifications(await readerOf(call), { ...pageWindow(query), read })
   return pagedReply(query, count, page)
 })
 
@@ -22,12 +24,12 @@ const mark = route(markNotifications, { access: 'user' }, async ({ services, com
   await withCompanyLock(services.db, company.id, async (db) => {
     for (const table of ['notifications', 'silences'] as const) {
       await db
-      .updateTable(table)
-      .set({ read })
-      .where('company_id', '=', company.id)
-      .where('read', '<>', read)
-      .$if(ids !== undefined, (query) => query.where(sql<boolean>`id::text = any(${ids})`))
-      .execute()
+        .updateTable(table)
+        .set({ read })
+        .where('company_id', '=', company.id)
+        .where('read', '<>', read)
+        .$if(ids !== undefined, (query) => query.where(sql<boolean>`id::text = any(${ids})`))
+        .execute()
     }
   })
   services.live.publish(company.id, ['notifications'])

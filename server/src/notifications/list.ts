@@ -1,6 +1,12 @@
 import { sql, type RawBuilder } from 'kysely'
-import type { Notification, SilenceNotification, ThreatNotification } from '../../../src/core/wire/notifications.ts'
+import type {
+  Notification,
+  SilenceNotification,
+  ThreatNotification,
+} from '../../../src/core/wire/notifications.ts'
 import type { Database } from '../database/tables.ts'
+import { shownAdversary, type Reader } from '../incidents/reader.ts'
+import type { IncidentRow } from '../incidents/tables.ts'
 
 interface Window {
   limit: number
@@ -15,7 +21,7 @@ function everyKind(companyId: number, read?: boolean): RawBuilder<unknown> {
   const states = read === undefined ? [true, false] : [read]
   return sql`(
     select id, position, (
-      select max(at) from contacts
+      select last_at from incidents
       where (company_id, adversary, sample) = (raised.company_id, raised.adversary, raised.sample)
     ) as shown_at
     from notifications as raised where company_id = ${companyId} and read = any(${states})
@@ -35,32 +41,47 @@ export async function countNotifications(
   return rows[0]?.count ?? 0
 }
 
-async function readThreats(db: Database, companyId: number, ids: string[]): Promise<ThreatNotification[]> {
-  const itsContacts = sql`
-    contacts where company_id = ${companyId}
-      and adversary = raised.adversary and sample = raised.sample
-  `
-  const { rows } = await sql<Dated<ThreatNotification, 'contacted_at' | 'notified_at'>>`
-    select 'threat' as kind, raised.id, raised.adversary, raised.sample, raised.notified_at,
-      raised.read, latest.*, totals.*
-    from notifications as raised, lateral (
-      select threat_type, destination, client, client_name, at as contacted_at, test
-      from ${itsContacts} order by at desc limit 1
-    ) as latest, lateral (
-      select sum(events) as contacts, count(distinct client) as clients,
-        bool_and(found_afterwards) as found_afterwards
-      from ${itsContacts}
-    ) as totals
-    where raised.company_id = ${companyId} and raised.id = any(${ids}::uuid[])
-  `.execute(db)
-  return rows.map((row) => ({
-    ...row,
-    contacted_at: row.contacted_at.toISOString(),
-    notified_at: row.notified_at.toISOString(),
-  }))
+type ThreatRow = Dated<ThreatNotification, 'contacted_at' | 'notified_at'> &
+  Pick<IncidentRow, 'names_endpoint' | 'confirmed'>
+
+async function readThreats(reader: Reader, ids: string[]): Promise<ThreatNotification[]> {
+  const { rows } = await sql<ThreatRow>`
+    select 'threat' as kind, raised.id, incidents.id as incident_id, adversary, sample, notified_at,
+      read, threat_type, severity, test, contacts, found_afterwards, names_endpoint,
+      last_at as contacted_at, latest.*, (
+        select count(distinct client) from incident_endpoints
+        where (company_id, incident_id) = (incidents.company_id, incidents.id)
+      ) as clients
+    from notifications as raised join incidents using (company_id, adversary, sample), lateral (
+      select destination, client, client_name, confirmed from findings
+      where (company_id, adversary, sample) = (raised.company_id, raised.adversary, raised.sample)
+      order by at desc limit 1
+    ) as latest
+    where company_id = ${reader.companyId} and raised.id = any(${ids}::uuid[])
+  `.execute(reader.db)
+  return rows.map(({ names_endpoint, confirmed, ...row }) => {
+    const adversary = shownAdversary(reader, { ...row, names_endpoint })
+    // A detector's destination, such as a scan's target, may be one of the company's machines.
+    const anonymous = {
+      client: null,
+      client_name: null,
+      destination: confirmed ? row.destination : adversary,
+    }
+    return {
+      ...row,
+      ...(reader.seesEndpoints ? {} : anonymous),
+      adversary,
+      contacted_at: row.contacted_at.toISOString(),
+      notified_at: row.notified_at.toISOString(),
+    }
+  })
 }
 
-async function readSilences(db: Database, companyId: number, ids: string[]): Promise<SilenceNotification[]> {
+async function readSilences(
+  db: Database,
+  companyId: number,
+  ids: string[],
+): Promise<SilenceNotification[]> {
   const { rows } = await sql<Dated<SilenceNotification, 'silent_since' | 'notified_at'>>`
     select 'silence' as kind, silences.id, collector_id, name as collector_name,
       silent_since, notified_at, ended, read
@@ -76,18 +97,15 @@ async function readSilences(db: Database, companyId: number, ids: string[]): Pro
 }
 
 export async function readNotifications(
-  db: Database,
-  companyId: number,
+  reader: Reader,
   { limit, offset, read }: Window,
 ): Promise<Notification[]> {
+  const { db, companyId } = reader
   const { rows } = await sql<{ id: string }>`
     select id from ${everyKind(companyId, read)}
     order by shown_at desc, position desc, id limit ${limit} offset ${offset}
   `.execute(db)
   const ids = rows.map(({ id }) => id)
-  const page = [
-    ...(await readThreats(db, companyId, ids)),
-    ...(await readSilences(db, companyId, ids)),
-  ]
+  const page = [...(await readThreats(reader, ids)), ...(await readSilences(db, companyId, ids))]
   return page.sort((one, other) => ids.indexOf(one.id) - ids.indexOf(other.id))
 }

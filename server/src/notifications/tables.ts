@@ -1,6 +1,6 @@
 import type { Generated } from 'kysely'
 
-/** What a notification says is read from the contacts, so it stays true when some are removed. */
+/** One for each incident. What it says is read from the incident, so it stays true. */
 interface NotificationsTable {
   company_id: number
   id: Generated<string>

@@ -1,25 +1,28 @@
 import { boolean, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
-import { CONTACT_TYPES } from '../rules/threats.ts'
+import { SEVERITIES } from '../rules/incidents.ts'
+import { THREAT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
 import { either, list, paged, text } from './shapes.ts'
 
-/** One for each adversary, however many contacts it has had. */
+/** One for each incident, however many contacts it has had. */
 const threat = type({
   kind: enums(['threat']),
   id: string(),
-  threat_type: enums(CONTACT_TYPES),
-  /** The value of the indicator that matched. */
+  incident_id: string(),
+  severity: enums(SEVERITIES),
+  threat_type: enums(THREAT_TYPES),
   adversary: string(),
   /** These four describe the latest contact. */
   destination: string(),
-  client: string(),
+  /** Null where no machine is involved, or the tier has no endpoint detail. */
+  client: nullable(string()),
   client_name: nullable(string()),
   contacted_at: string(),
   contacts: integer(),
   /** How many machines made them. */
   clients: integer(),
-  /** When Sonde raised it. A repeated test name raises it again. */
+  /** When Sonde raised it. A reopening or a repeated test name raises it again. */
   notified_at: string(),
   test: boolean(),
   sample: boolean(),

@@ -1,10 +1,10 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { createNow } from '../../core/dashboard/now.ts'
-import { plural } from '../../core/i18n/message.ts'
+import { msg, plural, type Message } from '../../core/i18n/message.ts'
 import { NOTIFICATION_TITLES } from '../../core/notifications/notifications.ts'
 import { defang } from '../../core/rules/defang.ts'
-import { displayGroupOf } from '../../core/rules/threats.ts'
+import { displayGroupOf, isContactType } from '../../core/rules/threats.ts'
 import { formatRelativeTime } from '../../core/rules/time-formats.ts'
 import { DATASET_NAMES } from '../../core/timeline/datasets.ts'
 import type { ThreatNotification } from '../../core/wire/notifications.ts'
@@ -15,22 +15,43 @@ import { THREAT_COLORS } from '../kit/theme/tones.ts'
 import { NotificationCard } from '../notification-card/card.tsx'
 import type { NotificationBadge } from '../notification-card/definition.ts'
 
+function summaryOf({
+  threat_type,
+  contacts: count,
+  client,
+  client_name,
+  clients,
+}: ThreatNotification): Message {
+  if (threat_type === 'Unusual Login') {
+    return plural(count, { one: '# unusual sign-in', other: '# unusual sign-ins' })
+  }
+  if (clients === 0) return msg('No machine has been seen contacting it')
+  const contacts = plural(count, { one: '# contact', other: '# contacts' })
+  if (client === null) {
+    const machine = plural(clients, { one: '# machine', other: '# machines' })
+    return msg('{contacts} from {machine}', { contacts, machine })
+  }
+  const machine = client_name ? `${client_name} (${client})` : client
+  return clients > 1
+    ? msg('{contacts} from {clients} machines, most recently {machine}', {
+        contacts,
+        clients,
+        machine,
+      })
+    : msg('{contacts} from {machine}', { contacts, machine })
+}
+
 export function ThreatCard({ threat }: { threat: ThreatNotification }): ReactElement {
   const t = useTranslate()
   const now = useStore(useSession().shared(createNow))
-  const group = displayGroupOf(threat.threat_type)
-  const badges: NotificationBadge[] = [
-    { label: t(DATASET_NAMES[group]), dot: THREAT_COLORS[group] },
-  ]
+  const group = isContactType(threat.threat_type) && displayGroupOf(threat.threat_type)
+  const badges: NotificationBadge[] = group
+    ? [{ label: t(DATASET_NAMES[group]), dot: THREAT_COLORS[group] }]
+    : []
   if (threat.test) badges.push({ label: t('Test'), tone: 'info' })
   if (threat.sample) badges.push({ label: t('Sample'), tone: 'accent' })
   if (threat.found_afterwards) badges.push({ label: t('Found in earlier traffic') })
 
-  const values = {
-    machine: threat.client_name ? `${threat.client_name} (${threat.client})` : threat.client,
-    contacts: plural(threat.contacts, { one: '# contact', other: '# contacts' }),
-    clients: threat.clients,
-  }
   return (
     <NotificationCard
       id={threat.id}
@@ -43,9 +64,7 @@ export function ThreatCard({ threat }: { threat: ThreatNotification }): ReactEle
         {defang(threat.destination)}
       </code>
       <Text muted small>
-        {threat.clients > 1
-          ? t('{contacts} from {clients} machines, most recently {machine}', values)
-          : t('{contacts} from {machine}', values)}
+        {t(summaryOf(threat))}
       </Text>
     </NotificationCard>
   )

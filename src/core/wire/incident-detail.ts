@@ -1,0 +1,81 @@
+import {
+  array,
+  boolean,
+  enums,
+  integer,
+  nullable,
+  optional,
+  string,
+  type,
+  unknown,
+  type Infer,
+} from 'superstruct'
+import { THREAT_TYPES } from '../rules/threats.ts'
+import { endpoint } from './endpoint.ts'
+import { incident, incidentEndpoint, MAX_NOTE_LENGTH } from './incidents.ts'
+import { pageFields } from './paging.ts'
+import { dictionary, paged, text } from './shapes.ts'
+
+const evidence = type({
+  kind: string(),
+  threat_type: enums(THREAT_TYPES),
+  /** Why the finding was made, in the caller's language. */
+  reason: string(),
+  facts: dictionary(unknown()),
+  at: string(),
+  client: nullable(string()),
+  destination: nullable(string()),
+  confirmed: boolean(),
+  found_afterwards: boolean(),
+})
+
+const historyEntry = type({
+  id: integer(),
+  at: string(),
+  action: enums(['opened', 'reopened', 'muted', 'closed', 'commented']),
+  /** Null where Sonde did it. */
+  actor: nullable(string()),
+  /** The comment or the reason. */
+  text: nullable(string()),
+})
+
+const detail = type({
+  incident,
+  /** The latest finding of each kind, source and endpoint. */
+  evidence: array(evidence),
+  /** From the first contact to the last; `datetime` is a bucket's first instant. */
+  timeline: array(type({ datetime: string(), count: integer() })),
+})
+
+export type IncidentDetail = Infer<typeof detail>
+export type IncidentEvidence = Infer<typeof evidence>
+export type IncidentHistoryEntry = Infer<typeof historyEntry>
+
+export const getIncident = endpoint({
+  method: 'GET',
+  path: '/companies/:companyId/incidents/:incidentUuid',
+  query: type({ timezone: optional(text(64)) }),
+  reply: detail,
+})
+
+export const listIncidentEndpoints = endpoint({
+  method: 'GET',
+  path: '/companies/:companyId/incidents/:incidentUuid/endpoints',
+  query: type(pageFields),
+  reply: paged(incidentEndpoint),
+})
+
+/** Comments and changes of state, newest first. */
+export const listIncidentHistory = endpoint({
+  method: 'GET',
+  path: '/companies/:companyId/incidents/:incidentUuid/history',
+  query: type(pageFields),
+  reply: paged(historyEntry),
+})
+
+export const commentOnIncident = endpoint({
+  method: 'POST',
+  path: '/companies/:companyId/incidents/:incidentUuid/comments',
+  body: type({ text: text(MAX_NOTE_LENGTH) }),
+  reply: historyEntry,
+})

@@ -1,0 +1,112 @@
+import {
+  array,
+  boolean,
+  enums,
+  integer,
+  nullable,
+  optional,
+  string,
+  type,
+  type Infer,
+} from 'superstruct'
+import { INCIDENT_STATES, SEVERITIES } from '../rules/incidents.ts'
+import { THREAT_TYPES } from '../rules/threats.ts'
+import { endpoint } from './endpoint.ts'
+import { MAX_PAGE_SIZE, pageFields } from './paging.ts'
+import { dictionary, instant, list, paged, text } from './shapes.ts'
+
+export const MAX_NOTE_LENGTH = 4000
+
+export const incidentEndpoint = type({
+  client: string(),
+  name: nullable(string()),
+  /** The most relevant first. */
+  labels: array(type({ id: string(), name: string(), relevance: integer() })),
+  contacts: integer(),
+  first_contact_at: string(),
+  last_contact_at: string(),
+})
+
+export const incident = type({
+  id: string(),
+  adversary: string(),
+  /** The most serious of `threat_types`. */
+  threat_type: enums(THREAT_TYPES),
+  threat_types: array(enums(THREAT_TYPES)),
+  severity: enums(SEVERITIES),
+  state: enums(INCIDENT_STATES),
+  state_reason: nullable(string()),
+  contacts: integer(),
+  first_contact_at: string(),
+  last_contact_at: string(),
+  opened_at: string(),
+  endpoint_count: integer(),
+  /** Those with the most contacts. Null on a tier without endpoint detail. */
+  endpoints: nullable(array(incidentEndpoint)),
+  /** An indicator matched. False for a detector's finding. */
+  confirmed: boolean(),
+  found_afterwards: boolean(),
+  test: boolean(),
+  sample: boolean(),
+})
+
+/** An incident must pass each filter that is given, and any one value of a list. */
+const filters = {
+  states: optional(list(enums(INCIDENT_STATES), 20)),
+  types: optional(list(enums(THREAT_TYPES), 20)),
+  severities: optional(list(enums(SEVERITIES), 20)),
+  labels: optional(nullable(list(text(64), 100))),
+  from: optional(instant()),
+  to: optional(instant()),
+  /** What must fall in the range: by default, any contact. */
+  range_of: optional(enums(['any_contact', 'first_contact'])),
+  /** An address, a CIDR range or a part of a machine's name. */
+  client: optional(text(255)),
+  /** A part of the adversary, which may be defanged. */
+  text: optional(text(800)),
+}
+
+const order = optional(enums(['last_contact', 'first_contact', 'severity', 'contacts']))
+const selection = type({ ...filters, order })
+
+export type Incident = Infer<typeof incident>
+export type IncidentEndpoint = Infer<typeof incidentEndpoint>
+export type IncidentSelection = Infer<typeof selection>
+
+export const listIncidents = endpoint({
+  method: 'POST',
+  path: '/data-api/companies/:companyUuid/incidents',
+  body: type({ ...filters, order, ...pageFields }),
+  reply: paged(incident),
+})
+
+export const countIncidents = endpoint({
+  method: 'POST',
+  path: '/data-api/companies/:companyUuid/incident-counts',
+  body: type(filters),
+  reply: type({
+    total: integer(),
+    states: dictionary(integer()),
+    types: dictionary(integer()),
+    severities: dictionary(integer()),
+  }),
+})
+
+export const exportIncidents = endpoint({
+  method: 'POST',
+  path: '/data-api/companies/:companyUuid/incident-export',
+  body: selection,
+  reply: type({ file_name: string(), csv: string() }),
+})
+
+/** Muting needs a reason. */
+export const setIncidentStates = endpoint({
+  method: 'PATCH',
+  path: '/companies/:companyId/incidents',
+  body: type({
+    ids: list(text(36), MAX_PAGE_SIZE),
+    state: enums(INCIDENT_STATES),
+    reason: optional(text(MAX_NOTE_LENGTH)),
+  }),
+  reply: type({ changed: integer() }),
+})
