@@ -23,10 +23,13 @@ const OTHER_CONTAINERS = {
 }
 
 /** The stream's first bytes in hexadecimal, and the whole stream again. */
-export async function peek(bytes: Bytes): Promise<{ head: string; whole: Bytes }> {
+export async function peek(
+  bytes: Bytes,
+  size = HEAD_BYTES,
+): Promise<{ head: string; whole: Bytes }> {
   const iterator = bytes[Symbol.asyncIterator]()
   let start = Buffer.alloc(0)
-  while (start.length < HEAD_BYTES) {
+  while (start.length < size) {
     const next = await iterator.next()
     if (next.done) break
     start = Buffer.concat([start, next.value])
@@ -43,7 +46,7 @@ export async function peek(bytes: Bytes): Promise<{ head: string; whole: Bytes }
     }
   }
 
-  return { head: start.toString('hex', 0, HEAD_BYTES), whole: replay() }
+  return { head: start.toString('hex', 0, size), whole: replay() }
 }
 
 /** The file's content, out of its gzip wrapping if it has one. */

@@ -1,6 +1,6 @@
 import { msg } from '../../../../../src/core/i18n/message.ts'
 import type { ContactType } from '../../../../../src/core/rules/threats.ts'
-import type { Bytes } from '../../../formats/unpack.ts'
+import { peek, type Bytes } from '../../../formats/unpack.ts'
 import { UnreadableFile } from '../../../formats/unreadable-file.ts'
 import type { Entries } from '../../list-format.ts'
 import { misp } from './misp.ts'
@@ -15,24 +15,8 @@ const JSON_START = /^\s*(?:\{|\[\s*[{\]])/
 
 /** Whether unpacked content is JSON, and the whole content again. */
 export async function sniffJson(content: Bytes): Promise<{ isJson: boolean; whole: Bytes }> {
-  const iterator = content[Symbol.asyncIterator]()
-  let start = Buffer.alloc(0)
-  while (start.length < SNIFFED_BYTES) {
-    const next = await iterator.next()
-    if (next.done) break
-    start = Buffer.concat([start, next.value])
-  }
-
-  async function* replay(): Bytes {
-    try {
-      yield start
-      yield* { [Symbol.asyncIterator]: () => iterator }
-    } finally {
-      await iterator.return?.()
-    }
-  }
-
-  return { isJson: JSON_START.test(start.toString('utf8', 0, SNIFFED_BYTES)), whole: replay() }
+  const { head, whole } = await peek(content, SNIFFED_BYTES)
+  return { isJson: JSON_START.test(Buffer.from(head, 'hex').toString()), whole }
 }
 
 /** One document, or one a line. */
