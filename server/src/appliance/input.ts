@@ -1,5 +1,6 @@
 import type { NetworkEvent } from '../ingest/event.ts'
 import type { BatchNotes } from './batches.ts'
+import type { Blocks } from './blocking.ts'
 import type { Findings } from './findings.ts'
 import type { Bookmark } from './spool.ts'
 
@@ -16,6 +17,8 @@ export interface Intake {
 
 export interface InputContext extends Intake {
   timeZone(): string
+  /** Starts to follow Autopilot's rules, which only a resolver needs. */
+  startBlocking(): Promise<Blocks>
   /** Prints a problem, but the same one at most once a minute. */
   warn: (line: string) => void
   stopping: AbortSignal

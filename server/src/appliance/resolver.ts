@@ -35,6 +35,7 @@ export async function startLanResolver(
     )
   }
   const served = new Map<string, boolean>()
+  const blocks = await context.startBlocking()
 
   const listener = await startResolver<true>({
     address: at,
@@ -46,6 +47,7 @@ export async function startLanResolver(
         return served.get(source) || undefined
       },
       intercept: ({ client, query }) => client && answerTestZone(query),
+      blocks: (_client, name, targets) => blocks(name, targets),
       record: (_client, asked, outcome) => context.add([eventOf(asked, outcome, Date.now())]),
       count(problem, client) {
         if (problem === 'unanswered') context.warn('No DNS upstream answers. Check --upstream.')

@@ -6,10 +6,11 @@ import { excerpt } from '../formats/tally.ts'
 import type { Log } from '../services.ts'
 import { prepareDataFolder } from '../settings/data-folder.ts'
 import { StartupError } from '../startup-error.ts'
+import { startBlocking } from './blocking.ts'
 import { startDelivery } from './delivery.ts'
 import { heartbeatOf } from './heartbeat.ts'
 import { openIdentity } from './identity.ts'
-import type { Input } from './input.ts'
+import type { Input, InputContext } from './input.ts'
 import { startInputs } from './inputs.ts'
 import { startIntake } from './intake.ts'
 import type { ApplianceOptions } from './options.ts'
@@ -74,7 +75,14 @@ async function collect(
   const intake = startIntake(spool, warn, stopping.signal)
   const delivery = startDelivery(spool, link, warn)
   const timeZone = (): string => identity.configuration().time_zone
-  const context = { ...intake, warn, timeZone, stopping: stopping.signal }
+  const path = join(options.folder, spoolName, 'block-rules.json')
+  const context: InputContext = {
+    ...intake,
+    warn,
+    timeZone,
+    stopping: stopping.signal,
+    startBlocking: () => startBlocking({ path, identity, warn, stopping: stopping.signal }),
+  }
   let beating: Promise<void> | undefined
   let isReadToEnd = false
   try {

@@ -35,6 +35,8 @@ export interface Policy<Client> {
   identify(source: string): Client | undefined
   /** Answers in place of the upstream. It sees the queries of unknown sources too. */
   intercept(asked: Asked<Client>): LocalAnswer | Promise<LocalAnswer> | undefined
+  /** Asked before the upstream, and again with the targets of its answer, cached or not. */
+  blocks?(client: Client, name: string, targets?: string[]): boolean
   /** Hears of each query that was answered for a client, after the reply has left. */
   record(client: Client, asked: Asked<Client>, outcome: Outcome): void
   count(problem: Problem, client: Client | undefined): void
@@ -70,12 +72,23 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
     if (asked.client) policy.record(asked.client, asked, answer)
   }
 
+  /** With no SOA, the reply is not cached, so lifting a block takes effect at once. */
+  function block(asked: Asked<Client>, client: Client, reply: Reply, targets?: string[]): void {
+    reply(localReply(asked.query, { responseCode: 'NXDOMAIN' }))
+    // Not recorded as NXDOMAIN, which a detector would take for a name that does not exist.
+    policy.record(client, asked, { responseCode: 'BLOCKED', targets })
+  }
+
   function forward(asked: Asked<Client>, client: Client, reply: Reply): void {
     const { query, transport } = asked
+    if (policy.blocks?.(client, query.name)) return block(asked, client, reply)
     forwarder.resolve(query, (answer) => {
       if (!answer) {
         policy.count('unanswered', client)
         return answerLocally(asked, { responseCode: 'SERVFAIL' }, reply)
+      }
+      if (policy.blocks?.(client, query.name, answer.targets)) {
+        return block(asked, client, reply, answer.targets)
       }
       if (transport === 'udp' && answer.packet.length > (query.edns?.udpBytes ?? PLAIN_UDP_BYTES)) {
         // Not recorded: the client asks again over TCP, and the look-up counts once.

@@ -3,7 +3,7 @@ import type { Services } from '../services.ts'
 import type { GatewayKey } from './claims.ts'
 import { contains } from './networks.ts'
 
-const CHANNEL = 'gateway-addresses'
+export const ADDRESSES_CHANNEL = 'gateway-addresses'
 
 /** Catches what no message announces, such as a deleted company, and retries a failed load. */
 const RELOAD_MS = 30_000
@@ -55,7 +55,7 @@ export function gatewayDirectory(services: Services): Directory {
       return claim && contains(claim.network, source) ? claim.gateway : undefined
     },
     start() {
-      const unsubscribe = services.bus.subscribe(CHANNEL, reload, reload)
+      const unsubscribe = services.bus.subscribe(ADDRESSES_CHANNEL, reload, reload)
       const timer = setInterval(reload, RELOAD_MS).unref()
       services.onStop(() => {
         unsubscribe()
@@ -66,7 +66,7 @@ export function gatewayDirectory(services: Services): Directory {
       return latest
     },
     async announce(companyId) {
-      services.bus.publish(CHANNEL, '')
+      services.bus.publish(ADDRESSES_CHANNEL, '')
       await latest
       services.live.publish(companyId, ['collectors'])
     },

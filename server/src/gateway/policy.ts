@@ -1,3 +1,4 @@
+import { gatewayBlocking } from '../autopilot/gateway-blocking.ts'
 import { eventOf } from '../dns/event.ts'
 import type { LocalAnswer } from '../dns/packets.ts'
 import type { Policy } from '../dns/resolver.ts'
@@ -16,6 +17,7 @@ export function gatewayPolicy(
   problems: ProblemLog,
 ): Policy<GatewayKey> {
   const directory = services.use(gatewayDirectory)
+  const blocking = services.use(gatewayBlocking)
 
   async function prove(gateway: GatewayKey, name: string): Promise<LocalAnswer> {
     if (!(await proveClaim(services.db, gateway, name))) return REFUSED
@@ -31,6 +33,7 @@ export function gatewayPolicy(
       const claimant = transport === 'tcp' && directory.claimant(query.name, source)
       return claimant ? prove(claimant, query.name) : REFUSED
     },
+    blocks: ({ companyId }, name, targets) => blocking.blocks(companyId, name, targets),
     record(gateway, asked, outcome) {
       if (asked.query.name.endsWith(PROOF_SUFFIX)) return
       recorder.add(gateway, eventOf(asked, outcome, services.clock.now().getTime()))

@@ -1,3 +1,4 @@
+import { gatewayBlocking } from '../autopilot/gateway-blocking.ts'
 import { startResolver } from '../dns/resolver.ts'
 import { formatSocketAddress, type SocketAddress } from '../dns/socket-address.ts'
 import type { Services } from '../services.ts'
@@ -45,6 +46,7 @@ export function gatewayServer(services: Services): GatewayServer {
 
   async function start(): Promise<void> {
     await services.use(gatewayDirectory).start()
+    await services.use(gatewayBlocking).start()
     const problems = createProblemLog(log)
     const recorder = createRecorder(createRecordStore(services, problems.error))
     const resolver = await startResolver({

@@ -44,6 +44,16 @@ const ACTIONS: Record<string, Message> = {
   upgrade_request_withdrawn: msg('Upgrade request withdrawn'),
   subscription_linked: msg('Marketplace subscription linked'),
 
+  alerts_changed: msg('Mail alerts changed'),
+  webhook_created: msg('Webhook created'),
+  webhook_updated: msg('Webhook changed'),
+  webhook_deleted: msg('Webhook deleted'),
+  webhook_secret_rotated: msg('Webhook secret rotated'),
+  autopilot_turned_on: msg('Autopilot turned on'),
+  autopilot_turned_off: msg('Autopilot turned off'),
+  block_list_rotated: msg('New block list address made'),
+  block_list_deleted: msg('Block list address deleted'),
+
   sso_domain_added: msg('Mail domain added'),
   sso_domain_removed: msg('Mail domain removed'),
   sso_domain_verified: msg('Mail domain verified'),

@@ -16,6 +16,7 @@ export type Topic =
   | 'spambox'
   | 'uploads'
   | 'users'
+  | 'webhooks'
 
 /** Subscribing again with the same id replaces the subscription, as after a token refresh. */
 export const liveRequest = union([

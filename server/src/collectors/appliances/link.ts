@@ -25,7 +25,7 @@ interface Admitted {
   configuration: wire.ApplianceConfiguration
 }
 
-async function admitAppliance(call: Call, key = call.bearer ?? ''): Promise<Admitted> {
+export async function admitAppliance(call: Call, key = call.bearer ?? ''): Promise<Admitted> {
   const found = await call.services.db
     .selectFrom('appliances')
     .innerJoin('companies', 'companies.id', 'appliances.company_id')

@@ -1,0 +1,72 @@
+import { sql } from 'kysely'
+import { msg } from '../../../src/core/i18n/message.ts'
+import type { UserRow } from '../accounts/tables.ts'
+import type { Database } from '../database/tables.ts'
+import type { IncidentChange } from '../incidents/tables.ts'
+import { mailer } from '../mail/mailer.ts'
+import type { Services } from '../services.ts'
+import { reaches, summarise } from './summary.ts'
+import { capWording, incidentWording } from './wording.ts'
+
+export const HOURLY_CAP = 20
+const HOUR_MS = 3_600_000
+
+/** An address that nobody has confirmed may be a stranger's, so it gets no alert. */
+export function usersAmong(
+  db: Database,
+  companyId: number,
+  ids: number[],
+): Promise<Pick<UserRow, 'id' | 'email' | 'language'>[]> {
+  return db
+    .selectFrom('users')
+    .select(['id', 'email', 'language'])
+    .where('company_id', '=', companyId)
+    .where(sql<boolean>`id = any(${ids}::int[])`)
+    .where('confirmed_at', 'is not', null)
+    .orderBy('id')
+    .execute()
+}
+
+/** Counts an incident, and gives its place in the current hour. */
+async function countInHour(db: Database, companyId: number, now: Date): Promise<number> {
+  const running = sql`hour_ends_at > ${now}`
+  const nextEnd = new Date(now.getTime() + HOUR_MS)
+  const { hour_count } = await db
+    .updateTable('alert_settings')
+    .set({
+      hour_count: sql`case when ${running} then hour_count + 1 else 1 end`,
+      hour_ends_at: sql`case when ${running} then hour_ends_at else ${nextEnd} end`,
+    })
+    .where('company_id', '=', companyId)
+    .returning('hour_count')
+    .executeTakeFirstOrThrow()
+  return hour_count
+}
+
+export async function queueMails(
+  db: Database,
+  services: Services,
+  change: IncidentChange,
+): Promise<void> {
+  const { companyId, incident } = change
+  if (incident.sample) return
+  const settings = await db
+    .selectFrom('alert_settings')
+    .selectAll()
+    .where('company_id', '=', companyId)
+    .executeTakeFirst()
+  if (!settings?.recipients.length || !reaches(incident, settings.lowest_severity)) return
+  const place = await countInHour(db, companyId, services.clock.now())
+  if (place > HOURLY_CAP + 1) return
+
+  const summary = await summarise(db, services, incident)
+  const { brand, send } = services.use(mailer)
+  const mail = {
+    ...(place > HOURLY_CAP ? capWording(HOURLY_CAP, summary) : incidentWording(change, summary)),
+    action: { label: msg('Open {brand}', { brand }), url: `${services.settings.publicUrl}/` },
+    notes: [msg('An admin of your company chose you to receive these alerts.')],
+  }
+  for (const { email, language } of await usersAmong(db, companyId, settings.recipients)) {
+    await send(db, { ...mail, to: email, language })
+  }
+}

@@ -1,0 +1,10 @@
+import type { Feature } from '../feature.ts'
+import { jobQueue } from '../jobs/queue.ts'
+import { queueEvents, webhookJob } from './queue-events.ts'
+import { routes } from './routes.ts'
+
+export const feature: Feature = {
+  routes,
+  onIncident: queueEvents,
+  start: (services) => services.use(jobQueue).work(webhookJob),
+}

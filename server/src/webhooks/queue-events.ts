@@ -1,0 +1,75 @@
+import { reaches, summarise, type Summary } from '../alerts/summary.ts'
+import type { Database } from '../database/tables.ts'
+import { translate } from '../http/translation.ts'
+import type { IncidentChange } from '../incidents/tables.ts'
+import { Hopeless, type JobKind } from '../jobs/kind.ts'
+import { jobQueue } from '../jobs/queue.ts'
+import type { Services } from '../services.ts'
+import { deliver, findWebhook } from './delivery.ts'
+
+const GONE = 410
+
+export const webhookJob: JobKind<{ companyId: number; webhookId: number; body: string }> = {
+  name: 'webhook',
+  concurrency: 8,
+  timeoutMs: 30_000,
+  // About a day.
+  maxAttempts: 35,
+
+  async run({ companyId, webhookId, body }, { services, jobId, signal }) {
+    const webhook = await findWebhook(services.db, companyId, webhookId)
+    if (!webhook?.enabled) return
+    const { status, problem } = await deliver(services, webhook, { id: jobId, body, signal })
+    if (!problem) return
+    const cause = `Webhook ${webhookId}: ${translate('en', problem)}`
+    throw status === GONE ? new Hopeless(cause) : new Error(cause)
+  },
+}
+
+function eventBody({ incident, change }: IncidentChange, summary: Summary, now: Date): string {
+  const { company, adversary, endpoints } = summary
+  const { id, threat_type, severity, confirmed, found_afterwards, test, contacts } = incident
+  return JSON.stringify({
+    type: `incident.${change}`,
+    timestamp: now,
+    data: {
+      company: { id: company.id, uuid: company.uuid, name: company.name },
+      incident: {
+        id,
+        adversary,
+        threat_type,
+        severity,
+        confirmed,
+        found_afterwards,
+        test,
+        contacts,
+        first_at: incident.first_at,
+        last_at: incident.last_at,
+        endpoints,
+      },
+    },
+  })
+}
+
+export async function queueEvents(
+  db: Database,
+  services: Services,
+  change: IncidentChange,
+): Promise<void> {
+  const { companyId, incident } = change
+  if (incident.sample) return
+  const enabled = await db
+    .selectFrom('webhooks')
+    .select(['id', 'lowest_severity'])
+    .where('company_id', '=', companyId)
+    .where('enabled', '=', true)
+    .execute()
+  const webhooks = enabled.filter(({ lowest_severity }) => reaches(incident, lowest_severity))
+  if (webhooks.length === 0) return
+  const body = eventBody(change, await summarise(db, services, incident), services.clock.now())
+  for (const { id: webhookId } of webhooks) {
+    await services
+      .use(jobQueue)
+      .enqueue(db, webhookJob, { companyId, webhookId, body }, { companyId })
+  }
+}

@@ -1,0 +1,162 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
+import { gatewayServer } from '../../../server/src/gateway/server.ts'
+import type { Indicator } from '../../../server/src/intel/indicator.ts'
+import { addIndicatorSource } from '../../../server/src/intel/sources.ts'
+import { recordFindings } from '../../../server/src/incidents/record.ts'
+import { createAppliance, getActivation } from '../../../src/core/wire/appliances.ts'
+import { rotateBlockList, setAutopilot } from '../../../src/core/wire/autopilot.ts'
+import { createGateway } from '../../../src/core/wire/gateways.ts'
+import { startAppliance } from '../../support/appliance.ts'
+import { answerEverything, ask, startUpstream, type TestUpstream } from '../../support/dns.ts'
+import { startServer, type TestServer } from '../../support/server.ts'
+
+vi.setConfig({ testTimeout: 120_000, hookTimeout: 90_000 })
+const PATIENCE = { timeout: 60_000, interval: 200 }
+let upstream: TestUpstream
+let server: TestServer
+
+const INDICATORS: Omit<Indicator, 'threat'>[] = [
+  { kind: 'domain', value: 'bad.example' },
+  { kind: 'domain', value: 'mixed.example' },
+  { kind: 'domain', value: 'old.example', expires: 1000 },
+  { kind: 'url', value: 'shared.example/payload' },
+  { kind: 'cidr', value: '203.0.113.0/30' },
+]
+const EXPECTED = {
+  'www.bad.example': 'NXDOMAIN',
+  'alias.example': 'NXDOMAIN',
+  'hosted.example': 'NXDOMAIN',
+  'mixed.example': 'NXDOMAIN',
+  'good.mixed.example': 'NOERROR',
+  'old.example': 'NOERROR',
+  'shared.example': 'NOERROR',
+  'guess.example': 'NOERROR',
+}
+
+beforeAll(async () => {
+  upstream = await startUpstream((query, transport) => {
+    const { name } = query.questions![0]!
+    if (name === 'alias.example')
+      return [{ answers: [{ type: 'CNAME', name, ttl: 60, data: 'bad.example' }] }]
+    if (name === 'hosted.example')
+      return [{ answers: [{ type: 'A', name, ttl: 60, data: '203.0.113.2' }] }]
+    return answerEverything(query, transport)
+  })
+  server = await startServer({ SONDE_DNS_UPSTREAM: upstream.address })
+})
+afterAll(async () => {
+  await server?.stop()
+  await upstream.stop()
+})
+
+async function setUp(from: string) {
+  const account = await server.signUp()
+  const { services } = server
+  const company_id = account.company.id
+  const gateway = await account.call(createGateway, {
+    body: { gateway: { name: 'Office', addresses: [from] } },
+  })
+  await addIndicatorSource(services, company_id, { name: 'Test list' }, [
+    INDICATORS.map((indicator) => ({ ...indicator, threat: 'Malware' as const })),
+  ])
+  const entry = { company_id, note: '', created_by: 'Test Admin', created_at: new Date() }
+  await services.db
+    .insertInto('allowed_entries')
+    .values([
+      { ...entry, kind: 'domain', value: 'good.mixed.example' },
+      { ...entry, kind: 'ip', value: '203.0.113.1' },
+    ])
+    .execute()
+  await services.db.transaction().execute((db) =>
+    recordFindings(db, services, company_id, [
+      {
+        threat: 'C2C',
+        adversary: 'guess.example',
+        time: Date.now(),
+        client: from,
+        collectorId: gateway.id,
+        events: 1,
+        confirmed: false,
+        evidence: { kind: 'beaconing', reason: { id: 'Regular' }, facts: {} },
+      },
+    ]),
+  )
+  const turn = (autopilot_status: boolean) =>
+    account.call(setAutopilot, { body: { autopilot_status } })
+  return { ...account, turn }
+}
+
+async function codesAt(port: number, from?: string) {
+  const codes = {}
+  for (const name of Object.keys(EXPECTED)) codes[name] = (await ask(port, name, { from })).rcode
+  return codes
+}
+const gatewayCodes = (from: string) =>
+  codesAt(server.services.use(gatewayServer).publicAddress().port, from)
+const distinct = (codes: object) => [...new Set(Object.values(codes))]
+
+test('the gateway blocks for the company that asks for it, and records what it blocked', async () => {
+  const [ours] = [await setUp('127.5.0.1'), await setUp('127.5.0.2')]
+  expect(distinct(await gatewayCodes('127.5.0.2'))).toEqual(['NOERROR'])
+  await ours.turn(true)
+  expect(await gatewayCodes('127.5.0.1')).toEqual(EXPECTED)
+  expect(distinct(await gatewayCodes('127.5.0.2'))).toEqual(['NOERROR'])
+  const found = server.services.db
+    .selectFrom('findings')
+    .select('destination')
+    .where('company_id', '=', ours.company.id)
+    .where('confirmed', '=', true)
+  await expect
+    .poll(
+      async () => (await found.execute()).map(({ destination }) => destination).sort(),
+      PATIENCE,
+    )
+    .toEqual(['alias.example', 'hosted.example', 'mixed.example', 'www.bad.example'])
+  await ours.turn(false)
+  expect(distinct(await gatewayCodes('127.5.0.1'))).toEqual(['NOERROR'])
+})
+
+test('a firewall pulls plain text from a secret address, while the plan has Autopilot', async () => {
+  const ours = await setUp('127.5.0.3')
+  const read = async (url: string) => (await fetch(url)).text()
+  const old = await ours.call(rotateBlockList)
+  expect(await read(old.domains_url)).toBe('')
+  await ours.turn(true)
+  const { domains_url, addresses_url } = await ours.call(rotateBlockList)
+  expect((await fetch(old.domains_url)).status).toBe(401)
+  expect(await read(domains_url)).toBe('bad.example\n')
+  expect(await read(addresses_url)).toBe('203.0.113.0\n203.0.113.2/31\n')
+  const headers = { 'if-none-match': (await fetch(domains_url)).headers.get('etag')! }
+  expect((await fetch(domains_url, { headers })).status).toBe(304)
+  expect(server.logged.join()).not.toContain(domains_url.split('/').at(-2))
+
+  await server.services.db
+    .updateTable('companies')
+    .set({ billing_tier: 2 })
+    .where('id', '=', ours.company.id)
+    .execute()
+  expect(await read(domains_url)).toBe('')
+  await expect(ours.turn(true)).rejects.toMatchObject({ status: 403, code: 'upgrade_required' })
+})
+
+test('an appliance blocks the same, also after a restart without its server', async () => {
+  const ours = await setUp('127.5.0.4')
+  await ours.turn(true)
+  const body = { appliance: { name: 'Resolver', source: 'dns-queries' as const, time_zone: 'UTC' } }
+  const params = { collectorUuid: (await ours.call(createAppliance, { body })).id }
+  const code = (await ours.call(getActivation, { params })).code!
+  const args = ['--resolver', '127.0.0.1:0', '--upstream', upstream.address]
+  const appliance = await startAppliance({ server: server.url, code, args })
+  onTestFinished(appliance.stop)
+  await expect.poll(() => codesAt(appliance.ports.resolver), PATIENCE).toEqual(EXPECTED)
+  await appliance.halt()
+  const outage = createServer((_request, response) => response.writeHead(503).end())
+  await once(outage.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void outage.close())
+  await appliance.start(['--server', `http://127.0.0.1:${(outage.address() as AddressInfo).port}`])
+  await expect.poll(appliance.output, PATIENCE).toContain('The block list stays as it was')
+  expect(await codesAt(appliance.ports.resolver)).toEqual(EXPECTED)
+})
