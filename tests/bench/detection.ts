@@ -7,7 +7,7 @@ import { DAY, type OfficeEvent } from '../support/office/machine.ts'
 import { generateOffice } from '../support/office/office.ts'
 import { replaysOfTopDomains, TOP_DOMAINS } from './support/top-domains.ts'
 
-const SEED = Number(process.env.SONDE_BENCH_SEED ?? 1)
+const SEED = Number(process.env.SONDE_BENCH_SEED ?? 2)
 const WEEK = { start: Date.parse('2025-03-03T00:00:00Z'), days: 7 }
 // Rarity means less in a small office, so there are several sizes.
 const OFFICES = [
