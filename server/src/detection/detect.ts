@@ -27,7 +27,9 @@ export async function detect(
 
   // A guess that a listed destination is a controller would only double its incident.
   const news = detections.filter(({ threat, event }) => threat !== 'C2C' || !matcher.match(event))
-  const rare = await withoutCommon(db, origin.companyId, news)
+  // A scan's adversary is its source, so allowing a scanner's address is what quiets it.
+  const unwanted = news.filter(({ adversary }) => !matcher.isAllowed(adversary))
+  const rare = await withoutCommon(db, origin.companyId, unwanted)
   return rare.map((detection) => findingOf(detection, origin))
 }
 

@@ -5,6 +5,7 @@ import { pruneStates } from '../../../server/src/detection/stored-states.ts'
 import { removeCollector } from '../../../server/src/ingest/remove.ts'
 import { msg } from '../../../src/core/i18n/message.ts'
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
+import { addAllowed } from '../../../src/core/wire/intel.ts'
 import { startServer, type TestServer } from '../../support/server.ts'
 import { createOffice, query } from '../../support/traffic.ts'
 import { generatedName, lookups, tunnelName } from './name-traffic.ts'
@@ -46,6 +47,30 @@ test('finds nothing under an allowed domain', async () => {
     .execute()
   await office.send(lookups(60, tunnelName))
   expect(await rowsOf('contacts', office.companyId)).toEqual([])
+})
+
+test('keeps an allowed scanner closed, and still reports another', async () => {
+  const office = await createOffice(server)
+  const scan = (client: string, time: string) =>
+    office.send(
+      [...Array(120).keys()].map((n) =>
+        query('10.0.1.1', time, {
+          source: 'netflow',
+          client,
+          protocol: 'tcp',
+          bytes: 60,
+          destinationPort: n + 1,
+        }),
+      ),
+    )
+  await scan('10.0.0.5', '2025-03-05T10:00:00Z')
+  await office.call(addAllowed, { body: { entry: { value: '10.0.0.5' } } })
+  for (const client of ['10.0.0.5', '10.0.0.6']) await scan(client, '2025-03-06T10:00:00Z')
+  const incidents = await rowsOf('incidents', office.companyId)
+  expect(Object.fromEntries(incidents.map((row) => [row.adversary, row.state]))).toEqual({
+    '10.0.0.5': 'closed',
+    '10.0.0.6': 'open',
+  })
 })
 
 test('removes state and findings with their collector', async () => {
