@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { FINDING_TOPICS, withdrawFindings } from '../incidents/record.ts'
 import { removeIndicatorSource } from '../intel/sources.ts'
 import type { Services } from '../services.ts'
+import { withdrawMailMatches } from '../spambox/withdraw.ts'
 import { recountThreats } from './day-counts.ts'
 import { matchDestinations } from './match-past.ts'
 import { retireMatchers, withMatcher } from './with-matcher.ts'
@@ -38,10 +39,11 @@ export async function removeCollector(
       const destinations = rows.map((row) => row.destination)
       await matchDestinations(db, companyId, destinations, matcher, services)
     }
+    await withdrawMailMatches(db, companyId, id, matcher)
     await withdrawFindings(db, companyId, id)
     return collector !== undefined
   })
 
-  services.live.publish(companyId, ['collectors', ...FINDING_TOPICS])
+  services.live.publish(companyId, ['collectors', 'spambox', ...FINDING_TOPICS])
   return removed
 }

@@ -22,9 +22,8 @@ async function addMatches(
     const match = matcher.match({ destination: trace.host, url })
     if (!match) return []
     const { indicator, kind, test, threat: threat_type, source } = match
-    return [
-      { ...trace, company_id, mail_id, indicator, kind, test, threat_type, source: source.name },
-    ]
+    const list = { source: source.name, source_id: source.id }
+    return [{ ...trace, ...list, company_id, mail_id, indicator, kind, test, threat_type }]
   })
   if (found.length === 0) return []
 

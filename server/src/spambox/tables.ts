@@ -28,6 +28,7 @@ interface MatchesTable extends Trace {
   kind: IndicatorKind
   threat_type: ContactType
   source: string
+  source_id: string
   test: boolean
 }
 

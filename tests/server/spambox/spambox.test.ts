@@ -1,5 +1,8 @@
+import { randomUUID } from 'node:crypto'
 import { createTransport } from 'nodemailer'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { removeCollector } from '../../../server/src/ingest/remove.ts'
+import { addIndicatorSource } from '../../../server/src/intel/sources.ts'
 import { spamboxListener } from '../../../server/src/spambox/listener.ts'
 import * as wire from '../../../src/core/wire/spambox.ts'
 import { eml, forwarded, mbox } from '../../support/eml.ts'
@@ -130,4 +133,22 @@ test('says why a file is refused', async () => {
   await expect(box.post('')).rejects.toThrow('empty')
   await expect(box.post('a,b\n1,2')).rejects.toThrow('not a mail message')
   await expect(box.post(mbox(...Array<string>(5001).fill(BAIT)))).rejects.toThrow('more than')
+})
+
+test('a match goes with the last list that holds its indicator', async () => {
+  const box = await createSpambox()
+  const [first, second] = [randomUUID(), randomUUID()]
+  for (const id of [first, second]) {
+    await addIndicatorSource(server.services, box.companyId, { id, name: id }, [
+      [{ kind: 'domain', value: 'bait.example', threat: 'Phishing' }],
+    ])
+  }
+  await box.post(eml('See http://bait.example/in'))
+  await removeCollector(server.services, box.companyId, first)
+  expect(await box.incidents()).toMatchObject([{ adversary: 'bait.example' }])
+  expect((await box.newest()).findings[0].why).toContain(second)
+
+  await removeCollector(server.services, box.companyId, second)
+  expect(await box.incidents()).toEqual([])
+  expect([(await box.list())[0].count, (await box.list('all'))[0].count]).toEqual([0, 1])
 })

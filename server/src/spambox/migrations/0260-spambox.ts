@@ -36,6 +36,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       kind text not null,
       threat_type text not null,
       source text not null,
+      source_id text not null,
       test boolean not null,
       primary key (company_id, id),
       foreign key (company_id, mail_id) references spambox_mails on delete cascade
