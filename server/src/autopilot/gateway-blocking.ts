@@ -32,7 +32,7 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
     const next = new Map<number, Matcher>()
     for (const company of companies) {
       if (!(await isBlocking(services, company))) continue
-      next.set(company.id, await matcherFor(services, company.id))
+      next.set(company.id, (await matcherFor(services, company.id)).withoutSample)
     }
     matchers = next
   }

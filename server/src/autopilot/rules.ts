@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { BlockRules } from '../../../src/core/wire/block-rules.ts'
-import { isSourceOf } from '../intel/sources.ts'
+import { IS_SAMPLE_SOURCE, isSourceOf } from '../intel/sources.ts'
 import type { Services } from '../services.ts'
 import { hashSecret } from '../settings/sealing.ts'
 import { isBlocking } from './status.ts'
@@ -47,6 +47,7 @@ export async function currentRules(services: Services, companyId: number): Promi
     .selectFrom('indicator_sources')
     .select(['id', 'version'])
     .where(isSourceOf(companyId))
+    .where(({ not }) => not(IS_SAMPLE_SOURCE))
     .where('version', 'is not', null)
     .orderBy('id')
     .execute()

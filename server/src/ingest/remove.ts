@@ -39,7 +39,7 @@ export async function removeCollector(
       const destinations = rows.map((row) => row.destination)
       await matchDestinations(db, companyId, destinations, matcher, services)
     }
-    await withdrawMailMatches(db, companyId, id, matcher)
+    await withdrawMailMatches(db, companyId, id, matcher.withoutSample)
     await withdrawFindings(db, companyId, id)
     return collector !== undefined
   })

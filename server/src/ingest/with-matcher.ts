@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
-import type { CompanyMatcher } from '../intel/indicator.ts'
+import type { CurrentMatcher } from '../intel/indicator.ts'
 import { matcherFor } from '../intel/matcher.ts'
 import type { Services } from '../services.ts'
 import { withCompanyLock } from './company-lock.ts'
@@ -34,7 +34,7 @@ export async function advanceEpoch(db: Database, companyId: number): Promise<voi
 export async function withMatcher<Result>(
   services: Services,
   companyId: number,
-  work: (transaction: Database, matcher: CompanyMatcher) => Promise<Result>,
+  work: (transaction: Database, matcher: CurrentMatcher) => Promise<Result>,
 ): Promise<Result> {
   for (;;) {
     const epoch = await readEpoch(services.db, companyId)

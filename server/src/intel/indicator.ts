@@ -42,3 +42,8 @@ export interface CompanyMatcher extends Matcher {
   /** Whether the allow-list covers a canonical name or address, or an event's destination or URL. */
   isAllowed(contact: string | Contact): boolean
 }
+
+export interface CurrentMatcher extends CompanyMatcher {
+  /** For blocking and for mail, where the sample's made-up indicators must not count. */
+  withoutSample: CompanyMatcher
+}

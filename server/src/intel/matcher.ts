@@ -1,9 +1,9 @@
 import type { Services } from '../services.ts'
 import { withAllowList } from './allow-list.ts'
 import type { IndicatorSet } from './indicator-set.ts'
-import type { CompanyMatcher } from './indicator.ts'
+import type { CurrentMatcher } from './indicator.ts'
 import { loadSet } from './load-set.ts'
-import { isSourceOf } from './sources.ts'
+import { IS_SAMPLE_SOURCE, isSourceOf } from './sources.ts'
 import { allowListOf } from './stored-allow-list.ts'
 import { withTestNames } from './test-names.ts'
 
@@ -22,10 +22,10 @@ const loadedSets = (): Map<string, LoadedSet> => new Map()
  * sources' versions, so a change made by any process counts at once. Call it once per batch, and
  * outside a transaction.
  */
-export async function matcherFor(services: Services, companyId: number): Promise<CompanyMatcher> {
+export async function matcherFor(services: Services, companyId: number): Promise<CurrentMatcher> {
   const sources = await services.db
     .selectFrom('indicator_sources')
-    .select(['id', 'name', 'version'])
+    .select(['id', 'name', 'version', IS_SAMPLE_SOURCE.as('sample')])
     .where(isSourceOf(companyId))
     .where('version', 'is not', null)
     .$narrowType<{ version: string }>()
@@ -35,10 +35,10 @@ export async function matcherFor(services: Services, companyId: number): Promise
 
   const cache = services.use(loadedSets)
   const usedAt = services.clock.now().getTime()
-  const sets = sources.map(({ version, ...source }) => {
+  const sets = sources.map(({ id, name, version }) => {
     const set =
       cache.get(version)?.set ??
-      loadSet(services, source).catch((error: unknown) => {
+      loadSet(services, { id, name }).catch((error: unknown) => {
         cache.delete(version)
         throw error
       })
@@ -49,5 +49,9 @@ export async function matcherFor(services: Services, companyId: number): Promise
     if (usedAt - loaded.usedAt > IDLE_LIFETIME) cache.delete(version)
   }
   const [allowList, ...loaded] = await Promise.all([allowListOf(services, companyId), ...sets])
-  return withAllowList(withTestNames(loaded), allowList)
+  const real = loaded.filter((_set, index) => !sources[index]?.sample)
+  return {
+    ...withAllowList(withTestNames(loaded), allowList),
+    withoutSample: withAllowList(withTestNames(real), allowList),
+  }
 }

@@ -84,3 +84,10 @@ export function isSourceOf(companyId: number): RawBuilder<boolean> {
     select source_id from source_subscriptions where company_id = ${companyId}
   ))`
 }
+
+/** The sample's list is made up, so nothing is blocked by it and no mail is matched against it. */
+export const IS_SAMPLE_SOURCE = sql<boolean>`exists (
+  select from collectors
+  where (collectors.company_id, collectors.id) = (indicator_sources.company_id, indicator_sources.collector_id)
+    and collectors.kind = 'sample'
+)`

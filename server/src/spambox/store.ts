@@ -59,7 +59,7 @@ export async function storeMail(
   via: MailRow['via'],
 ): Promise<{ duplicate: boolean; matches: number }> {
   const { fingerprint, subject, sender, partial } = mail
-  const outcome = await withMatcher(services, companyId, async (db, matcher) => {
+  const outcome = await withMatcher(services, companyId, async (db, { withoutSample: matcher }) => {
     const earlier = await db
       .selectFrom('spambox_mails')
       .selectAll()

@@ -77,7 +77,7 @@ export async function tieEndpoints(
 /** Catches up with the traffic that arrived after the mails did. */
 async function tieLaterTraffic(services: Services, companyId: number): Promise<void> {
   const watchedFrom = new Date(services.clock.now().getTime() - WATCHED_FOR)
-  const added = await withMatcher(services, companyId, async (db, matcher) => {
+  const added = await withMatcher(services, companyId, async (db, { withoutSample: matcher }) => {
     const mails = await db
       .selectFrom('spambox_mails')
       .selectAll()

@@ -9,6 +9,7 @@ import { recordFindings } from '../../../server/src/incidents/record.ts'
 import { createAppliance, getActivation } from '../../../src/core/wire/appliances.ts'
 import { rotateBlockList, setAutopilot } from '../../../src/core/wire/autopilot.ts'
 import { createGateway } from '../../../src/core/wire/gateways.ts'
+import { loadSample } from '../../../src/core/wire/sample.ts'
 import { startAppliance } from '../../support/appliance.ts'
 import { answerEverything, ask, startUpstream, type TestUpstream } from '../../support/dns.ts'
 import { startServer, type TestServer } from '../../support/server.ts'
@@ -159,4 +160,16 @@ test('an appliance blocks the same, also after a restart without its server', as
   await appliance.start(['--server', `http://127.0.0.1:${(outage.address() as AddressInfo).port}`])
   await expect.poll(appliance.output, PATIENCE).toContain('The block list stays as it was')
   expect(await codesAt(appliance.ports.resolver)).toEqual(EXPECTED)
+})
+
+test('the sample’s indicators are neither blocked nor published', async () => {
+  const from = '127.5.0.20'
+  const ours = await setUp(from)
+  await ours.call(loadSample)
+  await ours.turn(true)
+  const { port } = server.services.use(gatewayServer).publicAddress()
+  expect((await ask(port, 'bad.example', { from })).rcode).toBe('NXDOMAIN')
+  expect((await ask(port, 'pool.idle-coins.example', { from })).rcode).toBe('NOERROR')
+  const { domains_url } = await ours.call(rotateBlockList)
+  expect(await (await fetch(domains_url)).text()).toBe('bad.example\n')
 })

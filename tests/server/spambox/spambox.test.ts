@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { removeCollector } from '../../../server/src/ingest/remove.ts'
 import { addIndicatorSource } from '../../../server/src/intel/sources.ts'
 import { spamboxListener } from '../../../server/src/spambox/listener.ts'
+import { loadSample } from '../../../src/core/wire/sample.ts'
 import * as wire from '../../../src/core/wire/spambox.ts'
 import { eml, forwarded, mbox } from '../../support/eml.ts'
 import { startServer, type TestServer } from '../../support/server.ts'
@@ -152,3 +153,17 @@ test('a match goes with the last list that holds its indicator', async () => {
   expect(await box.incidents()).toEqual([])
   expect([(await box.list())[0].count, (await box.list('all'))[0].count]).toEqual([0, 1])
 })
+
+test('the sample’s indicators match no mail, even once a list that shared one is removed', async () => {
+  const box = await createSpambox()
+  await box.call(loadSample)
+  expect(await box.post(eml('http://pool.idle-coins.example/'))).toMatchObject({
+    accepted: 1,
+    threats: 0,
+  })
+
+  const list = await box.upload('indicators', 'sync.quiet-relay.example\n')
+  expect(await box.post(eml('http://sync.quiet-relay.example/'))).toMatchObject({ threats: 1 })
+  await removeCollector(server.services, box.companyId, list.id)
+  expect((await box.list())[0].count).toBe(0)
+}, 60_000)
