@@ -55,7 +55,7 @@ export async function queueMails(
     .selectAll()
     .where('company_id', '=', companyId)
     .executeTakeFirst()
-  if (!settings?.recipients.length || !reaches(incident, settings.lowest_severity)) return
+  if (!settings?.recipients.length || !reaches(change, settings.lowest_severity)) return
   const place = await countInHour(db, companyId, services.clock.now())
   if (place > HOURLY_CAP + 1) return
 

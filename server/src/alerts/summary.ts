@@ -3,7 +3,7 @@ import { tierIncludes } from '../../../src/core/rules/tiers.ts'
 import { planOf } from '../billing/plan.ts'
 import type { CompanyRow } from '../companies/tables.ts'
 import type { Database } from '../database/tables.ts'
-import type { IncidentRow } from '../incidents/tables.ts'
+import type { IncidentChange, IncidentRow } from '../incidents/tables.ts'
 import type { Services } from '../services.ts'
 
 const LISTED_ENDPOINTS = 20
@@ -17,8 +17,11 @@ export interface Summary {
   endpoints: { address: string; name: string | null }[] | null
 }
 
-export function reaches({ severity }: IncidentRow, lowest: Severity): boolean {
-  return SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(lowest)
+/** An escalation counts only as it crosses the threshold: above it, the alert has been sent. */
+export function reaches({ incident, earlierSeverity }: IncidentChange, lowest: Severity): boolean {
+  const isEnough = (severity: Severity): boolean =>
+    SEVERITIES.indexOf(severity) >= SEVERITIES.indexOf(lowest)
+  return isEnough(incident.severity) && !(earlierSeverity && isEnough(earlierSeverity))
 }
 
 export async function summarise(

@@ -45,11 +45,12 @@ export function incidentWording({ incident, change }: IncidentChange, summary: S
       : msg('It was found by its behaviour, and no indicator confirms it.'),
   )
   if (incident.found_afterwards) paragraphs.push(msg('It was found afterwards, in stored traffic.'))
-  const subject =
-    change === 'opened'
-      ? msg('New incident ({threat}): {adversary}', { threat, adversary })
-      : msg('Incident reopened ({threat}): {adversary}', { threat, adversary })
-  return { subject, paragraphs }
+  const subjects = {
+    opened: msg('New incident ({threat}): {adversary}', { threat, adversary }),
+    reopened: msg('Incident reopened ({threat}): {adversary}', { threat, adversary }),
+    escalated: msg('Incident escalated ({threat}): {adversary}', { threat, adversary }),
+  }
+  return { subject: subjects[change], paragraphs }
 }
 
 export function capWording(cap: number, { company }: Summary): Wording {

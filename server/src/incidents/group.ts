@@ -1,4 +1,5 @@
 import { sql, type RawBuilder } from 'kysely'
+import type { Severity } from '../../../src/core/rules/incidents.ts'
 import type { Database } from '../database/tables.ts'
 import { rateIncidents } from './severity.ts'
 
@@ -6,6 +7,7 @@ export interface Grouped {
   id: string
   /** Null for an incident that these findings opened. */
   earlier_state: string | null
+  earlier_severity: Severity | null
   /** False if they only restate the past, as when another list covers the same contacts. */
   is_news: boolean
   repeats_test: boolean
@@ -43,7 +45,7 @@ export async function groupFindings(
         last_at = greatest(stored.last_at, excluded.last_at)
       returning id, adversary, sample
     )
-    select grouped.id, earlier.state as earlier_state,
+    select grouped.id, earlier.state as earlier_state, earlier.severity as earlier_severity,
       not met.found_afterwards or met.last_at > earlier.last_at as is_news,
       met.test and not met.found_afterwards as repeats_test
     from grouped join met using (adversary, sample)

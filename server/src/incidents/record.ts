@@ -4,6 +4,7 @@ import type { Database } from '../database/tables.ts'
 import { lockCompany } from '../ingest/company-lock.ts'
 import { raiseNotifications } from '../notifications/notify.ts'
 import type { Services } from '../services.ts'
+import { announceEscalations } from './escalation.ts'
 import type { Finding } from './finding.ts'
 import { groupFindings, regroupIncidents } from './group.ts'
 import { setState } from './states.ts'
@@ -39,6 +40,10 @@ export async function recordFindings(
     .map(({ id }) => id)
   const changed = [...opened, ...reopened]
   await raiseNotifications(db, companyId, [...changed, ...retested], at)
+  const alreadyOpen = grouped.flatMap(({ id, earlier_state, earlier_severity: severity }) =>
+    earlier_state === 'open' && severity ? [{ id, severity }] : [],
+  )
+  await announceEscalations(db, services, companyId, alreadyOpen)
   if (changed.length === 0) return []
 
   await sql`

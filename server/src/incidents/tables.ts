@@ -32,7 +32,9 @@ export type IncidentRow = Selectable<IncidentsTable>
 export interface IncidentChange {
   companyId: number
   incident: IncidentRow
-  change: 'opened' | 'reopened'
+  change: 'opened' | 'reopened' | 'escalated'
+  /** What an escalated incident rose from. */
+  earlierSeverity?: IncidentRow['severity']
 }
 
 interface IncidentEndpointsTable {

@@ -10,6 +10,7 @@ import type { Database } from '../database/tables.ts'
 import type { Feature } from '../feature.ts'
 import { readPage } from '../http/read-page.ts'
 import { route, type Call, type SignedIn } from '../http/route.ts'
+import { announceEscalations } from '../incidents/escalation.ts'
 import { rateIncidents } from '../incidents/severity.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
 import { findLabel, selectLabels } from './read.ts'
@@ -24,7 +25,14 @@ async function change(
   const { services, company } = call
   const label = await withCompanyLock(services.db, company.id, async (db) => {
     const changed = await work(db)
+    const earlier = await db
+      .selectFrom('incidents')
+      .select(['id', 'severity'])
+      .where('company_id', '=', company.id)
+      .where('state', '=', 'open')
+      .execute()
     await rateIncidents(db, company.id)
+    await announceEscalations(db, services, company.id, earlier)
     await audit({ ...call, services: { ...services, db } }, action, { name: changed.name })
     return changed
   })

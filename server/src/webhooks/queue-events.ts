@@ -64,7 +64,7 @@ export async function queueEvents(
     .where('company_id', '=', companyId)
     .where('enabled', '=', true)
     .execute()
-  const webhooks = enabled.filter(({ lowest_severity }) => reaches(incident, lowest_severity))
+  const webhooks = enabled.filter(({ lowest_severity }) => reaches(change, lowest_severity))
   if (webhooks.length === 0) return
   const body = eventBody(change, await summarise(db, services, incident), services.clock.now())
   for (const { id: webhookId } of webhooks) {

@@ -186,3 +186,17 @@ test('after a rotation, a test delivery is signed with both secrets', async () =
     status: 422,
   })
 })
+
+test('an incident that rises to the threshold is alerted then, and not as it rises further', async () => {
+  const office = await setUp()
+  await office.subscribe()
+  const peer = await startReceiver(office)
+  for (const threat of ['Spam', 'Phishing', 'Phishing', 'Malware'] as const) {
+    await office.find(office.finding('rising.example', { threat }))
+  }
+  expect((await office.alerts()).map(({ subject }) => subject)).toEqual([
+    'Incident escalated (Phishing): rising[.]example',
+  ])
+  // The webhook's threshold is lower, so it heard of the opening.
+  expect(peer.received.map(({ body }) => JSON.parse(body).type)).toEqual(['incident.opened'])
+})
