@@ -12,7 +12,7 @@ export const command = operatorCommand({
   takes: ['company', 'tier'],
   async act(services, given) {
     const { companyNamed } = await import('../operator/find.ts')
-    const { setTier } = await import('../billing/plan.ts')
+    const { setTier } = await import('../billing/set-tier.ts')
     const tier = given.tier.toLowerCase()
     if (!isTier(tier)) {
       throw new StartupError(`There is no tier "${given.tier}". Use one of ${TIERS.join(', ')}.`)

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest'
-import { setTier } from '../../../server/src/billing/plan.ts'
+import { setTier } from '../../../server/src/billing/set-tier.ts'
 import { timeShiftMinutes } from '../../../server/src/ingest/time-shift.ts'
 import { TEST_ADDRESS, TEST_NAME } from '../../../src/core/rules/test-contacts.ts'
 import { DAY, HOUR, MINUTE } from '../../../src/core/rules/wall-clock.ts'
