@@ -2,6 +2,8 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Tables } from '../../server/src/database/tables.ts'
 import { DAY } from '../../src/core/rules/wall-clock.ts'
 import { addAllowed } from '../../src/core/wire/intel.ts'
+import { uploadMail } from '../../src/core/wire/spambox.ts'
+import { eml } from '../support/eml.ts'
 import { createClock, startServer, type TestServer } from '../support/server.ts'
 import { createOffice, query } from '../support/traffic.ts'
 
@@ -56,4 +58,25 @@ test('old data goes, but not a fresh upload of it, an open incident or a list', 
   expect(await rowsOf('indicators')).toHaveLength(2)
   expect(await rowsOf('notifications')).toEqual([])
   expect(await rowsOf('audit_entries')).toEqual([])
+}, 120_000)
+
+test('old mail goes with its matches and ties, and leaves its open incident', async () => {
+  const office = await createOffice(server)
+  await office.send([query('phishing.sonde.test', clock.now().toISOString())])
+  const sent = { Date: new Date(clock.now().getTime() - 3_600_000).toUTCString() }
+  await office.call(uploadMail, { file: Buffer.from(eml('http://phishing.sonde.test/in', sent)) })
+  const counts = () =>
+    Promise.all(
+      (['spambox_mails', 'spambox_matches', 'spambox_ties'] as const).map(
+        async (table) => (await rowsOf(table)).length,
+      ),
+    )
+
+  await passDays(29)
+  expect(await counts()).toEqual([1, 1, 1])
+  await passDays(3)
+  expect(await counts()).toEqual([0, 0, 0])
+  expect(await rowsOf('incidents')).toContainEqual(
+    expect.objectContaining({ adversary: 'phishing.sonde.test' }),
+  )
 }, 120_000)
