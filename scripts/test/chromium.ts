@@ -5,7 +5,14 @@ import { chromium } from 'playwright-core'
 import { unpackDebianChromium } from './debian-chromium.ts'
 
 const UNPACKED = resolve('.cache/chromium')
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable']
+// The headless shell opens a page in half the time, since it draws no browser around it.
+const NAMES = [
+  'chromium-headless-shell',
+  'chromium',
+  'chromium-browser',
+  'google-chrome',
+  'google-chrome-stable',
+]
 const USUAL_PLACES = [
   '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
   '/Applications/Chromium.app/Contents/MacOS/Chromium',
@@ -28,7 +35,7 @@ function findChromium(): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter)
   return [
     process.env.CHROME_PATH ?? '',
-    ...folders.flatMap((folder) => NAMES.map((name) => join(folder, name))),
+    ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
     ...USUAL_PLACES,
     join(UNPACKED, 'chromium'),
     chromium.executablePath(),

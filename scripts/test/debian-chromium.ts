@@ -9,7 +9,7 @@ for folder in "$here"/root/lib/*-linux-gnu "$here"/root/usr/lib/*-linux-gnu \\
   LD_LIBRARY_PATH="$folder\${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
 done
 export LD_LIBRARY_PATH FONTCONFIG_FILE="$here/fonts.conf"
-exec "$here/root/usr/lib/chromium/chromium" "$@"
+exec "$here/root/usr/lib/chromium/chromium-headless-shell" "$@"
 `
 
 const FONTS = `<fontconfig>
@@ -47,7 +47,7 @@ export function unpackDebianChromium(folder: string): void {
     '--download-only',
     '--reinstall',
     '--no-install-recommends',
-    'chromium',
+    'chromium-headless-shell',
     'chromium-common',
     'fonts-dejavu-core',
   )
