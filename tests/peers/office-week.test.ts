@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest'
 import { THREAT_TYPES } from '../../src/core/rules/threats.ts'
 import { listIncidents } from '../../src/core/wire/incidents.ts'
-import { addAllowed } from '../../src/core/wire/intel.ts'
 import { signIn } from '../../src/core/wire/sign-in.ts'
 import { uploadMail } from '../../src/core/wire/spambox.ts'
 import { connectCollectors } from '../support/office/collectors.ts'
@@ -59,8 +58,6 @@ test('a week of a 500-machine office comes out as exactly its planted incidents'
     await office.upload('indicators', list, { name: `${threat}.txt`, threat_type: threat })
   }
   await office.upload('indicators', `${MAILED}\n`, { threat_type: 'Phishing' })
-  // The office's uptime check of its own site cannot be told from a beacon.
-  await office.call(addAllowed, { body: { entry: { value: 'office.example' } } })
   const send = await connectCollectors(server, office)
   for (let from = START; from < START + WEEK; from += DAY) {
     await send(events.filter(({ time }) => time >= from && time < from + DAY))

@@ -16,6 +16,8 @@ export interface Suspicion {
    * destination in the week before the event.
    */
   maxClients?: number
+  /** Beside `maxClients`, a limit of the same kind for all the names under a domain. */
+  domain?: { name: string; maxClients: number }
 }
 
 /** A suspicion, with the event that completed it. */

@@ -1,6 +1,7 @@
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { quarterOf } from '../ingest/quarters.ts'
+import type { Detection } from './detector.ts'
 
 /** The first quarter hour that counts towards how common an event's destination is. */
 export function firstQuarterBefore(event: NetworkEvent): number {
@@ -25,18 +26,30 @@ export class Visits {
     quarters.set(quarter, Math.min(time, quarters.get(quarter) ?? time))
   }
 
-  /** How many other machines contacted the destination in the week before the event. */
-  othersBefore(event: NetworkEvent): number {
+  /** Whether too many machines contacted its destination, or its domain, in the week before. */
+  isCommon({ event, maxClients, domain }: Detection): boolean {
+    if (maxClients === undefined) return false
+    if (this.othersBefore(event, [event.destination]) >= maxClients) return true
+    if (!domain) return false
+    const names = [...this.firstTimes.keys()].filter((name) =>
+      `.${name}`.endsWith(`.${domain.name}`),
+    )
+    return this.othersBefore(event, names) >= domain.maxClients
+  }
+
+  private othersBefore(event: NetworkEvent, destinations: string[]): number {
     const since = firstQuarterBefore(event)
-    let others = 0
-    for (const [client, quarters] of this.firstTimes.get(event.destination) ?? []) {
-      if (client === event.client) continue
-      for (const [quarter, time] of quarters) {
-        if (quarter < since || time >= event.time) continue
-        others += 1
-        break
+    const others = new Set<string>()
+    for (const destination of destinations) {
+      for (const [client, quarters] of this.firstTimes.get(destination) ?? []) {
+        if (client === event.client) continue
+        for (const [quarter, time] of quarters) {
+          if (quarter < since || time >= event.time) continue
+          others.add(client)
+          break
+        }
       }
     }
-    return others
+    return others.size
   }
 }

@@ -26,8 +26,7 @@ export function runDetectors(
     const { detections, changed } = advance(splitIntoStreams(batch, detectors, isAllowed), states)
     for (const [id, state] of changed) states.set(id, state)
     for (const detection of detections) {
-      const { maxClients, event } = detection
-      if (maxClients === undefined || visits.othersBefore(event) < maxClients) found.push(detection)
+      if (!visits.isCommon(detection)) found.push(detection)
     }
   }
   return found.sort(inOrder)

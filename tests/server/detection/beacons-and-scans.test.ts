@@ -50,6 +50,11 @@ const sweep = (port: number, count: number, minute = 0, net = '10.0.1', fields: 
     minute,
   )
 
+const services = (minute: number) =>
+  [21, 22, 80, 443, 445, 3389].flatMap((port) => sweep(port, 20, minute))
+const slowSweep = (port: number) =>
+  sweep(port, 120).map((event, n) => ({ ...event, time: START + n * 60_000 }))
+
 describe('beaconing', () => {
   test.each([30, 60, 300, 900, 3600])('finds jittered, lossy beacons every %i s', (period) => {
     const found = range(50).flatMap((seed) => find(beacon(period, {}, seed)).slice(0, 1))
@@ -93,6 +98,26 @@ describe('beaconing', () => {
     expect(find(events)).toEqual([])
   })
 
+  test('a slow, exact timer that ran from the start waits a day; a later one does not', () => {
+    const exact = contacts(300, () => 300)
+    expect(find(exact).map(({ event }) => event.time - exact[0].time)).toEqual([86_400_000])
+    const earlier = contacts(1, () => -3600, { destination: 'other.example' })
+    expect(find([...earlier, ...exact.slice(0, 60)])).toHaveLength(1)
+  })
+
+  test('a domain in wide use excuses an exact timer, but not jitter or a hosted site', () => {
+    const visits = (destination: string) =>
+      range(8).flatMap((n) => contacts(1, () => 1, { client: `10.0.2.${n}`, destination }))
+    const exact = (destination: string) => contacts(100, () => 60, { destination })
+    const used = visits(`wiki.${SERVER}`)
+    expect(find([...used, ...exact(SERVER)])).toEqual([])
+    expect(find([...used.slice(1), ...exact(SERVER)])).toHaveLength(1)
+    expect(find([...used, ...beacon(60)])).toHaveLength(1)
+    expect(find([...visits('example-a.github.io'), ...exact('example-b.github.io')])).toHaveLength(
+      1,
+    )
+  })
+
   test('passes over visits at random', () => {
     const random = seeded(7)
     const visits = (mean: number) => contacts(300, () => -mean * Math.log(1 - random()))
@@ -109,6 +134,8 @@ describe('network scans', () => {
     ['hosts outside', [...earlier, ...sweep(23, 60, 0, '203.0.113')], { port: 23 }],
     ['pings', [...earlier, ...sweep(0, 60, 0, '10.0.1', { protocol: 'icmp' })], { hosts: 50 }],
     ['hosts from a new machine', sweep(445, 250), { hosts: 150 }],
+    ['a few services on a few hosts', [...earlier, ...services(0)], { ports: 6, hosts: 17 }],
+    ['one host a minute', [...earlier, ...slowSweep(3389)], { port: 3389, hosts: 100 }],
     ['blocked hosts', sweep(22, 60, 0, '10.0.1', { action: 'blocked' }), { hosts: 50 }],
   ])('finds a scan of %s', (_, events, facts) => {
     expect(find(events)).toMatchObject([{ threat: 'Network Scan', adversary: CLIENT, facts }])
@@ -121,6 +148,8 @@ describe('network scans', () => {
     ['replies to high ports', flows(3000, (n) => ({ destinationPort: 1024 + n }))],
     ['replies to NFS clients', flows(350, (n) => ({ destinationPort: 665 + n }))],
     ['monitoring', range(40).flatMap((turn) => sweep(22, 200, turn * 5))],
+    ['monitoring of several services', range(40).flatMap((turn) => services(turn * 5))],
+    ['a slow round from the first hour', slowSweep(22)],
     ['real conversations', sweep(445, 250, 0, '10.0.1', { bytes: 90_000 })],
     ['probes from outside', sweep(445, 250, 0, '10.0.1', { inbound: true })],
   ])('passes over %s', (_, events) => {

@@ -114,3 +114,24 @@ test('counts only the other machines of the week before towards rarity', async (
   const kept = await withoutCommon(server.services.db, office.companyId, detections)
   expect(kept).toMatchObject([{ maxClients: 3 }])
 })
+
+test('counts the machines under a domain, and not under one that ends alike', async () => {
+  const office = await createOffice(server)
+  const names = ['firm.example', 'wiki.firm.example', 'confirm.example']
+  await office.send(
+    names.map((name, n) => query(name, '2025-03-03T10:00:00Z', { client: `10.0.1.${n}` })),
+  )
+  const detections = [2, 3].map((maxClients): Detection => ({
+    detector: 'test',
+    threat: 'C2C',
+    adversary: 'www.firm.example',
+    events: 1,
+    why: msg('Test'),
+    facts: {},
+    event: query('www.firm.example'),
+    maxClients: 1,
+    domain: { name: 'firm.example', maxClients },
+  }))
+  const kept = await withoutCommon(server.services.db, office.companyId, detections)
+  expect(kept).toMatchObject([{ domain: { maxClients: 3 } }])
+})

@@ -48,6 +48,10 @@ describe('tunnels', () => {
     ['short text queries', lookups(60, () => `${text(34, HEX)}.tunnel.example`, TXT)],
     ['one label in address queries', lookups(220, () => `${text(56, BASE32)}.tunnel.example`)],
     ['very many short labels', lookups(700, () => `${text(20, HEX)}.tunnel.example`)],
+    [
+      'a stream of the shortest labels',
+      lookups(320, () => `${text(12, HEX)}.tunnel.example`, {}, 1000),
+    ],
     ['one name a minute', lookups(60, tunnelName, TXT, 60_000)],
   ])('finds %s', (_, events) => {
     expect(find(events)).toMatchObject([{ threat: 'C2C', adversary: 'tunnel.example' }])
@@ -78,6 +82,7 @@ test.each([
     lookups(1000, () => `${word()}${['', '', '-', '24'][random(4)]}${word()}.example`),
   ],
   ['measurement hosts', lookups(2000, () => `${text(20, HEX)}.rum.example`, {}, 15_000)],
+  ['short ids, now and then', lookups(500, () => `${text(12, HEX)}.rum.example`, {}, 10_000)],
   ['random names that resolve', lookups(300, generatedName, { responseCode: 'NOERROR' })],
   ['names that a filter blocked', lookups(300, generatedName, { action: 'blocked' })],
   ['a mail server checking senders', lookups(300, generatedName, { queryType: 'MX' })],

@@ -2,6 +2,7 @@ import { rhythmOf } from './rhythm.ts'
 
 /** One machine's contacts with one destination. Times are in seconds. */
 export interface Track {
+  first: number
   last: number
   gaps: number[]
   /** What the name resolved to, so that flows to it are not judged a second time. */
@@ -16,6 +17,7 @@ export interface Tracks {
   byDestination: Record<string, Track>
   count: number
   swept: number
+  firstSeen?: number
 }
 
 export const MAX_GAPS = 60
@@ -53,13 +55,14 @@ function makeRoom(tracks: Tracks): void {
 
 /** Gives the track if this is a new beat: not an AAAA after an A, a retry or a late arrival. */
 export function addBeat(tracks: Tracks, destination: string, now: number): Track | undefined {
+  tracks.firstSeen ??= now
   if (Math.abs(now - tracks.swept) >= SWEEP_EVERY) sweep(tracks, now)
   const track = tracks.byDestination[destination]
   // A contact from far earlier is the start of an older log.
   if (!track || now < track.last - IDLE) {
     if (tracks.count >= MAX_TRACKS) makeRoom(tracks)
     if (!tracks.byDestination[destination]) tracks.count += 1
-    return (tracks.byDestination[destination] = { last: now, gaps: [] })
+    return (tracks.byDestination[destination] = { first: now, last: now, gaps: [] })
   }
   if (now - track.last <= SAME_BEAT) return undefined
   if (track.gaps.push(now - track.last) > MAX_GAPS) track.gaps.shift()

@@ -1,4 +1,5 @@
 import { isIP } from 'node:net'
+import { getDomain } from 'tldts'
 import { msg } from '../../../../src/core/i18n/message.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { periodOf, rhythmOf, type Rhythm } from '../beaconing/rhythm.ts'
@@ -16,6 +17,10 @@ const MIN_ON_TIME = 18
 const WATCH_FOR = 4 * 3600
 const REPORT_EVERY = 6 * 3600
 const MAX_CLIENTS = 3
+/** Schedulers keep time this well. Implants mostly add jitter, to hide. */
+const EXACT_JITTER = 0.03
+const MAX_DOMAIN_CLIENTS = 8
+const SETTLING = { startedWithin: 600, minPeriod: 120, lasts: 86_400 }
 const POLLED_PEERS = 3
 const PEER_GAPS = 8
 const MAX_ADDRESSES = 4
@@ -46,6 +51,15 @@ function isJudgedByName({ byDestination }: Tracks, address: string): boolean {
   )
 }
 
+/** On the first night, whatever the servers poll looks rare: the other machines are still off. */
+function isSettling({ firstSeen = 0 }: Tracks, track: Track, { period }: Rhythm): boolean {
+  return (
+    period >= SETTLING.minPeriod &&
+    Math.abs(track.first - firstSeen) <= SETTLING.startedWithin &&
+    track.last - track.first < SETTLING.lasts
+  )
+}
+
 function noteAddresses(track: Track, event: NetworkEvent): void {
   if (track.gaps.length < 3 || isIP(event.destination)) return
   const seen = [event.destinationAddress ?? '', ...(event.answers ?? [])].filter(isIP)
@@ -69,6 +83,10 @@ function observe(tracks: Tracks, event: NetworkEvent): Suspicion | undefined {
   const rhythm = gaps.length >= needed && rhythmOf(gaps)
   if (!rhythm || rhythm.onTime < MIN_ON_TIME) return
   if (rhythm.period < MIN_PERIOD || rhythm.period > MAX_PERIOD) return
+  // Each customer of a hosting service counts as a domain of its own. An address has none.
+  const scheduledDomain =
+    rhythm.jitter <= EXACT_JITTER ? getDomain(destination, { allowPrivateDomains: true }) : null
+  if (scheduledDomain && isSettling(tracks, track, rhythm)) return
 
   const beats = gaps.length + 1
   const events = track.unreported ?? beats
@@ -88,12 +106,13 @@ function observe(tracks: Tracks, event: NetworkEvent): Suspicion | undefined {
     ),
     facts: { beats, period_seconds: seconds, jitter_percent: jitter },
     maxClients: MAX_CLIENTS,
+    ...(scheduledDomain && { domain: { name: scheduledDomain, maxClients: MAX_DOMAIN_CLIENTS } }),
   }
 }
 
 export const detector: Detector<Tracks> = {
   name: 'beaconing',
-  version: 1,
+  version: 2,
   keyOf: (event) => (couldBeBeat(event) ? event.client : undefined),
   start: () => ({ byDestination: {}, count: 0, swept: 0 }),
   observe,

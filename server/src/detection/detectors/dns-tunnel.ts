@@ -12,6 +12,8 @@ const WEIGHTS = [
   { minCharacters: 28, forAddress: 3, forOther: 12 },
   { minCharacters: 0, forAddress: 1, forOther: 3 },
 ]
+/** Short names move little data, so a tunnel sends them back to back. */
+const IN_STREAM = { maxGap: 5000, minWeight: 2 }
 const HOST_QUERIES = new Set(['A', 'AAAA', 'HTTPS', 'SVCB'])
 /** A domain that gets data from more machines than this is a vendor's service. */
 const MAX_SENDERS = 3
@@ -49,6 +51,7 @@ export const detector: Detector<{ senders: Sender[] }> = {
       client,
       lastAt: time,
     }
+    const isInStream = Math.abs(time - sender.lastAt) <= IN_STREAM.maxGap
     sender.lastAt = Math.max(sender.lastAt, time)
     const others = state.senders
       .filter((known) => known !== sender && time - known.lastAt <= SENDERS_KEPT_FOR)
@@ -65,7 +68,10 @@ export const detector: Detector<{ senders: Sender[] }> = {
     if (run.names.includes(hash)) return undefined
     run.names.push(hash)
     run.characters += encoded.characters
-    run.weight += weightOf(encoded.characters, queryType)
+    run.weight += Math.max(
+      weightOf(encoded.characters, queryType),
+      isInStream ? IN_STREAM.minWeight : 0,
+    )
     if (run.weight < ENOUGH_WEIGHT) return undefined
 
     delete sender.run

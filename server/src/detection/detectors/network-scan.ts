@@ -11,6 +11,7 @@ interface State {
   swept: number
   portsByHost: Spreads<number>
   hostsByPort: Spreads<string>
+  slowHostsByPort: Spreads<string>
   /** When the machine last made its usual round of hosts, by port. */
   rounds: Record<string, number>
 }
@@ -26,6 +27,9 @@ const SERVICE_PORTS_AMONG_ANY = 8
 const HOSTS = 50
 const HOSTS_DESPITE_ROUNDS = 150
 const HOSTS_IN_ROUND = 15
+const PAIRS = 100
+const SLOW_HOSTS = 100
+const SLOW_WINDOW_MS = 6 * 3_600_000
 const LEARNING_MS = 3_600_000
 const ROUND_MEMORY_MS = 8 * 86_400_000
 const SWEEP_EVERY_MS = 60_000
@@ -62,6 +66,21 @@ function isUsualRound(state: State, port: number, time: number): boolean {
   return true
 }
 
+/** Several services on several hosts, where no one port or host stands out. */
+function manyPairs({ hostsByPort }: State): Scan | undefined {
+  const swept = Object.entries(hostsByPort).filter(([, one]) => one.isUnusual && !one.reported)
+  const tried = swept.flatMap(([, { targets }]) => targets)
+  if (tried.length < PAIRS) return
+  for (const [, spread] of swept) spread.reported = true
+  const hosts = [...new Set(tried)]
+  const counts = { ports: swept.length, hosts: hosts.length }
+  return {
+    events: tried.length,
+    why: msg('Tried {ports} ports on {hosts} hosts within half an hour.', counts),
+    facts: { ...counts, examples: hosts.slice(0, EXAMPLES) },
+  }
+}
+
 function manyHosts(state: State, event: NetworkEvent, port: number): Scan | undefined {
   const isWatched =
     sideOf(event.destination) === 'inside'
@@ -74,7 +93,9 @@ function manyHosts(state: State, event: NetworkEvent, port: number): Scan | unde
     spread.blocked < count / 2 &&
     isUsualRound(state, port, event.time) &&
     (CHECKED_PORTS.has(port) || count < HOSTS_DESPITE_ROUNDS)
-  if (isExcused || count < HOSTS) return
+  spread.isUnusual = !isExcused
+  if (isExcused) return
+  if (count < HOSTS) return manyPairs(state)
   spread.reported = true
   return {
     events: count,
@@ -93,23 +114,39 @@ function manyHosts(state: State, event: NetworkEvent, port: number): Scan | unde
   }
 }
 
+function slowSweep(state: State, event: NetworkEvent, port: number): Scan | undefined {
+  if (!BREAK_IN_PORTS.has(port) || state.hostsByPort[port]?.reported) return
+  const spread = widen(state.slowHostsByPort, String(port), event.destination, event)
+  if (!spread || spread.targets.length < SLOW_HOSTS) return
+  const count = spread.targets.length
+  if (spread.blocked < count / 2 && isUsualRound(state, port, event.time)) return
+  spread.reported = true
+  return {
+    events: count,
+    why: msg('Tried port {port} of {count} hosts within six hours.', { port: String(port), count }),
+    facts: { port, hosts: count, examples: spread.targets.slice(0, EXAMPLES) },
+  }
+}
+
 function observe(state: State, event: NetworkEvent): Suspicion | undefined {
   state.firstSeen ??= event.time
   if (Math.abs(event.time - state.swept) >= SWEEP_EVERY_MS) {
     dropLapsed(state.portsByHost, event.time)
     dropLapsed(state.hostsByPort, event.time)
+    dropLapsed(state.slowHostsByPort, event.time, SLOW_WINDOW_MS)
     state.swept = event.time
   }
   const port = event.protocol === 'icmp' ? PING : (event.destinationPort ?? PING)
-  const scan = manyPorts(state, event, port) ?? manyHosts(state, event, port)
+  const scan =
+    manyPorts(state, event, port) ?? manyHosts(state, event, port) ?? slowSweep(state, event, port)
   // One incident for the scanning machine, however many hosts it goes over.
   return scan && { threat: 'Network Scan', adversary: event.client, ...scan }
 }
 
 export const detector: Detector<State> = {
   name: 'network-scan',
-  version: 1,
+  version: 2,
   keyOf: (event) => (isProbe(event) ? event.client : undefined),
-  start: () => ({ swept: 0, portsByHost: {}, hostsByPort: {}, rounds: {} }),
+  start: () => ({ swept: 0, portsByHost: {}, hostsByPort: {}, slowHostsByPort: {}, rounds: {} }),
   observe,
 }

@@ -2,8 +2,8 @@ import { parse } from 'tldts'
 import { wordLikeness } from './character-model.ts'
 import { DATA_IN_NAMES, RESERVED_SUFFIXES } from './zones.ts'
 
-const MIN_LABEL = 14
-const MIN_DATA = 16
+const MIN_LABEL = 12
+const MIN_DATA = 12
 const MAX_LIKENESS = -0.2
 /** MD5, SHA-1 and SHA-256 in hexadecimal or base 32, and UUIDs: lookups by key, not messages. */
 const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[a-z2-7]{32}|[a-z2-7]{52})$/

@@ -4,6 +4,8 @@ export interface Spread<Target> {
   targets: Target[]
   blocked: number
   reported?: true
+  /** Wide enough to be a round, and not the machine's usual one. */
+  isUnusual?: boolean
 }
 
 export type Spreads<Target> = Record<string, Spread<Target>>
@@ -12,9 +14,13 @@ export const WINDOW_MS = 30 * 60_000
 const MAX_SPREADS = 300
 const MAX_TARGETS = 200
 
-export function dropLapsed<Target>(spreads: Spreads<Target>, time: number): void {
+export function dropLapsed<Target>(
+  spreads: Spreads<Target>,
+  time: number,
+  window = WINDOW_MS,
+): void {
   for (const [key, { since }] of Object.entries(spreads)) {
-    if (Math.abs(time - since) > WINDOW_MS) delete spreads[key]
+    if (Math.abs(time - since) > window) delete spreads[key]
   }
 }
 
