@@ -40,6 +40,11 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
     url.searchParams.set('period', (event as CustomEvent<{ period: string }>).detail.period)
     router.go(url.href, { replace: true })
   })
+  root.addEventListener('sonde-filter-change', (event) => {
+    const url = new URL(location.href)
+    url.search = (event as CustomEvent<{ filter: string }>).detail.filter
+    router.go(url.href, { replace: true })
+  })
   router.refresh()
 }
 

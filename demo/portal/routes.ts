@@ -8,6 +8,8 @@ const manager = (input: RouteInput): boolean => inPerson(input) && isCustomerMan
 const adminOrSelf = (input: RouteInput): boolean =>
   admin(input) || (inPerson(input) && input.params.id === String(input.user?.uid))
 
+const filter: Route['attributes'] = ({ url }) => ({ filter: url.search.slice(1) || undefined })
+
 function account(path: string, title: Message, tag: Route['tag'], view: string): Route {
   return { path: `/account/${path}`, title, frame: 'account', tag, attributes: () => ({ view }) }
 }
@@ -67,8 +69,16 @@ export const ROUTES: Route[] = [
     menu: 'main',
     attributes: ({ url }) => ({ period: url.searchParams.get('period') ?? undefined }),
   }),
+  page('/incidents', msg('Incidents'), 'sonde-incidents', { menu: 'main', attributes: filter }),
+  page('/incidents/:id', msg('Incident'), 'sonde-incident', {
+    attributes: ({ params }) => ({ 'incident-id': params.id }),
+  }),
+  page('/search', msg('Search'), 'sonde-search', { menu: 'main', attributes: filter }),
+  page('/spambox', msg('Spambox'), 'sonde-spambox', { menu: 'main' }),
+  page('/intelligence', msg('Intelligence'), 'sonde-intelligence', { menu: 'main' }),
   page('/collectors', msg('Collectors'), 'sonde-collectors', { menu: 'main' }),
   page('/labels', msg('Labels'), 'sonde-labels', { menu: 'main' }),
+  page('/overview', msg('Overview'), 'sonde-customer-overview', { menu: 'main', allows: manager }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
 
   {

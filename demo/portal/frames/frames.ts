@@ -2,6 +2,7 @@ import { element } from '../dom.ts'
 import { DASHBOARD } from '../guards.ts'
 import { brand } from './brand.ts'
 import type { Frame, FrameContext } from './frame.ts'
+import { helpLauncher } from './help-launcher.ts'
 import { mainMenu, settingsMenu } from './menus.ts'
 import { preferencePickers } from './preference-pickers.ts'
 import { userMenu } from './user-menu.ts'
@@ -14,8 +15,12 @@ function applicationHeader(context: FrameContext): HTMLElement {
 export const FRAMES = {
   account: ({ session }) => ({ footer: element('footer', {}, ...preferencePickers(session)) }),
   tutorial: (context) => ({ header: element('header', {}, brand(context), userMenu(context)) }),
-  application: (context) => ({ header: applicationHeader(context) }),
-  settings: (context) => ({ header: applicationHeader(context), menu: settingsMenu(context) }),
+  application: (context) => ({ header: applicationHeader(context), footer: helpLauncher(context) }),
+  settings: (context) => ({
+    header: applicationHeader(context),
+    menu: settingsMenu(context),
+    footer: helpLauncher(context),
+  }),
 } satisfies Record<string, Frame>
 
 export type FrameName = keyof typeof FRAMES

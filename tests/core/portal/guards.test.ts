@@ -73,6 +73,15 @@ describe('a signed-in user', () => {
     expect(visit('/account-setting/billing', member).path).toBe('/billing')
   })
 
+  it.each([
+    ['/incidents?state=open&type=C2C', { filter: 'state=open&type=C2C' }],
+    ['/search?client=10.0.0.5', { filter: 'client=10.0.0.5' }],
+    ['/incidents/7', { 'incident-id': '7' }],
+  ])('opens %s as its address describes it', (path, attributes) => {
+    const { match, ...place } = visit(path, member)
+    expect(match.route.attributes({ ...place, params: match.params })).toEqual(attributes)
+  })
+
   it('may edit their own record', () => {
     expect(visit('/settings/users/1/edit', member).tag).toBe('sonde-profile')
   })

@@ -1,0 +1,24 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import { element } from '../dom.ts'
+import type { FrameContext } from './frame.ts'
+
+export function helpLauncher({ session, provider }: FrameContext): HTMLElement {
+  const article = (name: string): string =>
+    `${session.$apiUrl.get()}/help/${name}?language=${session.$language.get()}`
+  const destinations: [Message, string | null | undefined][] = [
+    [msg('Help centre'), provider?.help_url],
+    [msg('Setting up a gateway'), article('gateways')],
+    [msg('Setting up an appliance'), article('virtual-appliance')],
+  ]
+  const links = destinations.flatMap(([label, href]) =>
+    href ? element('a', { href, target: '_blank', rel: 'noopener' }, session.translate(label)) : [],
+  )
+
+  const label = session.translate(msg('Help'))
+  return element(
+    'aside',
+    { 'aria-label': label },
+    element('button', { id: 'help', type: 'button', popovertarget: 'help-menu' }, label),
+    element('div', { id: 'help-menu', popover: 'auto' }, ...links),
+  )
+}
