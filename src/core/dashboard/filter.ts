@@ -8,6 +8,8 @@ import { createNow } from './now.ts'
 
 export interface Filter {
   $period: WritableAtom<Period>
+  /** Label ids. With any, only endpoints that have one count. Emptied when the company changes. */
+  $labels: WritableAtom<string[]>
   /** The company's zone, in which every period is read. */
   $timeZone: ReadableAtom<string>
 }
@@ -15,26 +17,35 @@ export interface Filter {
 /** What a panel is asked to show. `range` is missing when the period cannot be read. */
 export interface Selection {
   period: Period
+  labels: string[]
   timeZone: string
   range?: TimeRange
 }
 
 /** What all panels of a session follow. Get it with `session.shared`. */
 export function createFilter(session: Session): Filter {
+  const $labels = atom<string[]>([])
+  session.$company.listen((company, before) => {
+    if (company?.uuid !== before?.uuid) $labels.set([])
+  })
   return {
     $period: atom(DEFAULT_PERIOD),
+    $labels,
     $timeZone: computed(session.$company, (company) => company?.time_zone ?? 'UTC'),
   }
 }
 
-/** Follows the shared filter unless given a period. A relative period moves on at midnight. */
+/** Follows the shared filter, or a period alone if given one. Relative ones move on at midnight. */
 export function createSelection(session: Session, ownPeriod?: Period): ReadableAtom<Selection> {
-  const { $period, $timeZone } = session.shared(createFilter)
+  const shared = session.shared(createFilter)
+  const { $period, $labels } = ownPeriod
+    ? { $period: atom(ownPeriod), $labels: atom<string[]>([]) }
+    : shared
   // Passing through text keeps the minutes that change nothing from reloading the panels.
   const $text = computed(
-    [ownPeriod ? atom(ownPeriod) : $period, $timeZone, session.shared(createNow)],
-    (period, timeZone, now) =>
-      JSON.stringify({ period, timeZone, range: periodRange(period, timeZone, now) }),
+    [$period, $labels, shared.$timeZone, session.shared(createNow)],
+    (period, labels, timeZone, now) =>
+      JSON.stringify({ period, labels, timeZone, range: periodRange(period, timeZone, now) }),
   )
   return computed($text, (text) => JSON.parse(text) as Selection)
 }

@@ -49,7 +49,9 @@ export function createHoldings(session: Session): Holdings {
     ...loader,
     $change,
     loadSample() {
-      session.shared(createFilter).$period.set(DEFAULT_PERIOD)
+      const { $period, $labels } = session.shared(createFilter)
+      $period.set(DEFAULT_PERIOD)
+      $labels.set([])
       return change(() => session.call(loadSample))
     },
     removeSample: () => change(() => session.call(removeSample)),

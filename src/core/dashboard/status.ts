@@ -30,7 +30,9 @@ export function createStatus(session: Session): Loader<Status> {
     topics: ['activity'],
     async load({ call }, selection) {
       const range = requireRange(selection)
-      const traffic = await call(getTraffic, { body: isoRange(range) })
+      const traffic = await call(getTraffic, {
+        body: { ...isoRange(range), labels: selection.labels },
+      })
       return {
         range,
         threats: traffic.totals_with_sample.TotalThreats,
