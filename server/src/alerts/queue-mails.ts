@@ -61,9 +61,10 @@ export async function queueMails(
 
   const summary = await summarise(db, services, incident)
   const { brand, send } = services.use(mailer)
+  const path = place > HOURLY_CAP ? '/incidents' : `/incidents/${incident.id}`
   const mail = {
     ...(place > HOURLY_CAP ? capWording(HOURLY_CAP, summary) : incidentWording(change, summary)),
-    action: { label: msg('Open {brand}', { brand }), url: `${services.settings.publicUrl}/` },
+    action: { label: msg('Open {brand}', { brand }), url: `${services.settings.publicUrl}${path}` },
     notes: [msg('An admin of your company chose you to receive these alerts.')],
   }
   for (const { email, language } of await usersAmong(db, companyId, settings.recipients)) {

@@ -1,0 +1,76 @@
+import { msg } from '../i18n/message.ts'
+import { createLoader, type Loader } from '../loader/loader.ts'
+import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import type { IncidentState } from '../rules/incidents.ts'
+import type { Session } from '../session/types.ts'
+import { createSettingsForm, type SettingsForm } from '../settings/form.ts'
+import {
+  commentOnIncident,
+  getIncident,
+  listIncidentEndpoints,
+  listIncidentHistory,
+  type IncidentDetail,
+  type IncidentHistoryEntry,
+} from '../wire/incident-detail.ts'
+import { setIncidentStates, type Incident, type IncidentEndpoint } from '../wire/incidents.ts'
+import { addAllowed } from '../wire/intel.ts'
+
+const PAGE_SIZE = 10
+
+export interface IncidentCase {
+  detail: Loader<IncidentDetail>
+  endpoints: PagedList<IncidentEndpoint>
+  history: PagedList<IncidentHistoryEntry>
+  comment: SettingsForm<'text'>
+  /** Rejects with an `ApiError`. */
+  setState(state: IncidentState, reason?: string): Promise<void>
+  createAllowForm(adversary: string): SettingsForm<'note'>
+}
+
+/** An adversary with a space is a description, such as "DGA on 192.0.2.7", and no destination. */
+export function canBeAllowed({ adversary, test }: Incident): boolean {
+  return !test && !adversary.includes(' ')
+}
+
+export function createIncidentCase(session: Session, incidentUuid: string): IncidentCase {
+  const params = { incidentUuid }
+  const topics = ['incidents', 'labels', 'company'] as const
+  const detail = createLoader(session, {
+    topics,
+    load: ({ call }) => call(getIncident, { params }),
+  })
+  const endpoints = createPagedList(session, {
+    topics,
+    pageSize: PAGE_SIZE,
+    load: ({ call }, query) => call(listIncidentEndpoints, { params, query }),
+  })
+  const history = createPagedList(session, {
+    topics: ['incidents'],
+    pageSize: PAGE_SIZE,
+    load: ({ call }, query) => call(listIncidentHistory, { params, query }),
+  })
+
+  async function change(request: Promise<unknown>): Promise<void> {
+    await request
+    detail.reload()
+    history.setPage(1)
+    history.reload()
+  }
+
+  return {
+    detail,
+    endpoints,
+    history,
+    comment: createSettingsForm<'text'>(session, {
+      rules: { text: (text) => (text.trim() ? undefined : msg('Write a comment')) },
+      save: (body) => change(session.call(commentOnIncident, { params, body })),
+    }),
+    setState: (state, reason) =>
+      change(session.call(setIncidentStates, { body: { ids: [incidentUuid], state, reason } })),
+    createAllowForm: (value) =>
+      createSettingsForm<'note'>(session, {
+        rules: { note: null },
+        save: ({ note }) => change(session.call(addAllowed, { body: { entry: { value, note } } })),
+      }),
+  }
+}

@@ -1,0 +1,95 @@
+import { css } from '@emotion/react'
+import { useState, type ReactElement } from 'react'
+import { formatExact } from '../../core/rules/number-formats.ts'
+import type { IncidentDetail } from '../../core/wire/incident-detail.ts'
+import { useTimes } from '../incidents/use-times.ts'
+import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { Table } from '../kit/controls/table.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { token } from '../kit/theme/tokens.ts'
+import { threatColor } from '../kit/threats/names.ts'
+
+const chart = css`
+  display: flex;
+  align-items: flex-end;
+  height: 144px;
+  border-top: 1px dashed ${token.border};
+  border-bottom: 1px solid ${token.borderStrong};
+  print-color-adjust: exact;
+  forced-color-adjust: none;
+  > div {
+    flex: 1;
+  }
+  > div > div {
+    width: clamp(1px, 80%, 48px);
+    height: 100%;
+    margin: auto;
+    border-radius: 3px 3px 0 0;
+    background: currentColor;
+  }
+`
+
+export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const { exact, timeZone: zone } = useTimes()
+  const [asTable, setAsTable] = useState(false)
+  const highest = Math.max(1, ...timeline.map(({ count }) => count))
+  const peak = t('Highest bar: {count}', { count: formatExact(highest, language) })
+  const ends = timeline.filter((_, place) => place === 0 || place === timeline.length - 1)
+
+  return (
+    <Panel
+      title={t('Contacts over time')}
+      description={t('Times are in {zone}.', { zone })}
+      actions={
+        <Button size="small" onClick={() => setAsTable(!asTable)}>
+          {asTable ? t('Show as chart') : t('Show as table')}
+        </Button>
+      }
+    >
+      {asTable ? (
+        <Table
+          label={t('Contacts over time')}
+          rows={timeline.filter(({ count }) => count > 0)}
+          rowKey={({ datetime }) => datetime}
+          columns={[
+            { header: t('Time'), cell: ({ datetime }) => exact(datetime) },
+            {
+              header: t('Contacts'),
+              align: 'end',
+              cell: ({ count }) => formatExact(count, language),
+            },
+          ]}
+        />
+      ) : (
+        <Stack gap={4} role="img" aria-label={`${t('Contacts over time')}. ${peak}`}>
+          <Text muted small>
+            {peak}
+          </Text>
+          <div part="chart" css={chart} style={{ color: threatColor(incident.threat_type) }}>
+            {timeline.map(({ datetime, count }) => (
+              <div
+                key={datetime}
+                title={`${exact(datetime)}: ${formatExact(count, language)}`}
+                style={{ height: count && `max(2px, ${(count / highest) * 100}%)` }}
+              >
+                <div />
+              </div>
+            ))}
+          </div>
+          <Row justify={ends.length > 1 ? 'space-between' : 'center'}>
+            {ends.map(({ datetime }) => (
+              <Text key={datetime} muted small>
+                {exact(datetime)}
+              </Text>
+            ))}
+          </Row>
+        </Stack>
+      )}
+    </Panel>
+  )
+}

@@ -1,0 +1,64 @@
+import type { ReactElement } from 'react'
+import type { IncidentCase } from '../../core/incidents/detail.ts'
+import { formatExact } from '../../core/rules/number-formats.ts'
+import type { Incident } from '../../core/wire/incidents.ts'
+import { IncidentTags } from '../incidents/tags.tsx'
+import { useTimes } from '../incidents/use-times.ts'
+import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Card } from '../kit/controls/card.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { textSize } from '../kit/theme/tokens.ts'
+import { STATE_NAMES } from '../kit/threats/names.ts'
+import { SeverityBadge } from '../kit/threats/severity-badge.tsx'
+import { ThreatName } from '../kit/threats/threat-name.tsx'
+import { Actions } from './actions.tsx'
+import { figures } from './styles.ts'
+
+interface SummaryProps {
+  model: IncidentCase
+  incident: Incident
+}
+
+export function Summary({ model, incident }: SummaryProps): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const { exact } = useTimes()
+  const facts = [
+    [t('Endpoints'), formatExact(incident.endpoint_count, language)],
+    [t('Contacts'), formatExact(incident.contacts, language)],
+    [t('First contact'), exact(incident.first_contact_at)],
+    [t('Last contact'), exact(incident.last_contact_at)],
+  ]
+  return (
+    <Card>
+      <Stack gap={24}>
+        <Row justify="space-between" gap={16}>
+          <Stack gap={8} css={{ flex: '1 1 280px' }}>
+            <h2 part="heading" css={{ fontSize: textSize(20) }}>
+              <ThreatName name={incident.adversary} />
+            </h2>
+            <Row gap={6} aria-live="polite">
+              <SeverityBadge severity={incident.severity} />
+              <IncidentTags incident={incident} />
+            </Row>
+          </Stack>
+          <Actions model={model} incident={incident} />
+        </Row>
+        {incident.state !== 'open' && incident.state_reason && (
+          <Alert title={t(STATE_NAMES[incident.state])}>
+            <span css={{ overflowWrap: 'anywhere' }}>{incident.state_reason}</span>
+          </Alert>
+        )}
+        <dl css={figures}>
+          {facts.map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </Stack>
+    </Card>
+  )
+}

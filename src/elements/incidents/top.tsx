@@ -1,0 +1,50 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createWorstIncidents, WORST_COUNT } from '../../core/incidents/worst.ts'
+import { useModel, useTranslate } from '../kit/base/hooks.ts'
+import { Button } from '../kit/controls/button.tsx'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
+import { ShieldIcon } from '../kit/icons/objects.tsx'
+import { IncidentRows } from './rows.tsx'
+
+/** Kept in every state, so that the panels below stay where they are. */
+const HEIGHT = WORST_COUNT * 73
+
+export default function TopIncidents(): ReactElement {
+  const t = useTranslate()
+  const worst = useModel(createWorstIncidents)
+  const { data } = useStore(worst.$state)
+  const { open, dialog } = useDrillDown()
+  return (
+    <Panel
+      title={t('Needs attention')}
+      description={t('The most severe open incidents of this period')}
+      actions={
+        <Button size="small" onClick={() => open(data?.total ? data.path : '/incidents')}>
+          {t('All incidents')}
+        </Button>
+      }
+    >
+      <div
+        css={{ display: 'grid', minHeight: HEIGHT, alignItems: data?.total ? 'start' : 'center' }}
+      >
+        <Loaded loader={worst} skeleton={<Skeleton height={HEIGHT} />}>
+          {({ incidents }) =>
+            incidents.length > 0 ? (
+              <IncidentRows label={t('Needs attention')} incidents={incidents} onOpen={open} />
+            ) : (
+              <EmptyState icon={<ShieldIcon size={24} />} title={t('No incidents to show')}>
+                {t('No open incident had a contact in this period.')}
+              </EmptyState>
+            )
+          }
+        </Loaded>
+      </div>
+      {dialog}
+    </Panel>
+  )
+}

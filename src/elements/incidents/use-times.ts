@@ -1,0 +1,30 @@
+import { useStore } from '@nanostores/react'
+import { useMemo } from 'react'
+import { createNow } from '../../core/dashboard/now.ts'
+import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
+
+interface Times {
+  timeZone: string
+  exact(instant: string): string
+  relative(instant: string): string
+}
+
+/** Writes ISO instants in the company's zone. One that cannot be read is left as it is. */
+export function useTimes(): Times {
+  const t = useTranslate()
+  const session = useSession()
+  const language = useLanguage()
+  const now = useStore(session.shared(createNow))
+  const timeZone = useStore(session.$company)?.time_zone ?? 'UTC'
+  const format = useMemo(
+    () => new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short', timeZone }),
+    [language, timeZone],
+  )
+  return {
+    timeZone,
+    exact: (instant) =>
+      Number.isNaN(Date.parse(instant)) ? instant : format.format(new Date(instant)),
+    relative: (instant) => t(formatRelativeTime(Date.parse(instant), now)),
+  }
+}
