@@ -1,0 +1,57 @@
+import { sql } from 'kysely'
+import type { TimeRange } from '../../../src/core/rules/buckets.ts'
+import { SEVERITIES } from '../../../src/core/rules/incidents.ts'
+import { THREAT_TYPES } from '../../../src/core/rules/threats.ts'
+import type { Summary } from '../../../src/core/wire/summary.ts'
+import { incidentFilter } from '../incidents/filter.ts'
+import type { Reader } from '../incidents/reader.ts'
+import type { IncidentRow } from '../incidents/tables.ts'
+
+type Group = Pick<IncidentRow, 'state' | 'severity' | 'threat_type'> & { count: number }
+
+function sumOf(groups: Group[]): number {
+  return groups.reduce((sum, { count }) => sum + count, 0)
+}
+
+function tally(
+  groups: Group[],
+  column: keyof Group,
+  names: readonly string[],
+): Record<string, number> {
+  return Object.fromEntries(
+    names.map((name) => [name, sumOf(groups.filter((group) => group[column] === name))]),
+  )
+}
+
+/** Uses the incident list's own filter, so that a figure and the rows behind it cannot differ. */
+export async function readIncidentFigures(
+  reader: Reader,
+  range: TimeRange,
+  labels: string[],
+): Promise<Pick<Summary, 'incidents' | 'open_incidents'>> {
+  const from = new Date(range.from).toISOString()
+  const to = new Date(range.to).toISOString()
+  const { rows: active } = await sql<Group>`
+    select state, severity, threat_type, count(*) from incidents
+    where ${await incidentFilter(reader, { from, to, labels })} group by 1, 2, 3
+  `.execute(reader.db)
+  const everOpen = await reader.db
+    .selectFrom('incidents')
+    .where(await incidentFilter(reader, { states: ['open'], labels }))
+    .select(({ fn }) => fn.countAll<number>().as('count'))
+    .executeTakeFirstOrThrow()
+  const open = active.filter(({ state }) => state === 'open')
+  return {
+    incidents: {
+      total: sumOf(active),
+      severities: tally(active, 'severity', SEVERITIES),
+      types: tally(active, 'threat_type', THREAT_TYPES),
+    },
+    open_incidents: {
+      total: sumOf(open),
+      severities: tally(open, 'severity', SEVERITIES),
+      // An incident may be closed between the two queries.
+      outside_period: Math.max(0, everOpen.count - sumOf(open)),
+    },
+  }
+}

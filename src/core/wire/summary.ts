@@ -1,0 +1,43 @@
+import { array, nullable, number, optional, record, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+import { instant, list, text } from './shapes.ts'
+
+export const TOP_ROWS = 5
+
+const counts = record(string(), number())
+
+const totals = type({
+  events: number(),
+  threat_contacts: number(),
+  affected_endpoints: number(),
+})
+
+const summary = type({
+  totals,
+  /** The period before, cut to the length of this one that has passed. */
+  previous: totals,
+  /** By threat type, as the activity call counts them. */
+  contacts: counts,
+  /** Those active in the period, in any state, as the incident list finds them. */
+  incidents: type({ total: number(), severities: counts, types: counts }),
+  open_incidents: type({ total: number(), severities: counts, outside_period: number() }),
+  /** Null on a tier without endpoint detail. */
+  top_endpoints: nullable(
+    array(type({ client: string(), name: nullable(string()), contacts: number() })),
+  ),
+  top_adversaries: array(
+    type({ incident_id: string(), adversary: string(), threat_type: string(), contacts: number() }),
+  ),
+  /** Of the whole company, whatever the range and labels. Null while nothing has arrived. */
+  latest_event_at: nullable(string()),
+})
+
+export const getSummary = endpoint({
+  method: 'POST',
+  path: '/data-api/companies/:companyUuid/summary',
+  body: type({ from: instant(), to: instant(), labels: optional(nullable(list(text(64), 100))) }),
+  reply: summary,
+})
+
+export type Summary = Infer<typeof summary>
+export type SummaryTotals = Infer<typeof totals>

@@ -1,0 +1,103 @@
+import type { ReactElement } from 'react'
+import { formatNumber } from '../../core/rules/number-formats.ts'
+import { createReport, type Report } from '../../core/summary/report.ts'
+import { useLanguage, useModel, useTranslate } from '../kit/base/hooks.ts'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
+import { ChartIcon } from '../kit/icons/objects.tsx'
+import { Bars } from './bars.tsx'
+import {
+  adversaryBars,
+  contactBars,
+  endpointBars,
+  otherIncidentBars,
+  severityBars,
+} from './breakdown.ts'
+import type { DistributionsProps } from './definition.ts'
+import { COLUMN_HEIGHT, columns } from './styles.ts'
+
+const SKELETON = (
+  <div css={columns}>
+    <Skeleton height={COLUMN_HEIGHT} />
+    <Skeleton height={COLUMN_HEIGHT} />
+    <Skeleton height={COLUMN_HEIGHT} />
+  </div>
+)
+
+function Columns({ report, open }: { report: Report; open: (path: string) => void }): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const total = (count: number): string =>
+    t('{count} in all', { count: formatNumber(count, language) })
+  const none = t('None in this period.')
+  return (
+    <div css={columns}>
+      <Bars
+        title={t('Contacts by threat type')}
+        note={total(report.totals.threat_contacts)}
+        bars={contactBars(report, t)}
+        open={open}
+      />
+      <Stack gap={16}>
+        <Bars
+          title={t('Incidents by severity')}
+          note={total(report.incidents.total)}
+          bars={severityBars(report, t)}
+          open={open}
+        />
+        <Bars
+          title={t('Login and mail incidents')}
+          bars={otherIncidentBars(report, t)}
+          open={open}
+        />
+      </Stack>
+      <Stack gap={16}>
+        <Bars
+          title={t('Top endpoints')}
+          note={t('Findings')}
+          bars={endpointBars(report)}
+          otherwise={report.top_endpoints ? none : t('Your plan does not include endpoint detail.')}
+          open={open}
+        />
+        <Bars
+          title={t('Top adversaries')}
+          note={t('Findings')}
+          bars={adversaryBars(report)}
+          otherwise={none}
+          open={open}
+        />
+      </Stack>
+    </div>
+  )
+}
+
+export default function Distributions({ period }: Partial<DistributionsProps>): ReactElement {
+  const t = useTranslate()
+  const loader = useModel((session) => createReport(session, period), [period])
+  const { open, dialog } = useDrillDown()
+  return (
+    <Panel
+      title={t('Distributions')}
+      description={t('Choose a bar to see the incidents behind it.')}
+    >
+      <div css={{ display: 'grid', alignContent: 'center', gap: 16, minHeight: COLUMN_HEIGHT }}>
+        <Loaded loader={loader} skeleton={SKELETON}>
+          {(report) =>
+            report.totals.events > 0 || report.incidents.total > 0 ? (
+              <Columns report={report} open={open} />
+            ) : (
+              <EmptyState icon={<ChartIcon size={24} />} title={t('Nothing to break down')}>
+                {t('No traffic was analyzed in this period.')}
+              </EmptyState>
+            )
+          }
+        </Loaded>
+      </div>
+      {dialog}
+    </Panel>
+  )
+}

@@ -1,0 +1,98 @@
+import type { ReactElement } from 'react'
+import { msg, type Message } from '../../core/i18n/message.ts'
+import { SEVERITIES } from '../../core/rules/incidents.ts'
+import { formatNumber } from '../../core/rules/number-formats.ts'
+import { describeChange } from '../../core/summary/change.ts'
+import { incidentsPath, type Report } from '../../core/summary/report.ts'
+import type { SummaryTotals } from '../../core/wire/summary.ts'
+import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
+import { Row } from '../kit/controls/layout.tsx'
+import { TONE_COLORS } from '../kit/theme/tones.ts'
+import { SEVERITY_NAMES } from '../kit/threats/names.ts'
+import { amount, figureButton, figures, severityButton } from './styles.ts'
+
+const TOTALS: { key: keyof SummaryTotals; name: Message; hasRows: boolean }[] = [
+  { key: 'affected_endpoints', name: msg('Affected endpoints'), hasRows: true },
+  { key: 'threat_contacts', name: msg('Threat contacts'), hasRows: true },
+  { key: 'events', name: msg('Events analyzed'), hasRows: false },
+]
+
+interface AmountProps {
+  name: string
+  value: number | undefined
+  onOpen?: () => void
+}
+
+function Amount({ name, value, onOpen }: AmountProps): ReactElement {
+  const shown = formatNumber(value, useLanguage())
+  if (!value || !onOpen) return <div css={amount}>{shown}</div>
+  return (
+    <button
+      type="button"
+      css={[figureButton, amount, { display: 'block' }]}
+      aria-label={`${name}: ${shown}`}
+      onClick={onOpen}
+    >
+      {shown}
+    </button>
+  )
+}
+
+interface FiguresProps {
+  report: Report
+  open: (path: string) => void
+}
+
+export function Figures({ report, open }: FiguresProps): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const { totals, previous, open_incidents: incidents } = report
+  // Without traffic a zero would read as good news.
+  const known = (value: number): number | undefined =>
+    value > 0 || totals.events > 0 ? value : undefined
+  return (
+    <dl part="figures" css={figures}>
+      <div>
+        <dt>{t('Open incidents')}</dt>
+        <dd>
+          <Amount
+            name={t('Open incidents')}
+            value={known(incidents.total)}
+            onOpen={() => open(incidentsPath(report, { state: 'open' }))}
+          />
+          <Row gap={4}>
+            {[...SEVERITIES]
+              .reverse()
+              .filter((severity) => incidents.severities[severity])
+              .map((severity) => (
+                <button
+                  key={severity}
+                  type="button"
+                  css={[severityButton, { color: TONE_COLORS[severity] }]}
+                  onClick={() => open(incidentsPath(report, { state: 'open', severity }))}
+                >
+                  {t(SEVERITY_NAMES[severity])}{' '}
+                  <strong>{formatNumber(incidents.severities[severity], language)}</strong>
+                </button>
+              ))}
+          </Row>
+        </dd>
+      </div>
+      {TOTALS.map(({ key, name, hasRows }) => (
+        <div key={key}>
+          <dt>{t(name)}</dt>
+          <dd>
+            <Amount
+              name={t(name)}
+              value={hasRows ? known(totals[key]) : totals[key]}
+              onOpen={hasRows ? () => open(incidentsPath(report)) : undefined}
+            />
+            {totals.events > 0 && (
+              <small>{t(describeChange(totals, previous, key, language))}</small>
+            )}
+          </dd>
+        </div>
+      ))}
+    </dl>
+  )
+}

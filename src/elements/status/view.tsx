@@ -1,0 +1,39 @@
+import type { ReactElement } from 'react'
+import { createReport } from '../../core/summary/report.ts'
+import { useModel } from '../kit/base/hooks.ts'
+import { Card } from '../kit/controls/card.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Skeleton } from '../kit/controls/skeleton.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
+import type { StatusProps } from './definition.ts'
+import { Figures } from './figures.tsx'
+import { body } from './styles.ts'
+import { VerdictRow } from './verdict.tsx'
+
+const SKELETON = (
+  <Stack gap={16}>
+    <Skeleton height={56} width="60%" />
+    <Skeleton height={96} />
+  </Stack>
+)
+
+export default function Status({ period }: Partial<StatusProps>): ReactElement {
+  const loader = useModel((session) => createReport(session, period), [period])
+  const { open, dialog } = useDrillDown()
+  return (
+    <Card part="card status">
+      <div css={body}>
+        <Loaded loader={loader} skeleton={SKELETON}>
+          {(report) => (
+            <>
+              <VerdictRow report={report} open={open} />
+              <Figures report={report} open={open} />
+            </>
+          )}
+        </Loaded>
+      </div>
+      {dialog}
+    </Card>
+  )
+}
