@@ -1,9 +1,15 @@
-import { sql } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import type { Customer, CustomerQuery } from '../../../src/core/wire/partner.ts'
 import type { Pagination } from '../../../src/core/wire/shapes.ts'
 import { presentCompany } from '../companies/present.ts'
 import type { Database } from '../database/tables.ts'
 import { pagedReply, pageWindow } from '../http/paging.ts'
+
+/** Over `companies` joined with `supervisions`: a part of the name or of the external id. */
+export function namedLike(search: string): RawBuilder<boolean> {
+  const pattern = `%${search.trim().replace(/[\\%_]/g, '\\$&')}%`
+  return sql`(companies.name ilike ${pattern} or external_id ilike ${pattern})`
+}
 
 export async function findCustomers(
   db: Database,
@@ -17,12 +23,7 @@ export async function findCustomers(
     .where('manager_company_id', '=', providerId)
   if (id !== undefined) matching = matching.where('companies.id', '=', id)
   if (externalId !== undefined) matching = matching.where('external_id', '=', externalId.trim())
-  if (search) {
-    const pattern = `%${search.trim().replace(/[\\%_]/g, '\\$&')}%`
-    matching = matching.where((where) =>
-      where.or([where('name', 'ilike', pattern), where('external_id', 'ilike', pattern)]),
-    )
-  }
+  if (search) matching = matching.where(namedLike(search))
 
   const { count } = await matching
     .select(({ fn }) => fn.countAll<number>().as('count'))

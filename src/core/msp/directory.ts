@@ -1,11 +1,13 @@
 import { atom, type ReadableAtom } from 'nanostores'
-import { createPagedList, type PagedList } from '../loader/paged-list.ts'
+import type { LoadContext } from '../loader/loader.ts'
+import { createPagedList, type PagedList, type PageQuery } from '../loader/paged-list.ts'
 import type { Session } from '../session/types.ts'
 import { listCustomers } from '../wire/customers.ts'
 import type { Customer } from '../wire/partner.ts'
+import type { Pagination } from '../wire/shapes.ts'
 
-export interface CustomerDirectory {
-  list: PagedList<Customer>
+export interface CustomerDirectory<Item = Customer> {
+  list: PagedList<Item>
   /** What the list is narrowed to. */
   $search: ReadableAtom<string>
   /** Takes effect once typing pauses. */
@@ -15,16 +17,19 @@ export interface CustomerDirectory {
 
 const TYPING_PAUSE_MS = 200
 
-/** A manager's customers by name, a page at a time. */
-export function createCustomerDirectory(session: Session, pageSize: number): CustomerDirectory {
+/** A searchable list with a row for each of a manager's customers. */
+export function createDirectory<Item>(
+  session: Session,
+  pageSize: number,
+  load: (context: LoadContext, query: PageQuery & { search?: string }) => Promise<[Pagination, Item[]]>,
+): CustomerDirectory<Item> {
   const $search = atom('')
   let cancelSearch: (() => void) | undefined
   const list = createPagedList(session, {
     pageSize,
     filters: [$search],
     topics: ['company'],
-    load: ({ call }, page) =>
-      call(listCustomers, { query: { ...page, search: $search.get() || undefined } }),
+    load: (context, page) => load(context, { ...page, search: $search.get() || undefined }),
   })
 
   return {
@@ -37,4 +42,9 @@ export function createCustomerDirectory(session: Session, pageSize: number): Cus
     },
     dispose: () => cancelSearch?.(),
   }
+}
+
+/** A manager's customers by name, a page at a time. */
+export function createCustomerDirectory(session: Session, pageSize: number): CustomerDirectory {
+  return createDirectory(session, pageSize, ({ call }, query) => call(listCustomers, { query }))
 }

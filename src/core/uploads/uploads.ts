@@ -1,10 +1,8 @@
 import { atom, computed, type ReadableAtom } from 'nanostores'
-import { ApiError, toApiError } from '../api/error.ts'
+import { toApiError, type ApiError } from '../api/error.ts'
 import { createFilter } from '../dashboard/filter.ts'
-import { msg } from '../i18n/message.ts'
 import { createPagedList, type PagedList } from '../loader/paged-list.ts'
 import type { DateOrder } from '../rules/date-order.ts'
-import { formatBytes } from '../rules/number-formats.ts'
 import { periodCovering } from '../rules/periods.ts'
 import type { ContactType } from '../rules/threats.ts'
 import type { Session } from '../session/types.ts'
@@ -17,6 +15,7 @@ import {
   type Upload,
   type UploadKind,
 } from '../wire/uploads.ts'
+import { checkFileSize } from './file-size.ts'
 
 type NamedFile = Blob & { name: string }
 
@@ -56,16 +55,6 @@ export function progressOf({ size, bytes_received, bytes_read }: Upload): number
   return size > 0 ? (bytes_received + bytes_read) / (2 * size) : 0
 }
 
-function checkSize(size: number, kind: UploadKind, language: string): void {
-  if (size === 0) throw new ApiError('empty_file', msg('The file is empty.'))
-  if (size <= MAX_UPLOAD_BYTES[kind]) return
-  const limit = formatBytes(MAX_UPLOAD_BYTES[kind], language)
-  throw new ApiError(
-    'file_too_large',
-    msg('The file is larger than {limit}. Split it and upload the parts.', { limit }),
-  )
-}
-
 /** Get it with `session.shared`, so that a transfer outlives the panel that began it. */
 export function createUploads(session: Session): Uploads {
   const $transfers = atom<Record<string, Transfer | undefined>>({})
@@ -96,7 +85,7 @@ export function createUploads(session: Session): Uploads {
       record(owner, { status: 'sending', name })
       list.setPage(1)
       try {
-        checkSize(size, kind, session.$language.get())
+        checkFileSize(size, MAX_UPLOAD_BYTES[kind], session.$language.get())
         const reading = { threat_type: threatType, time_zone: timeZone, date_order: dateOrder }
         const body = { upload: { name, size, kind, ...reading } }
         const { id } = await session.call(createUpload, { body })

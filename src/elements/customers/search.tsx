@@ -2,7 +2,6 @@ import { useStore } from '@nanostores/react'
 import type { ReactElement, ReactNode } from 'react'
 import { plural } from '../../core/i18n/message.ts'
 import type { CustomerDirectory } from '../../core/msp/directory.ts'
-import type { Customer } from '../../core/wire/partner.ts'
 import { useTranslate } from '../kit/base/hooks.ts'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { Field } from '../kit/controls/field.tsx'
@@ -13,10 +12,10 @@ import { Text } from '../kit/controls/text.tsx'
 import { SearchIcon } from '../kit/icons/actions.tsx'
 import { ServerIcon } from '../kit/icons/objects.tsx'
 
-interface CustomerSearchProps {
-  directory: CustomerDirectory
+interface CustomerSearchProps<Item> {
+  directory: CustomerDirectory<Item>
   /** Draws a page that has customers. */
-  children(customers: Customer[]): ReactNode
+  children(customers: Item[]): ReactNode
 }
 
 function NoCustomers({ search }: { search: string }): ReactElement {
@@ -32,7 +31,7 @@ function NoCustomers({ search }: { search: string }): ReactElement {
   )
 }
 
-export function CustomerSearch({ directory, children }: CustomerSearchProps): ReactElement {
+export function CustomerSearch<Item>({ directory, children }: CustomerSearchProps<Item>): ReactElement {
   const t = useTranslate()
   const search = useStore(directory.$search)
   const pagination = useStore(directory.list.$state).data?.pagination

@@ -6,13 +6,12 @@ import type { Customer } from '../../core/wire/partner.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
-import { Card, cardStyles } from '../kit/controls/card.tsx'
-import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { cardStyles } from '../kit/controls/card.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
 import { PlusIcon } from '../kit/icons/actions.tsx'
-import { LockIcon } from '../kit/icons/objects.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
 import { AddDialog, InviteDialog, RequestDialog } from './dialogs.tsx'
+import { ManagersOnly } from './managers-only.tsx'
 import { PartnerKeyPanel } from './partner-key.tsx'
 import { SentRequests } from './requests.tsx'
 import { CustomerSearch } from './search.tsx'
@@ -25,17 +24,6 @@ interface Shown {
   /** The customer whose admin is being invited. */
   inviting?: Customer
   notice?: string
-}
-
-function ManagersOnly(): ReactElement {
-  const t = useTranslate()
-  return (
-    <Card>
-      <EmptyState icon={<LockIcon size={24} />} title={t('This is for customer managers')}>
-        {t('The operator of this service can make you one.')}
-      </EmptyState>
-    </Card>
-  )
 }
 
 export default function CustomersPage(): ReactElement {

@@ -1,3 +1,4 @@
+import { getCustomerOverview } from '../../../../src/core/wire/customer-overview.ts'
 import * as customers from '../../../../src/core/wire/customers.ts'
 import * as partner from '../../../../src/core/wire/partner.ts'
 import * as supervision from '../../../../src/core/wire/supervision.ts'
@@ -5,6 +6,7 @@ import { WHO, type Entry } from '../entry.ts'
 
 export const entries: Entry[] = [
   [customers.listCustomers, WHO.anyManager],
+  [getCustomerOverview, WHO.anyManager],
   [customers.addCustomer, WHO.anyManager],
   [customers.inviteFirstAdmin, WHO.anyManager],
   [customers.releaseCustomer, WHO.anyManager],

@@ -1,0 +1,36 @@
+import { boolean, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import { endpoint } from './endpoint.ts'
+import { pageFields } from './paging.ts'
+import { paged, text } from './shapes.ts'
+import { company } from './user.ts'
+
+const standing = type({
+  company,
+  external_id: nullable(string()),
+  /** Open incidents of any age, by severity. */
+  open: type({
+    critical: integer(),
+    high: integer(),
+    medium: integer(),
+    low: integer(),
+    informational: integer(),
+  }),
+  /** Some of them come from the sample data. */
+  sample: boolean(),
+  /** `partial`: some collectors are silent. `waiting`: none has ever been heard from. */
+  data: enums(['arriving', 'partial', 'silent', 'waiting']),
+  /** Uploads and the sample are not counted. */
+  last_seen_at: nullable(string()),
+  /** The latest contact of an open incident. */
+  last_threat_at: nullable(string()),
+})
+
+export type CustomerStanding = Infer<typeof standing>
+
+/** Worst first: by open incidents from the highest severity down, then those that send no data. */
+export const getCustomerOverview = endpoint({
+  method: 'GET',
+  path: '/customer_overview',
+  query: type({ ...pageFields, search: optional(text(255)) }),
+  reply: paged(standing),
+})

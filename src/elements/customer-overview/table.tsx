@@ -1,0 +1,87 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createNow } from '../../core/dashboard/now.ts'
+import { msg, type Message } from '../../core/i18n/message.ts'
+import { SEVERITIES } from '../../core/rules/incidents.ts'
+import { formatNumber } from '../../core/rules/number-formats.ts'
+import { formatRelativeTime } from '../../core/rules/time-formats.ts'
+import type { CustomerStanding } from '../../core/wire/customer-overview.ts'
+import { useSwitch } from '../company-banner/use-switch.ts'
+import { useLanguage, useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { Table, type Column } from '../kit/controls/table.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import type { Tone } from '../kit/theme/tones.ts'
+import { SEVERITY_NAMES } from '../kit/threats/names.ts'
+
+const DATA_STATES: Record<CustomerStanding['data'], { tone: Tone; name: Message }> = {
+  arriving: { tone: 'success', name: msg('Data is arriving') },
+  partial: { tone: 'warning', name: msg('Some collectors are silent') },
+  silent: { tone: 'danger', name: msg('Silent') },
+  waiting: { tone: 'neutral', name: msg('No collector has reported') },
+}
+
+function OpenIncidents({ open, sample, data }: CustomerStanding): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const present = SEVERITIES.filter((severity) => open[severity] > 0).reverse()
+  if (present.length === 0) {
+    const isBlind = data === 'silent' || data === 'waiting'
+    return <Text muted>{isBlind ? t('Unknown without data') : t('None open')}</Text>
+  }
+  return (
+    <Row gap={4}>
+      {present.map((severity) => (
+        <Badge key={severity} tone={severity}>
+          {t(SEVERITY_NAMES[severity])} <strong>{formatNumber(open[severity], language)}</strong>
+        </Badge>
+      ))}
+      {sample && <Badge>{t('Includes sample data')}</Badge>}
+    </Row>
+  )
+}
+
+export function StandingsTable({ rows }: { rows: CustomerStanding[] }): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const navigate = useNavigate()
+  const switchTo = useSwitch()
+  const shown = useStore(session.$company)
+  const now = useStore(session.shared(createNow))
+  const ago = (instant: string | null): string =>
+    instant ? t(formatRelativeTime(Date.parse(instant), now)) : '—'
+
+  function name({ company, external_id }: CustomerStanding): ReactElement {
+    function open(): void {
+      switchTo?.(company)
+      navigate('/dashboard')
+    }
+    return (
+      <div>
+        {switchTo ? <Link onClick={open}>{company.name}</Link> : <strong>{company.name}</strong>}{' '}
+        {company.id === shown?.id && <Badge tone="accent">{t('Viewing')}</Badge>}
+        {external_id && (
+          <Text small muted>
+            {external_id}
+          </Text>
+        )}
+      </div>
+    )
+  }
+
+  const columns: Column<CustomerStanding>[] = [
+    { header: t('Company'), cell: name },
+    { header: t('Open incidents'), cell: (row) => <OpenIncidents {...row} /> },
+    { header: t('Latest threat'), cell: (row) => ago(row.last_threat_at) },
+    {
+      header: t('Collectors'),
+      cell: ({ data }) => <Badge tone={DATA_STATES[data].tone}>{t(DATA_STATES[data].name)}</Badge>,
+    },
+    { header: t('Last data'), cell: (row) => ago(row.last_seen_at) },
+  ]
+  return (
+    <Table label={t('Customers')} columns={columns} rows={rows} rowKey={(row) => row.company.id} />
+  )
+}

@@ -1,0 +1,129 @@
+import { useStore } from '@nanostores/react'
+import { useMemo, type ReactElement } from 'react'
+import { plural } from '../../core/i18n/message.ts'
+import { formatNumber } from '../../core/rules/number-formats.ts'
+import { writeTerms, type Search } from '../../core/search/search.ts'
+import type { SearchRow } from '../../core/wire/search.ts'
+import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { Link } from '../kit/controls/link.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Pagination } from '../kit/controls/pagination.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { Table, type Column } from '../kit/controls/table.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { SearchIcon } from '../kit/icons/actions.tsx'
+import { ThreatName } from '../kit/threats/threat-name.tsx'
+import { ThreatBadges } from './threat-badges.tsx'
+
+interface ResultsProps {
+  search: Search
+  onSearch(filter: string): void
+}
+
+const REFUSALS = ['invalid', 'upgrade_required']
+
+function useColumns({ search, onSearch }: ResultsProps): Column<SearchRow>[] {
+  const t = useTranslate()
+  const language = useLanguage()
+  const { timeZone } = useStore(search.$selection)
+  const format = useMemo(
+    () => new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short', timeZone }),
+    [language, timeZone],
+  )
+
+  function endpoint({ client, client_name, clients }: SearchRow): ReactElement | string {
+    if (!client) return t(plural(clients, { one: '# endpoint', other: '# endpoints' }))
+    return (
+      <div>
+        <Link onClick={() => onSearch(writeTerms({ client }))}>{client_name ?? client}</Link>
+        {client_name && (
+          <Text small muted>
+            {client}
+          </Text>
+        )}
+      </div>
+    )
+  }
+
+  function destination({ destination }: SearchRow): ReactElement {
+    const label = t('Who else contacted this?')
+    return (
+      <Row gap={4} css={{ flexWrap: 'nowrap' }}>
+        <ThreatName name={destination} />
+        <Button
+          variant="ghost"
+          size="small"
+          icon={<SearchIcon />}
+          aria-label={label}
+          title={label}
+          css={{ flex: 'none' }}
+          onClick={() => onSearch(writeTerms({ destination }))}
+        />
+      </Row>
+    )
+  }
+
+  function threats({ threat_types: types }: SearchRow): ReactElement | string {
+    return types.length > 0 ? <ThreatBadges types={types} /> : '—'
+  }
+
+  return [
+    { header: t('Endpoint'), cell: endpoint },
+    { header: t('Destination'), cell: destination },
+    { header: t('Threats'), cell: threats },
+    { header: t('Events'), align: 'end', cell: (row) => formatNumber(row.events, language) },
+    { header: t('First seen'), cell: (row) => format.format(Date.parse(row.first_at)) },
+    { header: t('Last seen'), cell: (row) => format.format(Date.parse(row.last_at)) },
+  ]
+}
+
+export function Results(props: ResultsProps): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const { list, $selection } = props.search
+  const columns = useColumns(props)
+  const { timeZone } = useStore($selection)
+  const { data, error } = useStore(list.$state)
+  const pagination = data?.pagination
+  // Trying again cannot mend a term that was refused.
+  if (error && REFUSALS.includes(error.code)) return <Alert tone="danger">{session.translate(error.text)}</Alert>
+
+  const nothing = (
+    <EmptyState icon={<SearchIcon size={24} />} title={t('No traffic matches')}>
+      {t('Try a longer period. Only traffic that reached a collector can be found.')}
+    </EmptyState>
+  )
+  return (
+    <Panel
+      title={t('Results')}
+      description={t('Latest first. Times are in {timeZone}.', { timeZone })}
+    >
+      <Loaded loader={list}>
+        {({ items }) =>
+          items.length === 0 ? (
+            nothing
+          ) : (
+            <Table
+              label={t('Results')}
+              columns={columns}
+              rows={items}
+              rowKey={(row) => `${row.client} ${row.destination}`}
+            />
+          )
+        }
+      </Loaded>
+      <Row justify="space-between">
+        <Text small muted role="status">
+          {pagination && t(plural(pagination.count, { one: '# result', other: '# results' }))}
+        </Text>
+        {pagination && (
+          <Pagination page={pagination.page} pages={pagination.pages} onChange={list.setPage} />
+        )}
+      </Row>
+    </Panel>
+  )
+}

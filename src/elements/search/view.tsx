@@ -1,0 +1,64 @@
+import { useStore } from '@nanostores/react'
+import { useRef, type ReactElement } from 'react'
+import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
+import { createSearch, readTerms, writeTerms } from '../../core/search/search.ts'
+import { PeriodPicker } from '../dashboard/period-picker.tsx'
+import { useAttribute, useEmit, useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Card } from '../kit/controls/card.tsx'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { SearchIcon } from '../kit/icons/actions.tsx'
+import { SettingsPage } from '../kit/settings/page.tsx'
+import type { SearchEvents, SearchProps } from './definition.ts'
+import { SearchForm } from './form.tsx'
+import { Results } from './results.tsx'
+
+export default function SearchPage(props: Partial<SearchProps>): ReactElement {
+  const t = useTranslate()
+  const emit = useEmit<SearchEvents>()
+  const company = useStore(useSession().$company)
+  const [given, setFilter] = useAttribute<string>('filter', props.filter ?? '')
+  const filter = writeTerms(readTerms(given))
+  const period = props.period || undefined
+  const search = useModel((session) => createSearch(session, filter, period), [filter, period])
+  const results = useRef<HTMLDivElement>(null)
+  const tier = tierOf(company?.settings.billing_tier ?? 0)
+
+  function searchFor(next: string): void {
+    if (next === filter) return search.list.refresh()
+    setFilter(next)
+    emit('sonde-filter-change', { filter: next })
+  }
+
+  function pivot(next: string): void {
+    // The row that was pressed is about to go, and would take the focus with it.
+    results.current?.focus()
+    searchFor(next)
+  }
+
+  return (
+    <SettingsPage
+      title={t('Search')}
+      description={t('Which machines contacted a name, and what a machine contacted')}
+      actions={!period && <PeriodPicker />}
+    >
+      <Card>
+        <SearchForm
+          filter={filter}
+          hasEndpointDetail={tierIncludes(tier, 'endpoint-detail')}
+          onSearch={searchFor}
+        />
+      </Card>
+      {filter ? (
+        <div ref={results} tabIndex={-1} css={{ '&&': { outline: 'none' } }}>
+          <Results search={search} onSearch={pivot} />
+        </div>
+      ) : (
+        <Card>
+          <EmptyState icon={<SearchIcon size={24} />} title={t('Look through all stored traffic')}>
+            {t('Harmless traffic is searched too. You can paste a defanged name from a report.')}
+          </EmptyState>
+        </Card>
+      )}
+    </SettingsPage>
+  )
+}

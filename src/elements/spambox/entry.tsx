@@ -1,0 +1,91 @@
+import { css } from '@emotion/react'
+import { useStore } from '@nanostores/react'
+import { useState, type ReactElement } from 'react'
+import { plural } from '../../core/i18n/message.ts'
+import { mayAdminister } from '../../core/settings/permissions.ts'
+import type { MailSummary } from '../../core/wire/spambox.ts'
+import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { ChevronDownIcon, ChevronRightIcon, TrashIcon } from '../kit/icons/actions.tsx'
+import { ActionButton } from '../kit/settings/action-button.tsx'
+import { useMoment } from '../kit/settings/use-moment.ts'
+import { token } from '../kit/theme/tokens.ts'
+import { ThreatName } from '../kit/threats/threat-name.tsx'
+import { ThreatBadges } from '../search/threat-badges.tsx'
+import { Matches } from './matches.tsx'
+
+interface MailEntryProps {
+  mail: MailSummary
+  onRemove(): Promise<void>
+}
+
+const entry = css`
+  display: grid;
+  gap: 12px;
+  padding: 12px 0;
+  border-top: 1px solid ${token.border};
+  overflow-wrap: anywhere;
+`
+
+export function MailEntry({ mail, onRemove }: MailEntryProps): ReactElement {
+  const t = useTranslate()
+  const moment = useMoment('short')
+  const canDelete = mayAdminister(useStore(useSession().$user))
+  const [isOpen, setOpen] = useState(false)
+  const subject = mail.subject || t('(no subject)')
+  return (
+    <li part="mail" css={entry}>
+      <Row justify="space-between" gap={12}>
+        <Stack gap={4} css={{ flex: '1 1 280px' }}>
+          <strong>
+            <bdi>{subject}</bdi>
+          </strong>
+          <Text small muted>
+            <ThreatName name={mail.sender} /> · {moment(mail.delivered_at)}
+          </Text>
+          <Row gap={4}>
+            {mail.matches > 0 ? (
+              <ThreatBadges types={mail.threat_types} />
+            ) : (
+              <Badge>{t('Nothing matched')}</Badge>
+            )}
+            {mail.endpoints > 0 && <Badge tone="danger">{t(plural(mail.endpoints, { one: '# endpoint made contact', other: '# endpoints made contact' }))}</Badge>}
+            {mail.partial && <Badge tone="warning">{t('Too large to read in full')}</Badge>}
+          </Row>
+        </Stack>
+        <Row gap={4}>
+          {mail.matches > 0 && (
+            <Button
+              size="small"
+              icon={isOpen ? <ChevronDownIcon /> : <ChevronRightIcon />}
+              aria-expanded={isOpen}
+              onClick={() => setOpen(!isOpen)}
+            >
+              {t(plural(mail.matches, { one: '# match', other: '# matches' }))}
+            </Button>
+          )}
+          {canDelete && (
+            <ActionButton
+              danger
+              title={t('Delete this mail?')}
+              confirmLabel={t('Delete')}
+              button={{
+                variant: 'ghost',
+                icon: <TrashIcon />,
+                children: null,
+                'aria-label': t('Delete {name}', { name: subject }),
+              }}
+              perform={onRemove}
+            >
+              {t('Its matches go with it, and so does any incident that has no other evidence.')}
+            </ActionButton>
+          )}
+        </Row>
+      </Row>
+      {isOpen && <Matches mailId={mail.id} />}
+    </li>
+  )
+}

@@ -1,0 +1,73 @@
+import { css } from '@emotion/react'
+import type { ReactElement } from 'react'
+import { msg, type Message } from '../../core/i18n/message.ts'
+import { createMailDetail } from '../../core/spambox/spambox.ts'
+import type { MailDetail } from '../../core/wire/spambox.ts'
+import { useModel, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Loaded } from '../kit/controls/loaded.tsx'
+import { Table, type Column } from '../kit/controls/table.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { useMoment } from '../kit/settings/use-moment.ts'
+import { token } from '../kit/theme/tokens.ts'
+import { ThreatName } from '../kit/threats/threat-name.tsx'
+import { ThreatBadges } from '../search/threat-badges.tsx'
+
+type Match = MailDetail['findings'][number]
+
+const ROLES: Record<Match['role'], Message> = {
+  link: msg('Link'),
+  sender: msg('Sender'),
+  relay: msg('Relay'),
+}
+
+const frame = css`
+  padding: 12px 16px;
+  border: 1px solid ${token.border};
+  border-radius: ${token.radius};
+`
+
+function MatchCard({ match }: { match: Match }): ReactElement {
+  const t = useTranslate()
+  const moment = useMoment('short')
+  const columns: Column<Match['endpoints'][number]>[] = [
+    {
+      header: t('Endpoint'),
+      cell: ({ client, name }) => (name ? `${name} (${client})` : client),
+    },
+    { header: t('First contact'), align: 'end', cell: (tie) => moment(tie.first_at) },
+  ]
+  return (
+    <Stack part="match" gap={8} css={frame}>
+      <Row>
+        <strong>{t(ROLES[match.role])}</strong>
+        <ThreatName name={match.value} />
+        <ThreatBadges types={[match.threat_type]} />
+        {match.test && <Badge>{t('Test')}</Badge>}
+      </Row>
+      <Text small muted>
+        {match.why}
+      </Text>
+      {match.endpoints.length > 0 ? (
+        <Table
+          label={t('Endpoints that made contact')}
+          columns={columns}
+          rows={match.endpoints}
+          rowKey={({ client }) => client}
+        />
+      ) : (
+        <Text small>{t('No endpoint has been seen to contact it since the mail arrived.')}</Text>
+      )}
+    </Stack>
+  )
+}
+
+export function Matches({ mailId }: { mailId: string }): ReactElement {
+  const detail = useModel((session) => createMailDetail(session, mailId), [mailId])
+  return (
+    <Loaded loader={detail}>
+      {({ findings }) => findings.map((match, index) => <MatchCard key={index} match={match} />)}
+    </Loaded>
+  )
+}

@@ -1,0 +1,58 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import type { Spambox } from '../../core/spambox/spambox.ts'
+import { createMailUpload, type MailOutcome } from '../../core/spambox/upload.ts'
+import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { FilePicker } from '../kit/controls/file-picker.tsx'
+import { Panel } from '../kit/controls/panel.tsx'
+import { ProgressBar } from '../kit/controls/progress-bar.tsx'
+
+const LISTED_REJECTIONS = 10
+
+function Outcome({ outcome }: { outcome: MailOutcome }): ReactElement {
+  const t = useTranslate()
+  const session = useSession()
+  const { name } = outcome
+  if ('error' in outcome) {
+    return (
+      <Alert tone="danger" title={t('{name} was not added', { name })}>
+        {session.translate(outcome.error.text)}
+      </Alert>
+    )
+  }
+
+  const { accepted, threats, duplicates, rejections } = outcome.receipt
+  const unlisted = rejections.length - LISTED_REJECTIONS
+  return (
+    <Alert tone={threats > 0 || rejections.length > 0 ? 'warning' : 'success'} title={name}>
+      <p>{t('New mails: {accepted}. With threats: {threats}.', { accepted, threats })}</p>
+      {duplicates > 0 && <p>{t('Already here: {duplicates}.', { duplicates })}</p>}
+      {rejections.slice(0, LISTED_REJECTIONS).map((rejection) => (
+        <p key={rejection.message}>{t('Mail {message} was refused: {reason}', rejection)}</p>
+      ))}
+      {unlisted > 0 && <p>{t('And {count} more', { count: unlisted })}</p>}
+    </Alert>
+  )
+}
+
+export function UploadPanel({ spambox }: { spambox: Spambox }): ReactElement {
+  const t = useTranslate()
+  const upload = useModel((session) => createMailUpload(session, spambox.reload), [spambox])
+  const { sending, outcomes } = useStore(upload.$state)
+  return (
+    <Panel title={t('Upload mail')}>
+      <FilePicker
+        multiple
+        label={t('Choose mail files')}
+        hint={t('.eml or mbox. No body or attachment is kept, and no link is opened.')}
+        disabled={sending !== undefined}
+        onFiles={(files) => void upload.send(files)}
+      />
+      {outcomes.map((outcome, index) => (
+        <Outcome key={index} outcome={outcome} />
+      ))}
+      {sending !== undefined && <ProgressBar label={t('Uploading {name}…', { name: sending })} />}
+    </Panel>
+  )
+}
