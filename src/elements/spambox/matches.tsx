@@ -1,6 +1,7 @@
 import { css } from '@emotion/react'
 import type { ReactElement } from 'react'
 import { msg, type Message } from '../../core/i18n/message.ts'
+import { defang } from '../../core/rules/defang.ts'
 import { createMailDetail } from '../../core/spambox/spambox.ts'
 import type { MailDetail } from '../../core/wire/spambox.ts'
 import { useModel, useTranslate } from '../kit/base/hooks.ts'
@@ -47,7 +48,10 @@ function MatchCard({ match }: { match: Match }): ReactElement {
         {match.test && <Badge>{t('Test')}</Badge>}
       </Row>
       <Text small muted>
-        {match.why}
+        {t('{indicator} is listed in {list}', {
+          indicator: defang(match.indicator),
+          list: match.source,
+        })}
       </Text>
       {match.endpoints.length > 0 ? (
         <Table
