@@ -8,7 +8,7 @@ import type { Summary } from './summary.ts'
 
 export type Wording = Pick<Mail, 'subject' | 'paragraphs'>
 
-const SEVERITY_WORDS: Record<Severity, Message> = {
+export const SEVERITY_WORDS: Record<Severity, Message> = {
   informational: msg('Severity: informational'),
   low: msg('Severity: low'),
   medium: msg('Severity: medium'),
@@ -17,7 +17,7 @@ const SEVERITY_WORDS: Record<Severity, Message> = {
 }
 
 /** The other types have one name in every language. */
-const THREAT_WORDS: Partial<Record<ThreatType, Message>> = {
+export const THREAT_WORDS: Partial<Record<ThreatType, Message>> = {
   Mining: msg('Mining'),
   Anonymizer: msg('Anonymizer'),
   'Network Scan': msg('Network Scan'),

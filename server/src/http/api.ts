@@ -47,7 +47,8 @@ function mountUnder(prefix: string, app: FastifyInstance, services: Services, ro
         request,
         reply,
       })
-      return answer === reply ? reply : reply.send(answer)
+      // A route with events has sent them itself.
+      return answer === reply || endpoint.events ? reply : reply.send(answer)
     },
   })
 }

@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import type { Shape } from '../../../src/core/wire/endpoint.ts'
 import { isIdParameter, MAX_ID } from '../http/input.ts'
 import { FORM_TYPE, successStatus, type Access, type Route } from '../http/route.ts'
 import { accepts, fieldsOf, toJsonSchema, type JsonSchema } from './json-schema.ts'
@@ -70,8 +71,10 @@ function requestBody({ endpoint, form }: Route): JsonSchema | undefined {
 }
 
 function responses(route: Route): JsonSchema {
-  const { reply } = route.endpoint
-  const content = reply && { 'application/json': { schema: toJsonSchema(reply) } }
+  const { reply, events } = route.endpoint
+  const content = events
+    ? { 'text/event-stream': { schema: toJsonSchema(events as Shape<unknown>) } }
+    : reply && { 'application/json': { schema: toJsonSchema(reply) } }
   const status = successStatus(route)
   const outcomes = { [status]: status < 300 ? 'Success' : 'Redirect', ...route.outcomes }
   const described = Object.entries(outcomes).map(([code, description]) => [

@@ -23,6 +23,8 @@ export interface Endpoint<
   file?: true
   /** Left out where the reply has no body. */
   reply?: Shape<Reply>
+  /** In place of `reply`: the body is server-sent events, each the JSON of this shape. */
+  events?: Pick<Shape<unknown>, 'type' | 'schema'>
 }
 
 export type PathParameter<Path extends string> = Path extends `${string}:${infer Rest}`

@@ -1,0 +1,106 @@
+import { sql } from 'kysely'
+import { msg } from '../../../src/core/i18n/message.ts'
+import { defang } from '../../../src/core/rules/defang.ts'
+import type { IncidentState, Severity } from '../../../src/core/rules/incidents.ts'
+import type { ThreatType } from '../../../src/core/rules/threats.ts'
+import type { AssistantSubject } from '../../../src/core/wire/assistant.ts'
+import type { Incident } from '../../../src/core/wire/incidents.ts'
+import { readDayCounts, totalOf } from '../activity/distribution.ts'
+import { readLabelledCounts } from '../activity/labelled-counts.ts'
+import { readRange } from '../activity/range.ts'
+import { Refusal } from '../http/refusal.ts'
+import { readEvidence } from '../incidents/detail.ts'
+import { incidentFilter } from '../incidents/filter.ts'
+import { findRow, present, readRows } from '../incidents/read.ts'
+import type { Reader } from '../incidents/reader.ts'
+
+const ENDPOINTS_OF_AN_INCIDENT = 20
+const REASONS = 10
+const INCIDENTS_OF_A_PERIOD = 15
+const ENDPOINTS_IN_A_PERIOD = 3
+
+export type IncidentFacts = Omit<Incident, 'id' | 'state_reason' | 'endpoints'> & {
+  /** Null on a tier without endpoint detail. */
+  endpoints: { address: string; name: string | null; labels: string[]; contacts: number }[] | null
+}
+
+export interface PeriodFacts {
+  from: string
+  to: string
+  only_some_labels: boolean
+  events_analysed: number
+  threat_contacts: number
+  incident_counts: {
+    state: IncidentState
+    severity: Severity
+    threat_type: ThreatType
+    count: number
+  }[]
+  /** Their contacts and endpoints are of their whole life, not of the period alone. */
+  most_severe_open_incidents: IncidentFacts[]
+}
+
+/** All that an answer may draw on. It holds nothing that the reader could not fetch themselves. */
+export type Facts = { incident: IncidentFacts; evidence: string[] } | { period: PeriodFacts }
+
+/** What colleagues wrote, such as the reason for muting, is not sent to a model. */
+function factsOf({ id: _id, state_reason: _reason, ...incident }: Incident): IncidentFacts {
+  const endpoints = incident.endpoints?.map(({ client, name, labels, contacts }) => ({
+    address: client,
+    name,
+    labels: labels.map((label) => label.name),
+    contacts,
+  }))
+  return { ...incident, adversary: defang(incident.adversary), endpoints: endpoints ?? null }
+}
+
+async function readIncidentFacts(reader: Reader, id: string): Promise<Facts> {
+  const row = await findRow(reader, id)
+  const [incident] = (await present(reader, [row], ENDPOINTS_OF_AN_INCIDENT)) as [Incident]
+  const reasons = (await readEvidence(reader, row)).map(({ reason }) =>
+    reason.split(row.adversary).join(defang(row.adversary)),
+  )
+  return { incident: factsOf(incident), evidence: [...new Set(reasons)].slice(0, REASONS) }
+}
+
+async function readPeriodFacts(
+  reader: Reader,
+  selection: { from: string; to: string; labels: string[] },
+): Promise<Facts> {
+  const { db, companyId } = reader
+  const { from, to, labels } = selection
+  const range = readRange(selection)
+  const days = await (labels.length > 0
+    ? readLabelledCounts(db, companyId, range, labels)
+    : readDayCounts(db, companyId, range))
+  const totals = totalOf(days, range)
+  const which = await incidentFilter(reader, selection)
+  const counts = await sql<PeriodFacts['incident_counts'][number]>`
+    select state, severity, threat_type, count(*) from incidents where ${which}
+    group by 1, 2, 3 order by 1, 2 desc, 3
+  `.execute(db)
+  const worst = await readRows(reader, sql`${which} and state = 'open'`, {
+    limit: INCIDENTS_OF_A_PERIOD,
+    offset: 0,
+    order: 'severity',
+  })
+  const incidents = await present(reader, worst, ENDPOINTS_IN_A_PERIOD)
+  return {
+    period: {
+      from,
+      to,
+      only_some_labels: labels.length > 0,
+      events_analysed: totals.All,
+      threat_contacts: totals.TotalThreats,
+      incident_counts: counts.rows,
+      most_severe_open_incidents: incidents.map(factsOf),
+    },
+  }
+}
+
+export function readFacts(reader: Reader, subject: AssistantSubject): Promise<Facts> {
+  const { incident_id, from, to, labels = [] } = subject
+  if (incident_id !== undefined) return readIncidentFacts(reader, incident_id)
+  if (from && to) return readPeriodFacts(reader, { from, to, labels })
+  throw new Refusal(422, 'invalid', msg('Name an incident or a period to ask about'))
+}

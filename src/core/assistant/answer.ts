@@ -1,0 +1,29 @@
+import { is } from 'superstruct'
+import { readEventStream } from '../rules/event-stream.ts'
+import type { Session } from '../session/types.ts'
+import {
+  answerEvent,
+  askAssistant,
+  type AnswerEvent,
+  type AssistantQuestion,
+} from '../wire/assistant.ts'
+
+/** Throws if the question is refused. A stream that breaks just ends, with no `end` event. */
+export async function* streamAnswer(
+  session: Session,
+  body: AssistantQuestion,
+  signal: AbortSignal,
+): AsyncGenerator<AnswerEvent> {
+  // The transport hands an event stream over unread.
+  let stream: unknown
+  await session.call(askAssistant, { body, signal, onResponse: (reply) => (stream = reply.body) })
+  try {
+    for await (const data of readEventStream(stream as ReadableStream<Uint8Array>, signal)) {
+      const event: unknown = JSON.parse(data)
+      if (!is(event, answerEvent)) return
+      yield event
+    }
+  } catch {
+    // What has arrived is kept, and marked as cut.
+  }
+}
