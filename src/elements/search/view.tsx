@@ -3,20 +3,20 @@ import { useRef, type ReactElement } from 'react'
 import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
 import { createSearch, readTerms, writeTerms } from '../../core/search/search.ts'
 import { PeriodPicker } from '../dashboard/period-picker.tsx'
-import { useAttribute, useEmit, useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Card } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { SearchIcon } from '../kit/icons/actions.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
-import type { SearchEvents, SearchProps } from './definition.ts'
+import type { SearchProps } from './definition.ts'
 import { SearchForm } from './form.tsx'
 import { Results } from './results.tsx'
+import { useFilter } from './use-filter.ts'
 
 export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   const t = useTranslate()
-  const emit = useEmit<SearchEvents>()
   const company = useStore(useSession().$company)
-  const [given, setFilter] = useAttribute<string>('filter', props.filter ?? '')
+  const [given, setFilter] = useFilter(props.filter ?? '')
   const filter = writeTerms(readTerms(given))
   const period = props.period || undefined
   const search = useModel((session) => createSearch(session, filter, period), [filter, period])
@@ -26,7 +26,6 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   function searchFor(next: string): void {
     if (next === filter) return search.list.refresh()
     setFilter(next)
-    emit('sonde-filter-change', { filter: next })
   }
 
   function pivot(next: string): void {
