@@ -5,6 +5,8 @@ import { DAY, HOUR, MINUTE } from './wall-clock.ts'
 
 dayjs.extend(utc)
 
+const NOT_A_TIME = msg('---')
+
 type Unit = 'year' | 'month' | 'day' | 'hour' | 'minute'
 
 const LENGTHS: Record<Unit, (count: number) => Message> = {
@@ -17,6 +19,7 @@ const LENGTHS: Record<Unit, (count: number) => Message> = {
 
 /** The largest whole unit of a length of time in milliseconds. */
 export function formatDuration(length: number): Message {
+  if (!Number.isFinite(length)) return NOT_A_TIME
   if (length >= DAY) return LENGTHS.day(Math.floor(length / DAY))
   if (length >= HOUR) return LENGTHS.hour(Math.floor(length / HOUR))
   if (length >= MINUTE) return LENGTHS.minute(Math.floor(length / MINUTE))
@@ -26,12 +29,14 @@ export function formatDuration(length: number): Message {
 
 /** Minutes under an hour, and hours from there on, however many. */
 export function formatMinutes(minutes: number): Message {
-  if (minutes < 60) return LENGTHS.minute(Math.floor(minutes))
+  if (!Number.isFinite(minutes)) return NOT_A_TIME
+  if (minutes < 60) return LENGTHS.minute(Math.max(0, Math.floor(minutes)))
   return LENGTHS.hour(Math.floor(minutes / 60))
 }
 
 /** How old something is, in its largest whole calendar unit. */
 export function formatAge(since: number, now: number): Message {
+  if (!Number.isFinite(since)) return NOT_A_TIME
   for (const unit of Object.keys(LENGTHS) as Unit[]) {
     const count = dayjs.utc(now).diff(dayjs.utc(since), unit)
     if (count >= 1) return LENGTHS[unit](count)
@@ -41,6 +46,7 @@ export function formatAge(since: number, now: number): Message {
 
 /** A time in the future is "just now": it comes from a clock that runs ahead. */
 export function formatRelativeTime(instant: number, now: number): Message {
+  if (!Number.isFinite(instant)) return NOT_A_TIME
   if (now - instant < MINUTE) return msg('just now')
   return msg('{age} ago', { age: formatAge(instant, now) })
 }

@@ -21,6 +21,8 @@ export interface Series {
   timeZone: string
   /** Every bucket of the range once, in order. */
   buckets: Bucket[]
+  /** The instant after the last bucket. */
+  end: number
   totals: Counts
 }
 
@@ -39,7 +41,7 @@ export function toSeries(records: ActivityRecord[], range: TimeRange, timeZone: 
       for (const type of CONTACT_TYPES) counts[displayGroupOf(type)] += distribution[type]
     }
   }
-  return { unit: bucketUnit(range, timeZone), timeZone, buckets, totals }
+  return { unit: bucketUnit(range, timeZone), timeZone, buckets, end: range.to, totals }
 }
 
 export function threatCount(counts: Counts, hidden: readonly Dataset[] = []): number {

@@ -17,6 +17,8 @@ interface NotificationCardProps {
   moreBadges?: ReactNode
   button?: ReactNode
   tone?: Tone
+  /** Marks the card as unread, with this text for those who cannot see the mark. */
+  unread?: string
   children?: ReactNode
 }
 
@@ -38,6 +40,9 @@ export function NotificationCard(props: NotificationCardProps): ReactElement {
             {title}
           </strong>
           <span part="time" css={styles.time}>
+            {props.unread && (
+              <span part="unread" role="img" aria-label={props.unread} css={styles.unread} />
+            )}
             {time}
           </span>
         </div>

@@ -32,6 +32,13 @@ export const time = css`
   font-size: ${textSize(12)};
 `
 
+export const unread = css`
+  display: inline-block;
+  margin-inline-end: 6px;
+  border: 4px solid ${token.accent};
+  border-radius: 50%;
+`
+
 export const body = css`
   color: ${token.textMuted};
 `

@@ -7,8 +7,13 @@ import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Text } from '../kit/controls/text.tsx'
 import { useMoment } from '../kit/settings/use-moment.ts'
 import { NotificationCard } from '../notification-card/card.tsx'
+import { ReadToggle, type ReadToggleProps } from './read-toggle.tsx'
 
-export function SilenceCard({ silence }: { silence: SilenceNotification }): ReactElement {
+interface SilenceCardProps extends Pick<ReadToggleProps, 'onMark'> {
+  silence: SilenceNotification
+}
+
+export function SilenceCard({ silence, onMark }: SilenceCardProps): ReactElement {
   const t = useTranslate()
   const now = useStore(useSession().shared(createNow))
   const moment = useMoment('short')
@@ -19,6 +24,8 @@ export function SilenceCard({ silence }: { silence: SilenceNotification }): Reac
       tone={silence.ended ? 'neutral' : 'warning'}
       title={t('A collector fell silent')}
       time={t(formatRelativeTime(Date.parse(silence.notified_at), now))}
+      unread={silence.read ? undefined : t('Unread')}
+      button={<ReadToggle read={silence.read} onMark={onMark} />}
       badges={silence.ended ? [{ label: t('Reporting again'), tone: 'success' }] : []}
     >
       <Text muted small css={{ overflowWrap: 'anywhere' }}>

@@ -4,16 +4,22 @@ import { createNow } from '../../core/dashboard/now.ts'
 import { msg, plural, type Message } from '../../core/i18n/message.ts'
 import { NOTIFICATION_TITLES } from '../../core/notifications/notifications.ts'
 import { defang } from '../../core/rules/defang.ts'
-import { displayGroupOf, isContactType } from '../../core/rules/threats.ts'
 import { formatRelativeTime } from '../../core/rules/time-formats.ts'
-import { DATASET_NAMES } from '../../core/timeline/datasets.ts'
 import type { ThreatNotification } from '../../core/wire/notifications.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Badge } from '../kit/controls/badge.tsx'
+import { Button } from '../kit/controls/button.tsx'
 import { Text } from '../kit/controls/text.tsx'
 import { token } from '../kit/theme/tokens.ts'
-import { THREAT_COLORS } from '../kit/theme/tones.ts'
+import { SeverityBadge } from '../kit/threats/severity-badge.tsx'
+import { ThreatBadge } from '../kit/threats/threat-badge.tsx'
 import { NotificationCard } from '../notification-card/card.tsx'
-import type { NotificationBadge } from '../notification-card/definition.ts'
+import { ReadToggle, type ReadToggleProps } from './read-toggle.tsx'
+
+interface ThreatCardProps extends Pick<ReadToggleProps, 'onMark'> {
+  threat: ThreatNotification
+  onOpen(): void
+}
 
 function summaryOf({
   threat_type,
@@ -41,16 +47,26 @@ function summaryOf({
     : msg('{contacts} from {machine}', { contacts, machine })
 }
 
-export function ThreatCard({ threat }: { threat: ThreatNotification }): ReactElement {
+export function ThreatCard({ threat, onMark, onOpen }: ThreatCardProps): ReactElement {
   const t = useTranslate()
   const now = useStore(useSession().shared(createNow))
-  const group = isContactType(threat.threat_type) && displayGroupOf(threat.threat_type)
-  const badges: NotificationBadge[] = group
-    ? [{ label: t(DATASET_NAMES[group]), dot: THREAT_COLORS[group] }]
-    : []
-  if (threat.test) badges.push({ label: t('Test'), tone: 'info' })
-  if (threat.sample) badges.push({ label: t('Sample'), tone: 'accent' })
-  if (threat.found_afterwards) badges.push({ label: t('Found in earlier traffic') })
+  const badges = (
+    <>
+      <SeverityBadge severity={threat.severity} />
+      <ThreatBadge type={threat.threat_type} />
+      {threat.test && <Badge tone="info">{t('Test')}</Badge>}
+      {threat.sample && <Badge tone="accent">{t('Sample')}</Badge>}
+      {threat.found_afterwards && <Badge>{t('Found in earlier traffic')}</Badge>}
+    </>
+  )
+  const actions = (
+    <>
+      <Button size="small" onClick={onOpen}>
+        {t('View incident')}
+      </Button>
+      <ReadToggle read={threat.read} onMark={onMark} />
+    </>
+  )
 
   return (
     <NotificationCard
@@ -58,7 +74,9 @@ export function ThreatCard({ threat }: { threat: ThreatNotification }): ReactEle
       tone={threat.test ? 'info' : 'danger'}
       title={t(NOTIFICATION_TITLES[threat.threat_type])}
       time={t(formatRelativeTime(Date.parse(threat.contacted_at), now))}
-      badges={badges}
+      moreBadges={badges}
+      button={actions}
+      unread={threat.read ? undefined : t('Unread')}
     >
       <code css={{ color: token.text, overflowWrap: 'anywhere' }}>
         {defang(threat.destination)}

@@ -1,11 +1,19 @@
+import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
+import { plural } from '../../core/i18n/message.ts'
 import { createNotifications } from '../../core/notifications/notifications.ts'
-import { useModel, useTranslate } from '../kit/base/hooks.ts'
+import { mayWrite } from '../../core/settings/permissions.ts'
+import type { Notification } from '../../core/wire/notifications.ts'
+import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
-import { Stack } from '../kit/controls/layout.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Pagination } from '../kit/controls/pagination.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
+import { Segmented } from '../kit/controls/segmented.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { BellIcon } from '../kit/icons/objects.tsx'
 import { SilenceCard } from './silence-card.tsx'
 import { ThreatCard } from './threat-card.tsx'
@@ -13,15 +21,58 @@ import { ThreatCard } from './threat-card.tsx'
 export default function Notifications(): ReactElement {
   const t = useTranslate()
   const list = useModel(createNotifications)
+  const shown = useStore(list.$shown)
+  const unread = useStore(list.unread.$state).data
+  const error = useStore(list.$markError)
+  const mayMark = mayWrite(useStore(useSession().$user))
+  const { open, dialog } = useDrillDown()
+
+  function card(item: Notification): ReactElement {
+    const onMark = mayMark ? (read: boolean): void => void list.mark(read, [item.id]) : undefined
+    if (item.kind === 'silence') return <SilenceCard key={item.id} silence={item} onMark={onMark} />
+    const onOpen = (): void => {
+      if (!item.read) onMark?.(true)
+      open(`/incidents/${item.incident_id}`)
+    }
+    return <ThreatCard key={item.id} threat={item} onMark={onMark} onOpen={onOpen} />
+  }
+
   return (
     <Panel title={t('Notifications')} description={t('One for each threat, whatever the period')}>
+      <Row justify="space-between">
+        <Segmented
+          label={t('Notifications shown')}
+          value={shown}
+          onChange={list.show}
+          options={[
+            { value: 'all', label: t('All') },
+            {
+              value: 'unread',
+              label: unread
+                ? t(plural(unread, { one: '# unread', other: '# unread' }))
+                : t('Unread'),
+            },
+          ]}
+        />
+        {mayMark && (
+          <Button size="small" disabled={!unread} onClick={() => void list.mark(true)}>
+            {t('Mark all as read')}
+          </Button>
+        )}
+      </Row>
+      {error && (
+        <Alert tone="danger">{typeof error.text === 'string' ? error.text : t(error.text)}</Alert>
+      )}
       <Loaded loader={list}>
         {({ items, pagination }) => (
           <>
             <Stack gap={8} aria-live="polite" aria-relevant="additions">
-              {items.map((item) => item.kind === 'threat' ? <ThreatCard key={item.id} threat={item} /> : <SilenceCard key={item.id} silence={item} />)}
+              {items.map(card)}
               {items.length === 0 && (
-                <EmptyState icon={<BellIcon size={24} />} title={t('No notifications')}>
+                <EmptyState
+                  icon={<BellIcon size={24} />}
+                  title={shown === 'all' ? t('No notifications') : t('No unread notifications')}
+                >
                   {t('When a machine contacts a threat, it appears here within seconds.')}
                 </EmptyState>
               )}
@@ -30,6 +81,7 @@ export default function Notifications(): ReactElement {
           </>
         )}
       </Loaded>
+      {dialog}
     </Panel>
   )
 }

@@ -6,11 +6,11 @@ import type { BucketLabels } from '../../core/timeline/labels.ts'
 import type { Series } from '../../core/timeline/series.ts'
 import { withinChunkTimeout } from '../kit/base/chunk-timeout.ts'
 import { useLanguage, useSession, useTheme } from '../kit/base/hooks.ts'
+import { Cursor, type CursorActions } from './cursor.tsx'
 import { PaletteProbes, readPalette } from './palette.tsx'
-import type { Plot, Pointed } from './plot.ts'
-import { Tooltip } from './tooltip.tsx'
+import type { Pane, Plot } from './plot.ts'
 
-interface ChartProps {
+interface ChartProps extends CursorActions {
   series: Series
   hidden: readonly Dataset[]
   /** A new object builds the plot afresh. */
@@ -21,6 +21,7 @@ interface ChartProps {
 }
 
 const PLOT_HEIGHT = 272
+const FILL = { position: 'absolute', inset: 0 } as const
 
 export function Chart({
   series,
@@ -28,6 +29,7 @@ export function Chart({
   labels,
   summary,
   onUnavailable,
+  ...actions
 }: ChartProps): ReactElement {
   const language = useLanguage()
   const theme = useTheme()
@@ -36,7 +38,7 @@ export function Chart({
   const container = useRef<HTMLDivElement>(null)
   const plot = useRef<Plot>(undefined)
   const [revision, setRevision] = useState(0)
-  const [pointed, setPointed] = useState<Pointed>()
+  const [pane, setPane] = useState<Pane>()
   const redraw = useCallback(() => setRevision((count) => count + 1), [])
   const { buckets } = series
 
@@ -48,7 +50,7 @@ export function Chart({
     const observer = new ResizeObserver(redraw)
     withinChunkTimeout(import('./plot.ts')).then(({ createPlot }) => {
       if (!wanted) return
-      plot.current = createPlot(element, labels, setPointed)
+      plot.current = createPlot(element, labels, setPane)
       observer.observe(element)
       redraw()
     }, onUnavailable)
@@ -65,26 +67,18 @@ export function Chart({
     plot.current?.draw({ buckets, hidden, language, now, palette: readPalette(frame.current) })
   }, [buckets, hidden, language, now, theme, revision])
 
-  const bucket = pointed && buckets[pointed.index]
   return (
     <div
       ref={frame}
       part="chart"
-      role="img"
-      aria-label={summary}
       css={{ position: 'relative', height: PLOT_HEIGHT }}
       onTransitionEnd={redraw}
     >
       <PaletteProbes />
-      <div ref={container} aria-hidden css={{ position: 'absolute', inset: 0 }} />
-      {bucket && (
-        <Tooltip
-          title={labels.title(bucket.start)}
-          counts={bucket.counts}
-          hidden={hidden}
-          x={pointed.x}
-        />
-      )}
+      <div role="img" aria-label={summary} css={FILL}>
+        <div ref={container} aria-hidden css={FILL} />
+      </div>
+      {pane && <Cursor series={series} hidden={hidden} labels={labels} pane={pane} {...actions} />}
     </div>
   )
 }

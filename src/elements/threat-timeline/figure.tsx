@@ -8,17 +8,18 @@ import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Chart } from './chart.tsx'
+import type { CursorActions } from './cursor.tsx'
 import { DataTable } from './data-table.tsx'
 import { Legend } from './legend.tsx'
 import { caption } from './styles.ts'
 
-interface FigureProps {
+interface FigureProps extends CursorActions {
   timeline: Timeline
   series: Series
   asTable: boolean
 }
 
-export function Figure({ timeline, series, asTable }: FigureProps): ReactElement {
+export function Figure({ timeline, series, asTable, ...actions }: FigureProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   const hidden = useStore(timeline.$hidden)
@@ -67,6 +68,7 @@ export function Figure({ timeline, series, asTable }: FigureProps): ReactElement
           labels={labels}
           summary={summary}
           onUnavailable={giveUp}
+          {...actions}
         />
       </div>
     </>

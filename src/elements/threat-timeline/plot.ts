@@ -3,7 +3,6 @@ import {
   ColorType,
   createChartEx,
   CrosshairMode,
-  type MouseEventParams,
   type PriceFormatCustom,
 } from 'lightweight-charts'
 import { formatNumber } from '../../core/rules/number-formats.ts'
@@ -23,10 +22,10 @@ export interface Picture {
   now: number
 }
 
-/** The bucket under the pointer, and the pixels from the plot's left edge to its middle. */
-export interface Pointed {
-  index: number
-  x: number
+/** The pixels between the axes, which the buckets share evenly. */
+export interface Pane {
+  left: number
+  width: number
 }
 
 export interface Plot {
@@ -60,7 +59,7 @@ function faded(rgb: string, alpha: number): string {
 export function createPlot(
   container: HTMLElement,
   labels: BucketLabels,
-  onPoint: (pointed?: Pointed) => void,
+  onLayout: (pane: Pane) => void,
 ): Plot {
   const chart = createChartEx<number, ReturnType<typeof bucketScale>>(
     container,
@@ -76,11 +75,7 @@ export function createPlot(
         background: { type: ColorType.Solid, color: 'rgba(0,0,0,0)' },
       },
       grid: { vertLines: { visible: false } },
-      crosshair: {
-        mode: CrosshairMode.Normal,
-        horzLine: { visible: false, labelVisible: false },
-        vertLine: { labelVisible: false },
-      },
+      crosshair: { mode: CrosshairMode.Hidden },
       leftPriceScale: AXIS,
       rightPriceScale: AXIS,
       timeScale: {
@@ -97,20 +92,21 @@ export function createPlot(
     ...IN_STEPS,
     priceScaleId: 'right',
     lineWidth: 2,
-    crosshairMarkerBorderWidth: 0,
   })
   const threats = chart.addCustomSeries(stackedBars(), { ...IN_STEPS, priceScaleId: 'left' })
   const timeScale = chart.timeScale()
 
-  function point({ logical, time }: MouseEventParams<number>): void {
-    if (logical === undefined || time === undefined) return onPoint()
-    const x = chart.priceScale('left').width() + (timeScale.logicalToCoordinate(logical) ?? 0)
-    onPoint({ index: logical, x })
+  let frame = 0
+  /** The axes get their widths when the library next paints. */
+  function fit(): void {
+    timeScale.fitContent()
+    cancelAnimationFrame(frame)
+    frame = requestAnimationFrame(() =>
+      onLayout({ left: chart.priceScale('left').width(), width: timeScale.width() }),
+    )
   }
-  chart.subscribeCrosshairMove(point)
-  chart.subscribeClick(point)
   // A chart that was drawn while hidden had no width to fit.
-  timeScale.subscribeSizeChange(() => timeScale.fitContent())
+  timeScale.subscribeSizeChange(fit)
 
   function drawThreats({ buckets, hidden, palette, language }: Picture): void {
     const shown = THREAT_DATASETS.filter((name) => !hidden.includes(name))
@@ -149,12 +145,14 @@ export function createPlot(
       chart.applyOptions({
         layout: { textColor: text, fontFamily: font },
         grid: { horzLines: { color: grid } },
-        crosshair: { vertLine: { color: text } },
       })
       drawThreats(picture)
       drawTraffic(picture)
-      timeScale.fitContent()
+      fit()
     },
-    remove: () => chart.remove(),
+    remove() {
+      cancelAnimationFrame(frame)
+      chart.remove()
+    },
   }
 }

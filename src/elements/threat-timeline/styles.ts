@@ -1,6 +1,6 @@
 import { css } from '@emotion/react'
 import type { Dataset } from '../../core/timeline/datasets.ts'
-import { textSize, token } from '../kit/theme/tokens.ts'
+import { textSize, tint, token } from '../kit/theme/tokens.ts'
 import { THREAT_COLORS } from '../kit/theme/tones.ts'
 
 /** Every state takes this much room, so that nothing moves when the data arrives. */
@@ -52,6 +52,25 @@ export const legendButton = css`
   }
   &[aria-disabled='true'] {
     cursor: not-allowed;
+  }
+`
+
+export const cursor = css`
+  position: absolute;
+  inset-block: 0 24px;
+  z-index: 3;
+  border-radius: 4px;
+  touch-action: pan-y pinch-zoom;
+  user-select: none;
+  &:focus-visible {
+    outline: 2px solid ${token.accent};
+  }
+  span {
+    position: absolute;
+    inset-block: 0;
+    min-width: 2px;
+    border-inline: 1px solid ${tint(token.accent, 60)};
+    background: ${tint(token.accent, 10)};
   }
 `
 

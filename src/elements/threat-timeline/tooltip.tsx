@@ -21,7 +21,7 @@ export function Tooltip({ title, counts, hidden, x }: TooltipProps): ReactElemen
   const leftOfBar = x - CLEARANCE - TOOLTIP_WIDTH
   const left = leftOfBar > 0 ? leftOfBar : `min(${x + CLEARANCE}px, 100% - ${TOOLTIP_WIDTH}px)`
   return (
-    <div part="tooltip" css={tooltip} style={{ left }}>
+    <div part="tooltip" aria-hidden css={tooltip} style={{ left }}>
       <strong>{title}</strong>
       {DATASETS.filter((name) => !hidden.includes(name)).map((name) => (
         <div key={name}>

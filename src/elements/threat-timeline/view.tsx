@@ -1,13 +1,16 @@
 import { useStore } from '@nanostores/react'
-import { useState, type ReactElement } from 'react'
+import { useRef, useState, type ReactElement } from 'react'
+import type { TimeRange } from '../../core/rules/buckets.ts'
 import { createTimeline } from '../../core/timeline/timeline.ts'
-import { useLanguage, useModel, useTranslate } from '../kit/base/hooks.ts'
-import { Button } from '../kit/controls/button.tsx'
+import { useHost, useLanguage, useModel, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { ChartIcon } from '../kit/icons/objects.tsx'
+import { Actions } from './actions.tsx'
 import type { ThreatTimelineProps } from './definition.ts'
 import { Figure } from './figure.tsx'
 import { body, BODY_HEIGHT, caption } from './styles.ts'
@@ -18,6 +21,16 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
   const timeline = useModel((session) => createTimeline(session, period), [period])
   const { data } = useStore(timeline.$state)
   const [asTable, setAsTable] = useState(false)
+  const [downloaded, setDownloaded] = useState(true)
+  const { open, dialog } = useDrillDown()
+  const host = useHost()
+  const keepsFocus = useRef(false)
+
+  function zoom(range?: TimeRange): void {
+    if (range === timeline.$zoom.get()) return
+    keepsFocus.current = Boolean(host.shadowRoot?.querySelector('[part=cursor]:focus-visible'))
+    timeline.zoom(range)
+  }
 
   const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: data?.timeZone })
   const [first, last] = [data?.buckets[0], data?.buckets.at(-1)]
@@ -29,16 +42,32 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
       title={t('Threats over time')}
       description={description}
       actions={
-        <Button size="small" disabled={!data?.totals.All} onClick={() => setAsTable(!asTable)}>
-          {asTable ? t('Show as chart') : t('Show as table')}
-        </Button>
+        <Actions
+          timeline={timeline}
+          asTable={asTable}
+          onSwitch={() => setAsTable(!asTable)}
+          onZoom={zoom}
+          onDownloaded={setDownloaded}
+        />
       }
     >
+      {!downloaded && (
+        <Alert tone="danger">
+          {t('The download could not be prepared. Check your connection and try again.')}
+        </Alert>
+      )}
       <div css={body}>
         <Loaded loader={timeline} skeleton={<Skeleton height={BODY_HEIGHT} />}>
           {(series) =>
             series.totals.All > 0 ? (
-              <Figure timeline={timeline} series={series} asTable={asTable} />
+              <Figure
+                timeline={timeline}
+                series={series}
+                asTable={asTable}
+                keepsFocus={keepsFocus}
+                onZoom={zoom}
+                onOpen={(range) => open(timeline.pathTo(range))}
+              />
             ) : (
               <EmptyState icon={<ChartIcon size={24} />} title={t('No traffic in this period')}>
                 {t(
@@ -49,11 +78,21 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
           }
         </Loaded>
       </div>
-      <p part="attribution" css={[caption, { justifyContent: 'end', marginBlock: -8 }]}>
-        <a href="https://www.tradingview.com/" target="_blank" rel="noreferrer" lang="en">
+      <p css={[caption, { marginBlock: -8 }]}>
+        <span part="hint" css={{ '@media print': { visibility: 'hidden' } }}>
+          {t('Select a bar for its incidents. Drag to zoom.')}
+        </span>
+        <a
+          part="attribution"
+          href="https://www.tradingview.com/"
+          target="_blank"
+          rel="noreferrer"
+          lang="en"
+        >
           Lightweight Charts™ © TradingView, Inc.
         </a>
       </p>
+      {dialog}
     </Panel>
   )
 }

@@ -5,6 +5,8 @@ import { createSession } from '../../../src/core/session/session.ts'
 import { periodRange } from '../../../src/core/rules/periods.ts'
 import { AXIS_STEPS, axisStep } from '../../../src/core/timeline/axis.ts'
 import { bucketLabels } from '../../../src/core/timeline/labels.ts'
+import { timelineCsv } from '../../../src/core/timeline/csv.ts'
+import { halfAround, incidentsPath, spanOf } from '../../../src/core/timeline/spans.ts'
 import { toSeries } from '../../../src/core/timeline/series.ts'
 
 const timeZone = 'America/New_York'
@@ -38,6 +40,49 @@ it('tells apart the two hours that share a name when the clock goes back', () =>
     'Nov/02/2025 01:00 GMT-4',
     'Nov/02/2025 01:00 GMT-5',
     'Nov/02/2025 02:00',
+  ])
+})
+
+it('spans a drag in either direction, up to the end of the last bucket', () => {
+  const series = toSeries([], longDay, timeZone)
+  expect(spanOf(series, 24, 0)).toEqual(longDay)
+  expect(spanOf(series, 2)).toEqual({
+    from: Date.parse('2025-11-02T06:00Z'),
+    to: Date.parse('2025-11-02T07:00Z'),
+  })
+})
+
+it('zooms in on a bucket until two hours are left', () => {
+  let series = toSeries([], periodRange('2025-10-27/2025-11-02', timeZone, 0), timeZone)
+  const seen = []
+  for (let range; (range = halfAround(series, series.buckets.length - 1));) {
+    series = toSeries([], range, timeZone)
+    seen.push(series.buckets.length)
+  }
+  expect(seen).toEqual([4, 49, 25, 13, 7, 4, 2])
+  expect(series.end).toBe(longDay.to)
+})
+
+it('leads to the incidents of the datasets and labels on show', () => {
+  const path = incidentsPath(longDay, ['C2C', 'Other', 'Phishing'], ['a', 'b'])
+  expect(Object.fromEntries(new URLSearchParams(path.split('?')[1]))).toEqual({
+    from: '2025-11-02T04:00:00.000Z',
+    to: '2025-11-03T05:00:00.000Z',
+    type: 'Malware,DGA,Network Scan',
+    labels: 'a,b',
+  })
+})
+
+it('writes a CSV row for each bucket, and no formula whatever the translation', () => {
+  const translate = ({ id }) => (id === 'Malware' ? '=SUM("1")' : id)
+  const { fileName, text } = timelineCsv(toSeries([], longDay, timeZone), translate)
+  const lines = text.trimEnd().split('\r\n')
+  expect(fileName).toBe('threats-2025-11-02-to-2025-11-02.csv')
+  expect(lines).toHaveLength(26)
+  expect(lines[0]).toContain(`"C&C","'=SUM(""1"")",`)
+  expect(lines.slice(2, 4)).toEqual([
+    '"2025-11-02 01:00","2025-11-02T05:00:00.000Z",0,0,0,0,0,0',
+    '"2025-11-02 01:00","2025-11-02T06:00:00.000Z",0,0,0,0,0,0',
   ])
 })
 

@@ -6,6 +6,7 @@ import {
   formatPercentage,
 } from '../../../src/core/rules/number-formats.ts'
 import {
+  formatAge,
   formatDuration,
   formatMinutes,
   formatRelativeTime,
@@ -66,6 +67,24 @@ describe('time formats', () => {
     [3_600_000, '1 hour'],
     [172_800_000, '2 days'],
   ])('writes %i ms as %s', (length, text) => expect(english(formatDuration(length))).toBe(text))
+
+  it.each([
+    ['2025-03-15T12:05Z', '0 minutes'],
+    ['2025-03-15T11:00:01Z', '59 minutes'],
+    ['2025-03-15T11:00Z', '1 hour'],
+    ['2025-03-14T12:00Z', '1 day'],
+    ['2025-02-15T12:00Z', '1 month'],
+    ['2024-03-15T12:01Z', '11 months'],
+    ['2023-03-15T12:00Z', '2 years'],
+  ])('gives an incident of %s the age %s', (since, text) => {
+    expect(english(formatAge(Date.parse(since), Date.parse('2025-03-15T12:00Z')))).toBe(text)
+  })
+
+  it.each([NaN, Infinity, undefined, null, '12'])('writes %s as dashes', (value) => {
+    for (const format of [formatDuration, formatMinutes, formatAge, formatRelativeTime]) {
+      expect(english(format(value, 0))).toBe('---')
+    }
+  })
 
   it('writes minutes as hours from sixty on', () => {
     expect([59, 60, 3000].map(formatMinutes).map(english)).toEqual([

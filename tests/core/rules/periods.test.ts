@@ -36,6 +36,32 @@ describe('periods', () => {
     })
   })
 
+  it.each([
+    ['America/New_York', '2025-03-09T00:00-05:00', 23],
+    ['America/New_York', '2025-11-02T00:00-04:00', 25],
+    ['Asia/Kolkata', '2025-03-09T00:00+05:30', 24],
+    ['America/St_Johns', '2025-03-09T00:00-03:30', 23],
+    ['Australia/Adelaide', '2025-04-06T00:00+10:30', 25],
+    ['Australia/Lord_Howe', '2025-10-05T00:00+10:30', 23.5],
+    ['America/Santiago', '2025-09-07T01:00-03:00', 23],
+  ])('gives the day in %s that starts at %s %d hours', (timeZone, start, hours) => {
+    const from = Date.parse(start)
+    const day = { from, to: from + hours * 3_600_000 }
+    expect(periodRange('today', timeZone, day.from)).toEqual(day)
+    expect(periodRange('today', timeZone, day.to - 1)).toEqual(day)
+    expect(periodRange('yesterday', timeZone, day.to)).toEqual(day)
+  })
+
+  it.each([
+    ['last-week', '2024-12-23', '2024-12-29'],
+    ['last-month', '2024-12-01', '2024-12-31'],
+    ['last-quarter', '2024-10-01', '2024-12-31'],
+    ['year', '2025-01-01', '2025-01-01'],
+  ])('reads %s at the first instant of a year as %s to %s', (period, first, last) => {
+    const range = periodRange(period, 'Asia/Kolkata', Date.parse('2025-01-01T00:00+05:30'))
+    expect(datesOf(range, 'Asia/Kolkata')).toEqual([first, last])
+  })
+
   it('follows a zone with a 45-minute offset', () => {
     const { from } = periodRange('today', 'Asia/Kathmandu', now)
     expect(from).toBe(Date.parse('2025-05-15T00:00+05:45'))
