@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { msg } from '../../../src/core/i18n/message.ts'
 import { defang } from '../../../src/core/rules/defang.ts'
 import type { IncidentState, Severity } from '../../../src/core/rules/incidents.ts'
+import { nextSteps } from '../../../src/core/rules/next-steps.ts'
 import type { ThreatType } from '../../../src/core/rules/threats.ts'
 import type { AssistantSubject } from '../../../src/core/wire/assistant.ts'
 import type { Incident } from '../../../src/core/wire/incidents.ts'
@@ -41,7 +42,8 @@ export interface PeriodFacts {
 }
 
 /** All that an answer may draw on. It holds nothing that the reader could not fetch themselves. */
-export type Facts = { incident: IncidentFacts; evidence: string[] } | { period: PeriodFacts }
+export type Facts =
+  { incident: IncidentFacts; evidence: string[]; next_steps: string[] } | { period: PeriodFacts }
 
 /** What colleagues wrote, such as the reason for muting, is not sent to a model. */
 function factsOf({ id: _id, state_reason: _reason, ...incident }: Incident): IncidentFacts {
@@ -60,7 +62,11 @@ async function readIncidentFacts(reader: Reader, id: string): Promise<Facts> {
   const reasons = (await readEvidence(reader, row)).map(({ reason }) =>
     reason.split(row.adversary).join(defang(row.adversary)),
   )
-  return { incident: factsOf(incident), evidence: [...new Set(reasons)].slice(0, REASONS) }
+  return {
+    incident: factsOf(incident),
+    evidence: [...new Set(reasons)].slice(0, REASONS),
+    next_steps: nextSteps(incident).map(reader.translate),
+  }
 }
 
 async function readPeriodFacts(

@@ -29,8 +29,10 @@ function machines({ endpoints }: IncidentFacts): string[] {
   return (endpoints ?? []).map(({ name, address }) => (name ? `${name} (${address})` : address))
 }
 
-function describeIncident(incident: IncidentFacts, evidence: string[], voice: Voice): Paragraph[] {
-  const { language, timeZone } = voice
+function describeIncident(
+  { incident, evidence, next_steps }: Exclude<Facts, { period: unknown }>,
+  { language, timeZone }: Voice,
+): Paragraph[] {
   const time = new Intl.DateTimeFormat(language, {
     dateStyle: 'medium',
     timeStyle: 'short',
@@ -48,7 +50,6 @@ function describeIncident(incident: IncidentFacts, evidence: string[], voice: Vo
       incident.confirmed
         ? msg('It matches a known indicator of compromise.')
         : msg('It was found by its behaviour, and no indicator confirms it.'),
-      incident.test && msg('It is a test, and needs no action.'),
       incident.sample && msg('It comes from the sample data.'),
     ],
     [
@@ -65,6 +66,7 @@ function describeIncident(incident: IncidentFacts, evidence: string[], voice: Vo
       items: machines(incident).slice(0, LISTED),
     },
     { heading: msg('Evidence:'), items: evidence.slice(0, LISTED) },
+    { heading: msg('What to do next:'), items: next_steps },
   ]
 }
 
@@ -135,8 +137,6 @@ export function summarise(facts: Facts, voice: Voice): string {
     return items.length > 0 ? [say(paragraph.heading), ...items].join('\n') : ''
   }
   const paragraphs =
-    'period' in facts
-      ? describePeriod(facts.period, voice)
-      : describeIncident(facts.incident, facts.evidence, voice)
+    'period' in facts ? describePeriod(facts.period, voice) : describeIncident(facts, voice)
   return paragraphs.map(write).filter(Boolean).join('\n\n')
 }
