@@ -10,7 +10,7 @@ export interface DashboardEvents {
   'sonde-period-change': { period: string }
 }
 
-/** The status, timeline, notifications and uploads of a company, with a period picker. */
+/** All the panels of a company, under one period and label filter. It prints as a report. */
 export const definition: ElementDefinition<DashboardProps, DashboardEvents> = {
   tag: 'sonde-dashboard',
   attributes: { period: '' },

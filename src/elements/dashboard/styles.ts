@@ -1,56 +1,74 @@
 import { css } from '@emotion/react'
 import { upTo } from '../kit/theme/breakpoints.ts'
-import { textSize, token } from '../kit/theme/tokens.ts'
+import { token } from '../kit/theme/tokens.ts'
 
 export const columns = css`
   display: grid;
-  grid-template-columns: 3fr 2fr;
+  grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
   align-items: start;
   gap: 16px;
   ${upTo.medium} {
-    grid-template-columns: 1fr;
+    grid-template-columns: minmax(0, 1fr);
   }
 `
 
-export const verdictIcon = css`
+export const place = css`
   display: grid;
-  flex: none;
-  place-items: center;
-  width: 56px;
-  height: 56px;
-  border-radius: ${token.radiusLarge};
+  grid-template-columns: minmax(0, 1fr);
 `
 
-export const figures = css`
-  display: flex;
-  gap: 24px;
-  > div {
-    padding-left: 24px;
-    border-left: 1px solid ${token.border};
+/** Pages break badly inside a flex container. */
+export const blockOnPaper = css`
+  @media print {
+    display: block;
+    > * + * {
+      margin-top: 16px;
+    }
   }
-  dt {
-    color: ${token.textMuted};
-    font-size: ${textSize(13)};
-  }
-  dd {
-    font-size: ${textSize(20)};
-    font-weight: 600;
-  }
-  ${upTo.medium} {
+`
+
+export const pickers = css`
+  ${upTo.narrow} {
     flex-basis: 100%;
-    flex-direction: column;
-    gap: 4px;
-    padding-top: 16px;
-    border-top: 1px solid ${token.border};
-    > div {
-      display: flex;
-      align-items: baseline;
-      justify-content: space-between;
-      padding: 0;
-      border: 0;
+    > * {
+      flex: 1 1 120px;
     }
-    dd {
-      font-size: ${textSize(15)};
+    > :has(form) {
+      flex-basis: 100%;
     }
+    [part~='field'] {
+      flex: 1 1 120px;
+    }
+  }
+`
+
+export const labelButton = css`
+  display: flex;
+  align-items: center;
+  justify-content: space-between;
+  gap: 8px;
+  width: 200px;
+  padding-block: 0;
+  cursor: pointer;
+  > span {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  > svg {
+    color: ${token.textMuted};
+  }
+  ${upTo.narrow} {
+    width: 100%;
+  }
+`
+
+export const labelList = css`
+  max-height: 280px;
+  margin: -4px;
+  padding: 4px;
+  overflow-y: auto;
+  > * {
+    flex: none;
   }
 `

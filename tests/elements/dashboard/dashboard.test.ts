@@ -1,5 +1,7 @@
 import { fireEvent, waitFor, within } from '@testing-library/dom'
 import { expect } from 'chai'
+import { RELEVANCE } from '../../../src/core/rules/relevance.ts'
+import { createLabel, deleteLabel } from '../../../src/core/wire/labels.ts'
 import { expectAccessible } from '../support/accessibility.ts'
 import { nextEvent, ready, showSignedIn, showSignedOut, signedInScope } from '../support/page.ts'
 
@@ -43,7 +45,7 @@ describe('sonde-dashboard', () => {
     const { element, screen, press, upload } = await open('<sonde-dashboard></sonde-dashboard>')
     await upload(LOG)
     await screen.findByRole('heading', { name: 'No data is arriving' })
-    await screen.findByText('malware[.]sonde[.]test')
+    await screen.findAllByText('malware[.]sonde[.]test')
     const changed = nextEvent(element, 'sonde-period-change')
     await press('Show on the timeline')
     expect((await changed).detail.period).to.equal('2025-03-09/2025-03-09')
@@ -63,6 +65,48 @@ describe('sonde-dashboard', () => {
     await press('Delete queries.log')
     await press('Delete')
     await screen.findByText('No data has arrived yet')
+  })
+
+  it('counts only the endpoints of a chosen label, until the label is deleted', async () => {
+    const { element, screen, press, upload } = await open(
+      '<sonde-dashboard period="2025-03-09/2025-03-09"></sonde-dashboard>',
+    )
+    const { session } = element.parentElement
+    const label = { name: 'Guests', relevance: RELEVANCE.low, ranges: ['198.51.100.0/24'] }
+    const { id } = await session.call(createLabel, { body: { label } })
+    await upload(LOG + query('12:15:00', 'www.example.com').replace('192.0.2.7', '198.51.100.7'))
+    await screen.findByRole('img', { name: /^1 threat contact in 3 events/ })
+
+    await press('Labels All endpoints')
+    const dialog = within(await screen.findByRole('dialog', { name: 'Filter by label' }))
+    fireEvent.click(await dialog.findByLabelText('Guests'))
+    await expectAccessible(element)
+    dialog.getByRole('button', { name: 'Apply' }).click()
+    await screen.findByRole('button', { name: 'Labels Guests' })
+    await screen.findByRole('img', { name: /^0 threat contacts in 1 event/ })
+
+    await session.call(deleteLabel, { params: { labelUuid: id } })
+    await screen.findByRole('img', { name: /^1 threat contact in 3 events/ })
+  })
+
+  it('opens an incident in a dialog, unless the host takes the move over', async () => {
+    const { element, screen, press, upload } = await open('<sonde-dashboard></sonde-dashboard>')
+    await upload(LOG)
+    await press('Show on the timeline')
+    const [incident] = await screen.findAllByRole('button', {
+      name: /^Investigate malware\[\.\]sonde/,
+    })
+
+    element.addEventListener('sonde-navigate', (event) => event.preventDefault(), { once: true })
+    const announced = nextEvent(element, 'sonde-navigate')
+    incident.click()
+    expect((await announced).detail.to).to.match(/^\/incidents\/[\w-]+$/)
+    await new Promise(requestAnimationFrame)
+    expect(screen.queryByRole('dialog')).to.equal(null)
+
+    incident.click()
+    const dialog = within(await screen.findByRole('dialog', { name: 'Detailed view' }))
+    await dialog.findAllByText('192.0.2.7')
   })
 })
 

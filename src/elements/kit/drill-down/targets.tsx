@@ -1,17 +1,9 @@
-import type { ComponentType, ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { lazyView } from '../base/lazy-view.ts'
 
-const VIEWS = import.meta.glob<{ default: ComponentType<object> }>(
-  '../../{incidents,incident,search}/view.tsx',
-)
-
-function viewOf<Props extends object>(name: string): ComponentType<Props> {
-  return lazyView<Props>(() => VIEWS[`../../${name}/view.tsx`]!())
-}
-
-const Incidents = viewOf<{ filter: string }>('incidents')
-const Incident = viewOf<{ incidentId: string }>('incident')
-const Search = viewOf<{ filter: string }>('search')
+const Incidents = lazyView(() => import('../../incidents/view.tsx'))
+const Incident = lazyView(() => import('../../incident/view.tsx'))
+const Search = lazyView(() => import('../../search/view.tsx'))
 
 const TARGETS: [path: RegExp, draw: (rest: string) => ReactElement][] = [
   [/^\/incidents\/([^/?]+)$/, (id) => <Incident incidentId={decodeURIComponent(id)} />],

@@ -1,10 +1,10 @@
 import { useStore } from '@nanostores/react'
 import { Suspense, useCallback, useState, type ReactElement } from 'react'
 import { ErrorBoundary } from '../base/error-boundary.tsx'
-import { useHost, useNavigate, useSession, useTranslate } from '../base/hooks.ts'
-import { Dialog } from '../controls/dialog.tsx'
-import { Skeleton } from '../controls/skeleton.tsx'
-import { targetOf } from './targets.tsx'
+import { useHost, useNavigate, useSession } from '../base/hooks.ts'
+import { lazyView } from '../base/lazy-view.ts'
+
+const DrillDownDialog = lazyView(() => import('./dialog.tsx'))
 
 export interface DrillDown {
   /** Announces the move to a portal path, and shows it in a dialog unless the host takes over. */
@@ -14,7 +14,6 @@ export interface DrillDown {
 }
 
 export function useDrillDown(): DrillDown {
-  const t = useTranslate()
   const host = useHost()
   const navigate = useNavigate()
   const company = useStore(useSession().$company)?.uuid
@@ -28,13 +27,12 @@ export function useDrillDown(): DrillDown {
     [navigate, company],
   )
 
-  const target = shown && targetOf(shown.path)
-  const dialog = target && (
-    <Dialog title={t('Details')} width={1120} onClose={() => setShown(undefined)}>
-      <ErrorBoundary key={shown.path} host={host}>
-        <Suspense fallback={<Skeleton height={480} />}>{target}</Suspense>
-      </ErrorBoundary>
-    </Dialog>
+  const dialog = shown && (
+    <ErrorBoundary key={shown.path} host={host}>
+      <Suspense>
+        <DrillDownDialog path={shown.path} onClose={() => setShown(undefined)} />
+      </Suspense>
+    </ErrorBoundary>
   )
   return { open, dialog }
 }

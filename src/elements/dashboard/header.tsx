@@ -1,0 +1,69 @@
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
+import { createSelection } from '../../core/dashboard/filter.ts'
+import { createNow } from '../../core/dashboard/now.ts'
+import { useLanguage, useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { cardStyles } from '../kit/controls/card.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Text } from '../kit/controls/text.tsx'
+import { LabelPicker, useChosenLabels } from './label-picker.tsx'
+import { PeriodPicker } from './period-picker.tsx'
+import { reportFacts } from './print.ts'
+import { pickers } from './styles.ts'
+
+/** On paper, says what the pickers say on screen. */
+function ReportFacts(): ReactElement {
+  const t = useTranslate()
+  const language = useLanguage()
+  const { range, timeZone } = useStore(useModel(createSelection))
+  const now = useStore(useSession().shared(createNow))
+  const days = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone })
+  const moment = { dateStyle: 'medium', timeStyle: 'short', timeZone } as const
+  const facts = [
+    [t('Dates'), range && `${days.formatRange(range.from, range.to - 1)} (${timeZone})`],
+    [t('Labels'), useChosenLabels()],
+    [t('Printed'), new Date(now).toLocaleString(language, moment)],
+  ]
+  return (
+    <dl css={reportFacts}>
+      {facts.map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  )
+}
+
+interface HeaderProps {
+  companyName: string
+  hasData: boolean
+}
+
+/** On a surface of its own, so that it stays legible on a page of the other theme. */
+export function Header({ companyName, hasData }: HeaderProps): ReactElement {
+  const t = useTranslate()
+  return (
+    <Row
+      part="card header"
+      justify="space-between"
+      gap={16}
+      css={[cardStyles, { paddingBlock: 16, minHeight: 102 }]}
+    >
+      <Stack gap={2}>
+        <h1 part="title">{t('Dashboard')}</h1>
+        <Text muted>{companyName}</Text>
+      </Stack>
+      {hasData && (
+        <>
+          <Row align="start" data-print="hide" css={pickers}>
+            <LabelPicker />
+            <PeriodPicker />
+          </Row>
+          <ReportFacts />
+        </>
+      )}
+    </Row>
+  )
+}
