@@ -52,6 +52,7 @@ export function Cursor(props: CursorProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   const slider = useRef<HTMLDivElement>(null)
+  const zoomed = useRef(false)
   const [position, setPosition] = useState(0)
   const [shown, setShown] = useState(false)
   const [press, setPress] = useState<{ index: number; x: number }>()
@@ -95,9 +96,13 @@ export function Cursor(props: CursorProps): ReactElement {
     const at = follow(event)
     const dragged = Math.abs(event.clientX - press.x) >= LEAST_DRAG_PX
     setPress(undefined)
-    if (dragged && (at !== press.index || series.unit === 'day')) {
-      onZoom(spanOf(series, press.index, at))
-    } else open(press.index)
+    zoomed.current = dragged && (at !== press.index || series.unit === 'day')
+    if (zoomed.current) onZoom(spanOf(series, press.index, at))
+  }
+
+  // Not on the release itself: a tap's click would then land on the dialog that it opened.
+  function onClick(): void {
+    if (!zoomed.current) open(index)
   }
 
   function dismiss(): void {
@@ -146,6 +151,7 @@ export function Cursor(props: CursorProps): ReactElement {
         onPointerDown={onPointerDown}
         onPointerMove={follow}
         onPointerUp={onPointerUp}
+        onClick={onClick}
         onPointerCancel={dismiss}
         onPointerLeave={({ pointerType }) => pointerType !== 'touch' && dismiss()}
         onFocus={() => setShown(true)}

@@ -64,13 +64,14 @@ export const cursor = css`
   user-select: none;
   &:focus-visible {
     outline: 2px solid ${token.accent};
+    outline-offset: -2px;
   }
   span {
     position: absolute;
     inset-block: 0;
     min-width: 2px;
     border-inline: 1px solid ${tint(token.accent, 60)};
-    background: ${tint(token.accent, 10)};
+    background: color-mix(in srgb, ${token.accent} 10%, transparent);
   }
 `
 
