@@ -17,6 +17,7 @@ export const columns = css`
 
 export const heading = css`
   display: flex;
+  align-items: baseline;
   justify-content: space-between;
   gap: 8px;
   min-height: 28px;

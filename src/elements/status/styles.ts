@@ -36,8 +36,8 @@ export const figures = css`
     }
   }
   ${upTo.narrow} {
-    grid-template-columns: repeat(2, minmax(0, 1fr));
-    column-gap: 16px;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 8px;
   }
 `
 
