@@ -3,7 +3,7 @@ import { expect } from 'chai'
 import { createUploads } from '../../src/core/uploads/uploads.ts'
 import { eml } from '../support/eml.ts'
 import { expectAccessible } from './support/accessibility.ts'
-import { nextEvent, ready, showSignedIn, signedInScope } from './support/page.ts'
+import { nextEvent, ready, show, showSignedIn, signedInScope } from './support/page.ts'
 
 const query = (name) =>
   `09-Mar-2025 10:15:00.000 client @0x1 192.0.2.7#5353 (${name}): query: ${name} IN A + (192.0.2.1)\n`
@@ -11,6 +11,8 @@ const query = (name) =>
 let scope
 
 async function open(html) {
+  // A page's heading stands on the host's background, which a host matches to the theme.
+  show('<style>body:has([theme=dark]) { background: #111 }</style>')
   const element = await showSignedIn(html, scope)
   const root = await ready(element)
   return { element, root, screen: within(root) }
