@@ -1,10 +1,10 @@
-import { array, nullable, number, optional, record, string, type, type Infer } from 'superstruct'
+import { array, nullable, number, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
-import { instant, list, text } from './shapes.ts'
+import { dictionary, instant, list, text } from './shapes.ts'
 
 export const TOP_ROWS = 5
 
-const counts = record(string(), number())
+const counts = dictionary(number())
 
 const totals = type({
   events: number(),
