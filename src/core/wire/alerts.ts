@@ -3,7 +3,7 @@ import { SEVERITIES } from '../rules/incidents.ts'
 import { endpoint } from './endpoint.ts'
 import { list, wholeNumber } from './shapes.ts'
 
-const MAX_RECIPIENTS = 50
+export const MAX_RECIPIENTS = 50
 
 const alertSettings = type({
   /** Ids of the company's users. With none, no alert is mailed. */
