@@ -45,7 +45,7 @@ export function UploadPanel({ spambox }: { spambox: Spambox }): ReactElement {
       <FilePicker
         multiple
         label={t('Choose mail files')}
-        hint={t('.eml or mbox. No body or attachment is kept, and no link is opened.')}
+        hint={t('Use .eml or mbox. No body or attachment is kept, and no link is opened.')}
         disabled={sending !== undefined}
         onFiles={(files) => void upload.send(files)}
       />
