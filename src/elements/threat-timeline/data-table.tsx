@@ -1,10 +1,42 @@
+import { css } from '@emotion/react'
 import type { ReactElement } from 'react'
 import { formatExact } from '../../core/rules/number-formats.ts'
 import { DATASET_NAMES, DATASETS } from '../../core/timeline/datasets.ts'
 import type { BucketLabels } from '../../core/timeline/labels.ts'
 import type { Counts, Series } from '../../core/timeline/series.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
-import { tableScroller } from './styles.ts'
+import { textSize, token } from '../kit/theme/tokens.ts'
+import { BODY_HEIGHT } from './styles.ts'
+
+const tableScroller = css`
+  max-height: ${BODY_HEIGHT}px;
+  overflow: auto;
+  table {
+    width: 100%;
+    border-spacing: 0;
+    font-size: ${textSize(13)};
+    white-space: nowrap;
+  }
+  th,
+  td {
+    padding: 8px 12px;
+    border-bottom: 1px solid ${token.border};
+    font-weight: 400;
+    text-align: end;
+  }
+  th:first-of-type {
+    text-align: start;
+  }
+  td[data-zero] {
+    color: ${token.textMuted};
+  }
+  :is(thead, tfoot) :is(th, td) {
+    position: sticky;
+    inset-block: 0;
+    background: ${token.surfaceMuted};
+    font-weight: 600;
+  }
+`
 
 function CountsRow({ title, counts }: { title: string; counts: Counts }): ReactElement {
   const language = useLanguage()
@@ -20,7 +52,7 @@ function CountsRow({ title, counts }: { title: string; counts: Counts }): ReactE
   )
 }
 
-export function DataTable({
+export default function DataTable({
   series,
   labels,
 }: {

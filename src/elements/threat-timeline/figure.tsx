@@ -1,17 +1,19 @@
 import { useStore } from '@nanostores/react'
-import { useCallback, useMemo, useState, type ReactElement } from 'react'
+import { Suspense, useCallback, useMemo, useState, type ReactElement } from 'react'
 import { plural } from '../../core/i18n/message.ts'
 import { bucketLabels } from '../../core/timeline/labels.ts'
 import { threatCount, type Series } from '../../core/timeline/series.ts'
 import type { Timeline } from '../../core/timeline/timeline.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
+import { lazyView } from '../kit/base/lazy-view.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Chart } from './chart.tsx'
 import type { CursorActions } from './cursor.tsx'
-import { DataTable } from './data-table.tsx'
 import { Legend } from './legend.tsx'
 import { caption } from './styles.ts'
+
+const DataTable = lazyView(() => import('./data-table.tsx'))
 
 interface FigureProps extends CursorActions {
   timeline: Timeline
@@ -43,7 +45,9 @@ export function Figure({ timeline, series, asTable, ...actions }: FigureProps): 
             {t('The chart could not be loaded.')}
           </Alert>
         )}
-        <DataTable series={series} labels={labels} />
+        <Suspense>
+          <DataTable series={series} labels={labels} />
+        </Suspense>
       </>
     )
   }

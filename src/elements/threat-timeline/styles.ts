@@ -104,33 +104,3 @@ export const probe = css`
   position: absolute;
   transition: color 1ms !important;
 `
-
-export const tableScroller = css`
-  max-height: ${BODY_HEIGHT}px;
-  overflow: auto;
-  table {
-    width: 100%;
-    border-spacing: 0;
-    font-size: ${textSize(13)};
-    white-space: nowrap;
-  }
-  th,
-  td {
-    padding: 8px 12px;
-    border-bottom: 1px solid ${token.border};
-    font-weight: 400;
-    text-align: end;
-  }
-  th:first-of-type {
-    text-align: start;
-  }
-  td[data-zero] {
-    color: ${token.textMuted};
-  }
-  :is(thead, tfoot) :is(th, td) {
-    position: sticky;
-    inset-block: 0;
-    background: ${token.surfaceMuted};
-    font-weight: 600;
-  }
-`
