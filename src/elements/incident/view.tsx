@@ -1,10 +1,12 @@
 import type { ReactElement } from 'react'
 import { createIncidentCase } from '../../core/incidents/detail.ts'
 import { nextSteps } from '../../core/rules/next-steps.ts'
+import Assistant from '../assistant/view.tsx'
 import { useHost, useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Card } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { ShieldIcon } from '../kit/icons/objects.tsx'
@@ -38,7 +40,10 @@ function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): React
             </Panel>
           </div>
           <div css={[columns, { alignItems: 'start' }]}>
-            <Contacts {...detail} />
+            <Stack>
+              <Contacts {...detail} />
+              <Assistant incidentId={id} />
+            </Stack>
             <History model={model} />
           </div>
         </>

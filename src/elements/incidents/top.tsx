@@ -9,10 +9,16 @@ import { Panel } from '../kit/controls/panel.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { ShieldIcon } from '../kit/icons/objects.tsx'
+import { upTo } from '../kit/theme/breakpoints.ts'
 import { IncidentRows } from './rows.tsx'
 
 /** Kept in every state, so that the panels below stay where they are. */
-const HEIGHT = WORST_COUNT * 73
+const room = {
+  '--rows-height': `${WORST_COUNT * 73}px`,
+  display: 'grid',
+  minHeight: 'var(--rows-height)',
+  [upTo.narrow]: { '--rows-height': `${WORST_COUNT * 125}px` },
+}
 
 export default function TopIncidents(): ReactElement {
   const t = useTranslate()
@@ -29,10 +35,8 @@ export default function TopIncidents(): ReactElement {
         </Button>
       }
     >
-      <div
-        css={{ display: 'grid', minHeight: HEIGHT, alignItems: data?.total ? 'start' : 'center' }}
-      >
-        <Loaded loader={worst} skeleton={<Skeleton height={HEIGHT} />}>
+      <div css={[room, { alignItems: data?.total ? 'start' : 'center' }]}>
+        <Loaded loader={worst} skeleton={<Skeleton height="var(--rows-height)" />}>
           {({ incidents }) =>
             incidents.length > 0 ? (
               <IncidentRows label={t('Needs attention')} incidents={incidents} onOpen={open} />

@@ -96,6 +96,7 @@ test('an incident is mailed once, defanged, in the user’s language, if severe 
   const mails = await office.alerts()
   expect(mails.map(({ subject }) => subject)).toEqual(['Nuevo incidente (Malware): bad[.]example'])
   expect(mails[0]!.text).toContain('desk-7 (10[.]0[.]0[.]7)')
+  expect(mails[0]!.text).toMatch(/\/incidents\/[0-9a-f-]{36}/)
 })
 
 test('another company’s user cannot be a recipient', async () => {
