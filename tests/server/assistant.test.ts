@@ -175,7 +175,8 @@ describe('in a session', () => {
     expect(kept.map(({ question }) => question).join()).toBe('Q11,Q10,Q9,Q8,Q7,Q6,Q5,Q4,Q3,Q2')
     expect(lastPrompt().match(/Q\d+/g)).toEqual(['Q8', 'Q9', 'Q10', 'Q11'])
     session.shared(createFilter).$period.set('today')
-    await assistant.ask('Q12')
+    await assistant.ask('Q12', 'es')
+    expect(lastPrompt()).toContain('Answer in Spanish')
     expect(lastPrompt().match(/Q\d+/g)).toEqual(['Q12'])
     expect(createAssistant(session, crypto.randomUUID()).$history.get()).toEqual([])
 

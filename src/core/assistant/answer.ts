@@ -12,11 +12,17 @@ import {
 export async function* streamAnswer(
   session: Session,
   body: AssistantQuestion,
+  language: string,
   signal: AbortSignal,
 ): AsyncGenerator<AnswerEvent> {
   // The transport hands an event stream over unread.
   let stream: unknown
-  await session.call(askAssistant, { body, signal, onResponse: (reply) => (stream = reply.body) })
+  await session.call(askAssistant, {
+    body,
+    signal,
+    headers: { 'accept-language': language },
+    onResponse: (reply) => (stream = reply.body),
+  })
   try {
     for await (const data of readEventStream(stream as ReadableStream<Uint8Array>, signal)) {
       const event: unknown = JSON.parse(data)

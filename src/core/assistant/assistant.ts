@@ -21,7 +21,7 @@ export interface Assistant {
   $error: ReadableAtom<ApiError | string | undefined>
   hideAlert(): void
   /** Resolves with whether an answer, or a part of one, joined the history. Never rejects. */
-  ask(question: string): Promise<boolean>
+  ask(question: string, language?: string): Promise<boolean>
   stop(): void
   clear(): void
   dispose(): void
@@ -54,12 +54,13 @@ export function createAssistant(session: Session, incidentId?: string): Assistan
     return { ...isoRange(requireRange(selection)), labels: selection.labels }
   }
 
-  async function receive(question: string, signal: AbortSignal): Promise<Entry> {
+  async function receive(question: string, language: string, signal: AbortSignal): Promise<Entry> {
     const subject = currentSubject()
     const body = { ...subject, question, earlier: earlierTurns(readHistory(session, key), subject) }
     let entry: Entry = { at: session.environment.clock.now(), subject, question, answer: '' }
     $current.set(entry)
-    for await (const { source, text = '', end, error } of streamAnswer(session, body, signal)) {
+    const events = streamAnswer(session, body, language, signal)
+    for await (const { source, text = '', end, error } of events) {
       entry = { ...entry, source: source ?? entry.source, answer: entry.answer + text }
       if (end) return { ...entry, end, error }
       $current.set(entry)
@@ -67,14 +68,17 @@ export function createAssistant(session: Session, incidentId?: string): Assistan
     return { ...entry, end: signal.aborted ? 'stopped' : 'cut' }
   }
 
-  async function ask(question: string): Promise<boolean> {
+  async function ask(
+    question: string,
+    language: string = session.$language.get(),
+  ): Promise<boolean> {
     if (request || !question.trim()) return false
     const { signal } = (request = new AbortController())
     const asker = $asker.get()
     const stopWatching = $asker.listen(stop)
     $error.set(undefined)
     try {
-      const entry = await receive(question.trim(), signal)
+      const entry = await receive(question.trim(), language, signal)
       // One company's answer must never be filed under the next one, or the next person.
       if ($asker.get() !== asker) return false
       if (entry.answer.trim()) {

@@ -2,7 +2,7 @@ import { useStore } from '@nanostores/react'
 import { useState, type FormEvent, type ReactElement, type RefObject } from 'react'
 import type { Assistant } from '../../core/assistant/assistant.ts'
 import { MAX_QUESTION_LENGTH } from '../../core/wire/assistant.ts'
-import { useTranslate } from '../kit/base/hooks.ts'
+import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Field } from '../kit/controls/field.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
@@ -19,6 +19,8 @@ export function QuestionForm({
   inputRef,
 }: QuestionFormProps): ReactElement {
   const t = useTranslate()
+  const language = useLanguage()
+  const isSignedOut = useStore(useSession().$status) !== 'signed-in'
   const isAnswering = useStore(assistant.$current) !== undefined
   const [draft, setDraft] = useState('')
 
@@ -27,7 +29,7 @@ export function QuestionForm({
     if (isAnswering) return
     if (!draft.trim()) return inputRef.current?.focus()
     setDraft('')
-    if (!(await assistant.ask(draft))) setDraft((typedSince) => typedSince || draft)
+    if (!(await assistant.ask(draft, language))) setDraft((typedSince) => typedSince || draft)
   }
 
   function stop(): void {
@@ -42,6 +44,7 @@ export function QuestionForm({
           <Field
             label={t('Your question')}
             hideLabel
+            disabled={isSignedOut}
             placeholder={t('Ask a question')}
             autoComplete="off"
             maxLength={MAX_QUESTION_LENGTH}
@@ -50,7 +53,7 @@ export function QuestionForm({
             onChange={(event) => setDraft(event.target.value)}
           />
         </div>
-        <Button type="submit" variant="primary" busy={isAnswering}>
+        <Button type="submit" variant="primary" disabled={isSignedOut} busy={isAnswering}>
           {t('Ask')}
         </Button>
         {isAnswering && <Button onClick={stop}>{t('Stop')}</Button>}
@@ -60,8 +63,9 @@ export function QuestionForm({
           <Button
             key={question}
             size="small"
+            disabled={isSignedOut}
             aria-disabled={isAnswering || undefined}
-            onClick={() => void assistant.ask(question)}
+            onClick={() => void assistant.ask(question, language)}
           >
             {question}
           </Button>
