@@ -69,11 +69,12 @@ describe('from sign-up to a verified appliance', () => {
     const [, server, code] = /--server (\S+) --code (\S+)/.exec(await codeIn('Appliance command'))
     appliance = await startAppliance({ server, code })
     await page.getByText('Appliance connected').waitFor()
-    const address = await page.getByLabel('Appliance address').inputValue()
-    expect(address).not.toBe('')
-    const lines = await page.getByText('config log syslogd setting').textContent()
-    expect(lines).toContain(address)
-    expect(lines).toContain(String(appliance.ports.syslog))
+    // The address and the ports come with the first heartbeat, just after the activation.
+    const address = () => page.getByLabel('Appliance address').inputValue()
+    const lines = () => page.getByText('config log syslogd setting').textContent()
+    await expect.poll(address).not.toBe('')
+    await expect.poll(lines).toContain(String(appliance.ports.syslog))
+    expect(await lines()).toContain(await address())
   })
 
   it('shows the format, the records and a rejected line', async () => {
