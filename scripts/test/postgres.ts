@@ -26,7 +26,10 @@ export function startPostgres(port: number): Postgres {
 
   function run(program: string, ...args: string[]): void {
     const path = join(programs(), program)
-    const options = { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] as ['ignore', 'ignore', 'inherit'] }
+    const options = {
+      cwd: folder,
+      stdio: ['ignore', 'ignore', 'inherit'] as ['ignore', 'ignore', 'inherit'],
+    }
     if (isRoot) execFileSync('runuser', ['-u', 'postgres', '--', path, ...args], options)
     else execFileSync(path, args, options)
   }

@@ -103,9 +103,7 @@ test('an idle session warns once a page, hears real input from any tab, and ends
   await context.clock.fastForward(20 * MINUTE)
   // A panel may open the socket before the code that listens for input has arrived.
   let x = 0
-  await expect
-    .poll(() => second.mouse.move(++x, 5).then(() => storedIn(first)))
-    .toContain(' input')
+  await expect.poll(() => second.mouse.move(++x, 5).then(() => storedIn(first))).toContain(' input')
   await context.clock.fastForward(20 * MINUTE)
   await first.evaluate(() => document.dispatchEvent(new KeyboardEvent('keydown')))
   expect(await warningIn(first).count()).toBe(0)

@@ -45,7 +45,11 @@ describe('a label', () => {
   it('filters earlier traffic by range or collector, counting an overlap once', async () => {
     const office = await createOffice(server)
     const branch = await office.addCollector()
-    await office.send([from('10.0.0.1'), from('10.0.0.2', 'malware.sonde.test'), from('10.9.0.1', 'c2c.sonde.test')])
+    await office.send([
+      from('10.0.0.1'),
+      from('10.0.0.2', 'malware.sonde.test'),
+      from('10.9.0.1', 'c2c.sonde.test'),
+    ])
     await office.send([from('10.0.0.3'), from('2001:db8::1')], { collectorId: branch })
     const byRange = await add(office, { ranges: ['10.0.0.0/24'] })
     const byCollector = await add(office, { name: 'Branch', collector_ids: [branch] })
@@ -55,7 +59,9 @@ describe('a label', () => {
 
     const day = { from: '2025-03-05T00:00:00Z', to: '2025-03-06T00:00:00Z' }
     const { id } = await add(office, { name: 'All', ranges: ['0.0.0.0/0', '::/0'] })
-    const { activity } = await office.call(getActivity, { body: { ...day, timezone: 'UTC', labels: [id] } })
+    const { activity } = await office.call(getActivity, {
+      body: { ...day, timezone: 'UTC', labels: [id] },
+    })
     expect(activity).toEqual(await office.activity(day.from, day.to))
   })
 
@@ -63,7 +69,10 @@ describe('a label', () => {
     const office = await createOffice(server)
     await add(office, { name: 'Office', relevance: 1, ranges: ['10.0.0.0/8'] })
     await add(office, { relevance: 3, ranges: ['10.0.0.0/24'] })
-    const endpoints = ['10.0.0.1', '10.1.0.1', '192.0.2.1'].map((client) => ({ client, collectorId: office.collectorId }))
+    const endpoints = ['10.0.0.1', '10.1.0.1', '192.0.2.1'].map((client) => ({
+      client,
+      collectorId: office.collectorId,
+    }))
     expect(await labelEndpoints(server.services.db, office.companyId, endpoints)).toMatchObject([
       { relevance: 3, labels: [{ name: 'Servers' }, { name: 'Office' }] },
       { relevance: 1, labels: [{ name: 'Office' }] },
@@ -100,7 +109,9 @@ describe('notifications', () => {
     await lookAfter(HOUR - MINUTE)
     expect(await listed(office)).toEqual([])
     expect((await lookAfter(MINUTE)).filter(Boolean)).toHaveLength(1)
-    expect(await listed(office)).toMatchObject([{ kind: 'silence', collector_name: 'Test collector', ended: false }])
+    expect(await listed(office)).toMatchObject([
+      { kind: 'silence', collector_name: 'Test collector', ended: false },
+    ])
 
     await office.call(markNotifications, { body: { read: true } })
     await lookAfter(HOUR)

@@ -10,7 +10,8 @@ let server: TestServer
 beforeAll(async () => void (server = await startServer()))
 afterAll(() => server.stop())
 
-const watch = ({ token, company }: Account, uuid = company.uuid) => watchCompany(server.url, token, uuid)
+const watch = ({ token, company }: Account, uuid = company.uuid) =>
+  watchCompany(server.url, token, uuid)
 
 test("a page hears its own company's changes, a burst of them as two messages", async () => {
   const [ours, theirs] = [await server.signUp(), await server.signUp()]

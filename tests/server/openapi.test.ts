@@ -31,9 +31,10 @@ test('it names every route once, with valid schemas for its body and reply', () 
     const { operationId, requestBody, responses } = operationOf(endpoint)
     names.add(operationId)
     const schemas = [requestBody, Object.values(responses)[0]].map(schemaOf)
-    expect(schemas.map((schema) => schema && ajv.validateSchema(schema)), operationId).toEqual(
-      [endpoint.body, endpoint.reply].map((shape) => shape && true),
-    )
+    expect(
+      schemas.map((schema) => schema && ajv.validateSchema(schema)),
+      operationId,
+    ).toEqual([endpoint.body, endpoint.reply].map((shape) => shape && true))
   }
   expect(names.size).toBe(ROUTES.length)
 })

@@ -12,7 +12,13 @@ export function createCast(server: TestServer) {
   const company = (allowed_origins: string[] = []) =>
     db
       .insertInto('companies')
-      .values({ name: 'Test Company', time_zone: 'UTC', billing_tier: 4, allowed_origins, created_at: clock.now() })
+      .values({
+        name: 'Test Company',
+        time_zone: 'UTC',
+        billing_tier: 4,
+        allowed_origins,
+        created_at: clock.now(),
+      })
       .returningAll()
       .executeTakeFirstOrThrow()
 

@@ -42,7 +42,10 @@ export async function createOffice(server: TestServer) {
       (await account.call(getTraffic, { body: range })).totals_with_sample,
     activity: async (from: string, to: string, timezone = 'UTC') =>
       (await account.call(getActivity, { body: { from, to, timezone, labels: [] } })).activity,
-    notifications: async () => (await account.call(listNotifications, { query: {} }))[1].filter((item) => item.kind === 'threat'),
+    notifications: async () =>
+      (await account.call(listNotifications, { query: {} }))[1].filter(
+        (item) => item.kind === 'threat',
+      ),
     async upload(kind: UploadKind, content: string | Buffer, fields = {}) {
       const file = Buffer.from(content)
       const upload = { name: `${kind}.txt`, size: file.length, kind, ...fields }

@@ -7,5 +7,8 @@ import { userRoutes } from './users.ts'
 
 const SWEEP_PAUSE_MS = 10 * 60_000
 
-export const feature: Feature = { routes: [signUpRoute, ...signInRoutes, ...userRoutes],
- start: (services) => repeat(services.log, 'Removing lapsed sessions', SWEEP_PAUSE_MS, () => sweepLapsed(services)) }
+export const feature: Feature = {
+  routes: [signUpRoute, ...signInRoutes, ...userRoutes],
+  start: (services) =>
+    repeat(services.log, 'Removing lapsed sessions', SWEEP_PAUSE_MS, () => sweepLapsed(services)),
+}

@@ -22,7 +22,9 @@ const SHAPES: { pattern: RegExp; date?: (found: RegExpExecArray) => DateFields }
   },
   {
     // 05-Mar-2024 10:00:00.000
-    pattern: shape(String.raw`(\d\d?)[-/ ]([a-z]{3})[a-z]{0,6}[-/ ](\d{4}|\d\d)(?: +|:)${CLOCK}${ZONE}`),
+    pattern: shape(
+      String.raw`(\d\d?)[-/ ]([a-z]{3})[a-z]{0,6}[-/ ](\d{4}|\d\d)(?: +|:)${CLOCK}${ZONE}`,
+    ),
     date: (found) => [found[3], found[2], found[1]],
   },
   {
@@ -74,7 +76,10 @@ export function createTimeReader(
   let lastDay: { year?: string; month: string; day: string; midnight: number } | undefined
 
   function inOrder([text, first, second, year]: RegExpExecArray): DateFields {
-    const [dayFirst, monthFirst]: [DateFields, DateFields] = [[year, second, first], [year, first, second]]
+    const [dayFirst, monthFirst]: [DateFields, DateFields] = [
+      [year, second, first],
+      [year, first, second],
+    ]
     const [one, other] = [Number(first), Number(second)]
     if (typeof now === 'function' && !dates.order) {
       const distance = (date: DateFields): number => {

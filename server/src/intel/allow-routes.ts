@@ -1,6 +1,11 @@
 import { sql, type Selectable } from 'kysely'
 import { msg } from '../../../src/core/i18n/message.ts'
-import { addAllowed, listAllowed, removeAllowed, type AllowedEntry } from '../../../src/core/wire/intel.ts'
+import {
+  addAllowed,
+  listAllowed,
+  removeAllowed,
+  type AllowedEntry,
+} from '../../../src/core/wire/intel.ts'
 import { audit } from '../audit/audit.ts'
 import { contains } from '../database/contains.ts'
 import type { Database, Tables } from '../database/tables.ts'
@@ -31,7 +36,10 @@ async function checkRoom(db: Database, companyId: number, value: string): Promis
     .executeTakeFirstOrThrow()
   checkFields({
     value: isListed ? msg('{value} is already on the allow-list', { value }) : null,
-    base: count >= MAX_ENTRIES ? msg('The allow-list is full: it holds {count} entries', { count }) : null,
+    base:
+      count >= MAX_ENTRIES
+        ? msg('The allow-list is full: it holds {count} entries', { count })
+        : null,
   })
 }
 

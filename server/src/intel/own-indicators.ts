@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto'
 import { sql, type Selectable } from 'kysely'
 import { msg } from '../../../src/core/i18n/message.ts'
-import { addOwnIndicator, listOwnIndicators, removeOwnIndicator, type OwnIndicator } from '../../../src/core/wire/intel.ts'
+import {
+  addOwnIndicator,
+  listOwnIndicators,
+  removeOwnIndicator,
+  type OwnIndicator,
+} from '../../../src/core/wire/intel.ts'
 import { audit } from '../audit/audit.ts'
 import { contains } from '../database/contains.ts'
 import type { Database, Tables } from '../database/tables.ts'
@@ -27,12 +32,28 @@ function present(row: Selectable<Tables['indicators']>, now: Date): OwnIndicator
 }
 
 /** Gives the company's source of entered indicators a new version, making it if need be. */
-async function renewSource(db: Database, companyId: number, now: Date): Promise<{ sourceId: string; version: string }> {
+async function renewSource(
+  db: Database,
+  companyId: number,
+  now: Date,
+): Promise<{ sourceId: string; version: string }> {
   const version = randomUUID()
   const { id } = await db
     .insertInto('indicator_sources')
-    .values({ id: randomUUID(), company_id: companyId, name: SOURCE_NAME.id, entered: true, version, created_at: now })
-    .onConflict((conflict) => conflict.column('company_id').where(sql<boolean>`entered`).doUpdateSet({ version }))
+    .values({
+      id: randomUUID(),
+      company_id: companyId,
+      name: SOURCE_NAME.id,
+      entered: true,
+      version,
+      created_at: now,
+    })
+    .onConflict((conflict) =>
+      conflict
+        .column('company_id')
+        .where(sql<boolean>`entered`)
+        .doUpdateSet({ version }),
+    )
     .returning('id')
     .executeTakeFirstOrThrow()
   return { sourceId: id, version }
@@ -57,13 +78,17 @@ const add = route(addOwnIndicator, { access: 'admin', status: 201 }, async (call
   const now = services.clock.now()
   const entered = readEnteredValue(value)
   const expiry = expires_at ? new Date(expires_at) : null
-  checkFields({ expires_at: expiry && expiry <= now ? msg('The expiry must be in the future') : null })
+  checkFields({
+    expires_at: expiry && expiry <= now ? msg('The expiry must be in the future') : null,
+  })
 
   const row = await services.db.transaction().execute(async (db) => {
     const update = await renewSource(db, companyId, now)
     const terms = { threat, expires_at: expiry, added_in: update.version }
     await services.use(jobQueue).enqueue(db, pastJob, { companyId, update }, { companyId })
-    await audit({ ...call, services: { ...services, db } }, 'indicator_added', { name: entered.value })
+    await audit({ ...call, services: { ...services, db } }, 'indicator_added', {
+      name: entered.value,
+    })
     return db
       .insertInto('indicators')
       .values({ source_id: update.sourceId, ...entered, ...terms })

@@ -11,20 +11,24 @@ const origin = sql<IntelSource['origin']>`case
   else 'public_feed'
 end`
 
-export const sourceList = route(listIntelSources, { access: 'user' }, ({ services, company, query }) => {
-  const count = sql`select count(*)::int from indicators where source_id = indicator_sources.id`
-  const sources = services.db
-    .selectFrom('indicator_sources')
-    .where(isSourceOf(company.id))
-    .where('version', 'is not', null)
-    .select(['id', 'name', 'created_at', origin.as('origin')])
-    .select(sql<number>`(${count})`.as('total'))
-    .select(sql<number>`(${count} and expires_at <= ${services.clock.now()})`.as('expired'))
-    .orderBy('created_at')
-    .orderBy('id')
-  return readPage(sources, query, ({ total, created_at, ...source }) => ({
-    ...source,
-    indicators: total - source.expired,
-    created_at: created_at.toISOString(),
-  }))
-})
+export const sourceList = route(
+  listIntelSources,
+  { access: 'user' },
+  ({ services, company, query }) => {
+    const count = sql`select count(*)::int from indicators where source_id = indicator_sources.id`
+    const sources = services.db
+      .selectFrom('indicator_sources')
+      .where(isSourceOf(company.id))
+      .where('version', 'is not', null)
+      .select(['id', 'name', 'created_at', origin.as('origin')])
+      .select(sql<number>`(${count})`.as('total'))
+      .select(sql<number>`(${count} and expires_at <= ${services.clock.now()})`.as('expired'))
+      .orderBy('created_at')
+      .orderBy('id')
+    return readPage(sources, query, ({ total, created_at, ...source }) => ({
+      ...source,
+      indicators: total - source.expired,
+      created_at: created_at.toISOString(),
+    }))
+  },
+)

@@ -1,7 +1,11 @@
 import ipaddr from 'ipaddr.js'
 import { sql } from 'kysely'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
-import { MAX_LABELS, validateLabelName, validateLabelRanges } from '../../../src/core/rules/labels.ts'
+import {
+  MAX_LABELS,
+  validateLabelName,
+  validateLabelRanges,
+} from '../../../src/core/rules/labels.ts'
 import type { Label, LabelChanges } from '../../../src/core/wire/labels.ts'
 import type { Database } from '../database/tables.ts'
 import { checkFields } from '../http/refusal.ts'

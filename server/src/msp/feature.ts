@@ -7,5 +7,12 @@ import { keyRoutes } from './partner-key.ts'
 import { requestRoutes } from './requests.ts'
 
 export const feature: Feature = {
-  routes: [...customerRoutes, overviewRoute, ...requestRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
+  routes: [
+    ...customerRoutes,
+    overviewRoute,
+    ...requestRoutes,
+    ...consentRoutes,
+    ...keyRoutes,
+    ...partnerRoutes,
+  ],
 }

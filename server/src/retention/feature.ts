@@ -32,7 +32,9 @@ export const feature: Feature = {
   settings: retentionSettings,
   start(services) {
     const stopWorking = services.use(jobQueue).work(removeOld)
-    const stopQueuing = repeat(services.log, 'Queuing the removal of old data', HOUR, () => queueRemovals(services))
+    const stopQueuing = repeat(services.log, 'Queuing the removal of old data', HOUR, () =>
+      queueRemovals(services),
+    )
     return async () => {
       await stopQueuing()
       await stopWorking()

@@ -28,7 +28,9 @@ export const removeOld: JobKind<{ companyId: number }> = {
       let removed: number
       do {
         signal.throwIfAborted()
-        removed = await withCompanyLock(services.db, companyId, (db) => removeSome(db, companyId, rule))
+        removed = await withCompanyLock(services.db, companyId, (db) =>
+          removeSome(db, companyId, rule),
+        )
       } while (removed === ROWS_A_STEP)
     }
     await services.db
@@ -38,7 +40,12 @@ export const removeOld: JobKind<{ companyId: number }> = {
       .where('first_at', '<', cutoff)
       .where('last_at', '>=', cutoff)
       .where('collector_id', 'in', (query) =>
-        query.selectFrom('collectors').select('id').where('company_id', '=', companyId).where('kind', '<>', 'sample').where('first_seen_at', '<', cutoff),
+        query
+          .selectFrom('collectors')
+          .select('id')
+          .where('company_id', '=', companyId)
+          .where('kind', '<>', 'sample')
+          .where('first_seen_at', '<', cutoff),
       )
       .execute()
     services.live.publish(companyId, ['activity', 'audit', 'incidents', 'notifications', 'uploads'])

@@ -24,7 +24,9 @@ function storedSecret(dataDir: string): string {
     )
   }
   if (secret.length >= MIN_SECRET_LENGTH) return secret
-  throw new StartupError(`${file} is damaged. Restore it. Deleting it signs everyone out and voids second factors.`)
+  throw new StartupError(
+    `${file} is damaged. Restore it. Deleting it signs everyone out and voids second factors.`,
+  )
 }
 
 /** A service that gives each purpose its own 256-bit key, derived from the server's secret. */

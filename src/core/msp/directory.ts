@@ -21,7 +21,10 @@ const TYPING_PAUSE_MS = 200
 export function createDirectory<Item>(
   session: Session,
   pageSize: number,
-  load: (context: LoadContext, query: PageQuery & { search?: string }) => Promise<[Pagination, Item[]]>,
+  load: (
+    context: LoadContext,
+    query: PageQuery & { search?: string },
+  ) => Promise<[Pagination, Item[]]>,
 ): CustomerDirectory<Item> {
   const $search = atom('')
   let cancelSearch: (() => void) | undefined

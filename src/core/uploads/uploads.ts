@@ -22,7 +22,14 @@ type NamedFile = Blob & { name: string }
 export type Transfer =
   | { status: 'sending'; name: string; id?: string }
   | { status: 'finished'; name: string; id: string; upload: Upload }
-  | { status: 'asking'; name: string; id: string; upload: Upload; file: NamedFile; options: UploadOptions }
+  | {
+      status: 'asking'
+      name: string
+      id: string
+      upload: Upload
+      file: NamedFile
+      options: UploadOptions
+    }
   | { status: 'refused'; name: string; id?: string; error: ApiError }
 
 export interface UploadOptions {

@@ -62,7 +62,10 @@ export function dictionary<Value, Inner>(
   return described(record(string(), value), 'dictionary', { value })
 }
 
-export function either<One, Other>(one: Shape<One>, other: Shape<Other>): Struct<One | Other, unknown> {
+export function either<One, Other>(
+  one: Shape<One>,
+  other: Shape<Other>,
+): Struct<One | Other, unknown> {
   const members = [one, other] as [Struct<One>, Struct<Other>]
   return described(union(members) as Struct<One | Other, null>, 'union', members as unknown)
 }

@@ -1,4 +1,14 @@
-import { array, boolean, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import {
+  array,
+  boolean,
+  enums,
+  integer,
+  nullable,
+  optional,
+  string,
+  type,
+  type Infer,
+} from 'superstruct'
 import { DATE_ORDERS } from '../rules/date-order.ts'
 import { CONTACT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'

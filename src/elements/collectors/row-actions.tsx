@@ -32,7 +32,9 @@ export function RowActions(props: RowActionsProps): ReactElement {
           perform={() => collectors.rotateKey(collector)}
         >
           {kind === 'custom'
-            ? t('All your custom collectors share this key. Each stops sending until it has the new one.')
+            ? t(
+                'All your custom collectors share this key. Each stops sending until it has the new one.',
+              )
             : t('The appliance stops sending until you start it with the new activation code.')}
         </ActionButton>
       )}

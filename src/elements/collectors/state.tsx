@@ -19,8 +19,10 @@ const LOOKS: Record<CollectorState, { name: Message; tone: Tone }> = {
 export function StateBadge({ collector }: { collector: ListedCollector }): ReactElement {
   const t = useTranslate()
   const now = useStore(useSession().shared(createNow))
-  if (collector.appliance?.activated_at === null) return <Badge tone="info">{t('Not activated')}</Badge>
-  if (collector.unproven_addresses.length > 0) return <Badge tone="info">{t('Address not proven')}</Badge>
+  if (collector.appliance?.activated_at === null)
+    return <Badge tone="info">{t('Not activated')}</Badge>
+  if (collector.unproven_addresses.length > 0)
+    return <Badge tone="info">{t('Address not proven')}</Badge>
   const { name, tone } = LOOKS[collectorState(collector.last_seen_at, now)]
   return <Badge tone={tone}>{t(name)}</Badge>
 }
@@ -30,5 +32,9 @@ export function LastSeen({ at }: { at: string | null }): ReactElement {
   const now = useStore(useSession().shared(createNow))
   const moment = useMoment('medium')
   if (at === null) return <>{t('Never')}</>
-  return <time dateTime={at} title={moment(at)}>{t(formatRelativeTime(Date.parse(at), now))}</time>
+  return (
+    <time dateTime={at} title={moment(at)}>
+      {t(formatRelativeTime(Date.parse(at), now))}
+    </time>
+  )
 }

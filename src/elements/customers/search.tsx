@@ -31,7 +31,10 @@ function NoCustomers({ search }: { search: string }): ReactElement {
   )
 }
 
-export function CustomerSearch<Item>({ directory, children }: CustomerSearchProps<Item>): ReactElement {
+export function CustomerSearch<Item>({
+  directory,
+  children,
+}: CustomerSearchProps<Item>): ReactElement {
   const t = useTranslate()
   const search = useStore(directory.$search)
   const pagination = useStore(directory.list.$state).data?.pagination

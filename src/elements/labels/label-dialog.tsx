@@ -38,7 +38,10 @@ export function LabelDialog({ labels, label, onClose }: LabelDialogProps): React
   return (
     <FormDialog title={label ? t('Edit label') : t('Add label')} form={form} onClose={onClose}>
       <Field label={t('Name')} required autoComplete="off" {...form.field('name')} />
-      <RelevanceSelector value={form.values.relevance} onChange={(level) => model.set('relevance', level)} />
+      <RelevanceSelector
+        value={form.values.relevance}
+        onChange={(level) => model.set('relevance', level)}
+      />
       <TextArea
         label={t('Address ranges')}
         hint={t('One address or CIDR range a line, such as 10.0.4.0/24.')}
@@ -47,12 +50,19 @@ export function LabelDialog({ labels, label, onClose }: LabelDialogProps): React
         {...form.field('ranges')}
       />
       <Stack role="group" aria-label={t('Collectors')} gap={6}>
-        <Text aria-hidden css={{ fontWeight: 500 }}>{t('Collectors')}</Text>
+        <Text aria-hidden css={{ fontWeight: 500 }}>
+          {t('Collectors')}
+        </Text>
         <Loaded loader={labels.collectors}>
           {(collectors) => (
             <>
               {collectors.map(({ id, name }) => (
-                <Checkbox key={id} label={name} checked={chosen.includes(id)} onChange={() => toggle(id)} />
+                <Checkbox
+                  key={id}
+                  label={name}
+                  checked={chosen.includes(id)}
+                  onChange={() => toggle(id)}
+                />
               ))}
               <Text muted small>
                 {collectors.length > 0

@@ -29,9 +29,13 @@ export function RelevanceSelector(props: RelevanceSelectorProps): ReactElement {
   const options = RELEVANCES.map((level) => ({ value: String(level), label: t(LOOKS[level].name) }))
   return (
     <Stack gap={6} align="flex-start">
-      <Text aria-hidden css={{ fontWeight: 500 }}>{t('Relevance')}</Text>
+      <Text aria-hidden css={{ fontWeight: 500 }}>
+        {t('Relevance')}
+      </Text>
       <Segmented label={t('Relevance')} options={options} {...props} />
-      <Text muted small>{t('How much these machines matter to the business.')}</Text>
+      <Text muted small>
+        {t('How much these machines matter to the business.')}
+      </Text>
     </Stack>
   )
 }

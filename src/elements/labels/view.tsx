@@ -33,7 +33,11 @@ function LabelList(): ReactElement {
     const { id, name } = label
     return (
       <Row justify="flex-end">
-        <Button size="small" aria-label={t('Edit {name}', { name })} onClick={() => setEditing({ label })}>
+        <Button
+          size="small"
+          aria-label={t('Edit {name}', { name })}
+          onClick={() => setEditing({ label })}
+        >
           {t('Edit')}
         </Button>
         <ActionButton
@@ -53,7 +57,10 @@ function LabelList(): ReactElement {
     { header: t('Name'), cell: ({ name }) => <strong>{name}</strong> },
     { header: t('Relevance'), cell: ({ relevance }) => <RelevanceBadge relevance={relevance} /> },
     { header: t('Address ranges'), cell: ({ ranges }) => summary(ranges) },
-    { header: t('Collectors'), cell: ({ collectors }) => summary(collectors.map(({ name }) => name)) },
+    {
+      header: t('Collectors'),
+      cell: ({ collectors }) => summary(collectors.map(({ name }) => name)),
+    },
   ]
   if (mayChange) columns.push({ header: t('Actions'), align: 'end', cell: actions })
   const add = mayChange && (
@@ -68,9 +75,13 @@ function LabelList(): ReactElement {
         list={labels.list}
         columns={columns}
         rowKey={({ id }) => id}
-        empty={t('No labels yet. A label names a group of machines, such as Servers or Guest Wi-Fi.')}
+        empty={t(
+          'No labels yet. A label names a group of machines, such as Servers or Guest Wi-Fi.',
+        )}
       />
-      {editing && <LabelDialog labels={labels} {...editing} onClose={() => setEditing(undefined)} />}
+      {editing && (
+        <LabelDialog labels={labels} {...editing} onClose={() => setEditing(undefined)} />
+      )}
     </Panel>
   )
 }
@@ -78,7 +89,10 @@ function LabelList(): ReactElement {
 export default function LabelsPage(): ReactElement {
   const t = useTranslate()
   return (
-    <SettingsPage title={t('Labels')} description={t('Group your machines, and say how much each group matters')}>
+    <SettingsPage
+      title={t('Labels')}
+      description={t('Group your machines, and say how much each group matters')}
+    >
       <LabelList />
     </SettingsPage>
   )

@@ -90,7 +90,8 @@ export function Results(props: ResultsProps): ReactElement {
   const { data, error } = useStore(list.$state)
   const pagination = data?.pagination
   // Trying again cannot mend a term that was refused.
-  if (error && REFUSALS.includes(error.code)) return <Alert tone="danger">{session.translate(error.text)}</Alert>
+  if (error && REFUSALS.includes(error.code))
+    return <Alert tone="danger">{session.translate(error.text)}</Alert>
 
   const nothing = (
     <EmptyState icon={<SearchIcon size={24} />} title={t('No traffic matches')}>

@@ -52,7 +52,16 @@ export function MailEntry({ mail, onRemove }: MailEntryProps): ReactElement {
             ) : (
               <Badge>{t('Nothing matched')}</Badge>
             )}
-            {mail.endpoints > 0 && <Badge tone="danger">{t(plural(mail.endpoints, { one: '# endpoint made contact', other: '# endpoints made contact' }))}</Badge>}
+            {mail.endpoints > 0 && (
+              <Badge tone="danger">
+                {t(
+                  plural(mail.endpoints, {
+                    one: '# endpoint made contact',
+                    other: '# endpoints made contact',
+                  }),
+                )}
+              </Badge>
+            )}
             {mail.partial && <Badge tone="warning">{t('Too large to read in full')}</Badge>}
           </Row>
         </Stack>

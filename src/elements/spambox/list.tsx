@@ -70,7 +70,11 @@ export function MailList({ spambox }: { spambox: Spambox }): ReactElement {
         }
       </Loaded>
       {pagination && (
-        <Pagination page={pagination.page} pages={pagination.pages} onChange={spambox.list.setPage} />
+        <Pagination
+          page={pagination.page}
+          pages={pagination.pages}
+          onChange={spambox.list.setPage}
+        />
       )}
     </Panel>
   )

@@ -22,14 +22,18 @@ const attempt = ({ email, password = 'wrong-1' }, from = '192.0.2.1') =>
 
 /** Counts failures without the cost of hashing a password for each. */
 async function fail(times: number, ip: string, account?: string) {
-  for (let done = 0; done < times; done++) await limit({ services: server.services, ip }, 'password', account)
+  for (let done = 0; done < times; done++)
+    await limit({ services: server.services, ip }, 'password', account)
 }
 
 test('wrong passwords from many addresses lock an account until Retry-After has passed', async () => {
   const account = await server.signUp()
   const replies = await Promise.all(
     Array.from({ length: perAccount + 5 }, (_, index) =>
-      attempt({ email: index % 2 ? account.email : ` ${account.email.toUpperCase()}` }, `192.0.2.${index}`),
+      attempt(
+        { email: index % 2 ? account.email : ` ${account.email.toUpperCase()}` },
+        `192.0.2.${index}`,
+      ),
     ),
   )
   expect(replies.filter(({ status }) => status === 401)).toHaveLength(perAccount)
@@ -55,7 +59,8 @@ test('right passwords are not counted, and do not wipe the count', async () => {
   const account = await server.signUp()
   await fail(perAccount - 1, '192.0.2.9', account.email)
   const statuses: number[] = []
-  for (const who of [account, account, { email: account.email }, account]) statuses.push((await attempt(who)).status)
+  for (const who of [account, account, { email: account.email }, account])
+    statuses.push((await attempt(who)).status)
   expect(statuses).toEqual([200, 200, 401, 429])
 })
 
@@ -67,7 +72,12 @@ test('trying a locked account does not lock the address', async () => {
 })
 
 test.each([
-  ['the address that it saw', '198.51.100.7', '203.0.113.1, 198.51.100.7', '198.51.100.7, 203.0.113.1'],
+  [
+    'the address that it saw',
+    '198.51.100.7',
+    '203.0.113.1, 198.51.100.7',
+    '198.51.100.7, 203.0.113.1',
+  ],
   ['an IPv6 /64', '2001:db8:0:1::1', '2001:db8:0:1:ffff::2', '2001:db8:0:2::1'],
 ])('behind a trusted proxy the limit follows %s', async (_name, ip, same, different) => {
   await fail(perAddress, ip)
@@ -80,7 +90,9 @@ test('lapsed counts are swept away, and current ones kept', async () => {
   clock.advance(WINDOW_MS + 3_600_000)
   await fail(1, '192.0.2.2')
   await sweepLapsed(server.services)
-  expect(await server.services.db.selectFrom('attempt_counts').selectAll().execute()).toHaveLength(1)
+  expect(await server.services.db.selectFrom('attempt_counts').selectAll().execute()).toHaveLength(
+    1,
+  )
 })
 
 test('counts outlast a restart, and X-Forwarded-For is ignored with no trusted proxy', async () => {

@@ -13,7 +13,9 @@ import { watchCompany } from '../../support/live.ts'
 import { createClock, startServer, type TestServer } from '../../support/server.ts'
 
 const MINUTE = 60_000
-const [CONSOLE, INTRANET, ELSEWHERE] = ['console', 'intranet', 'elsewhere'].map((name) => `https://${name}.example`)
+const [CONSOLE, INTRANET, ELSEWHERE] = ['console', 'intranet', 'elsewhere'].map(
+  (name) => `https://${name}.example`,
+)
 const clock = createClock()
 let server: TestServer
 beforeAll(async () => void (server = await startServer({}, { clock })))
@@ -30,7 +32,12 @@ async function createMsp() {
   const second = await cast.company([ELSEWHERE])
   for (const company of [customer, second]) await cast.supervise(provider, company)
   const user = await cast.person(provider, 'customer_manager')
-  const grant = { managerCompanyId: provider.id, companyId: customer.id, technician: 'Test Technician', readOnly: true }
+  const grant = {
+    managerCompanyId: provider.id,
+    companyId: customer.id,
+    technician: 'Test Technician',
+    readOnly: true,
+  }
   return {
     cast,
     provider,
@@ -45,7 +52,10 @@ async function createMsp() {
 describe('an MSP', () => {
   test('its manager is told the supervised customers, and its technician only one', async () => {
     const { manager, technician, customer, second } = await createMsp()
-    expect((await profile(manager)).supervised_customers).toMatchObject([{ id: customer.id }, { id: second.id }])
+    expect((await profile(manager)).supervised_customers).toMatchObject([
+      { id: customer.id },
+      { id: second.id },
+    ])
     const seen = await profile(technician)
     expect(seen).toMatchObject({ name: 'Test Technician', email: '', company: { id: customer.id } })
     expect(seen.supervised_customers).toBeUndefined()
@@ -54,7 +64,9 @@ describe('an MSP', () => {
   test('its session reaches neither the MSP itself nor another customer', async () => {
     const { technician, provider, second } = await createMsp()
     for (const { id } of [provider, second]) {
-      expect((await technician.request(listGateways, { params: { companyId: id } })).status).toBe(403)
+      expect((await technician.request(listGateways, { params: { companyId: id } })).status).toBe(
+        403,
+      )
     }
   })
 
@@ -68,10 +80,16 @@ describe('an MSP', () => {
   test('the end of supervision ends its sessions, tokens and live updates there alone', async () => {
     const { manager, technician, provider, customer, second, mint } = await createMsp()
     const msp_auth_token = await mint()
-    const pages = [await watch(manager), await watch(technician), await watch({ ...manager, company: second })]
+    const pages = [
+      await watch(manager),
+      await watch(technician),
+      await watch({ ...manager, company: second }),
+    ]
     await endSupervision(server.services, provider.id, customer.id)
     for (const { id } of [customer, second]) server.services.live.publish(id, ['activity'])
-    await expect.poll(() => pages.map(({ heard }) => heard().join())).toEqual(['subscribed,ended', 'subscribed,ended', 'subscribed,activity'])
+    await expect
+      .poll(() => pages.map(({ heard }) => heard().join()))
+      .toEqual(['subscribed,ended', 'subscribed,ended', 'subscribed,activity'])
     expect((await technician.request(listGateways)).status).toBe(401)
     expect((await manager.request(listGateways)).status).toBe(403)
     expect((await exchange({ msp_auth_token })).status).toBe(401)
@@ -90,7 +108,11 @@ describe('an MSP', () => {
 
   test('its session works on its own and the customer’s origins, and no other', async () => {
     const { technician } = await createMsp()
-    for (const [origin, allowed] of [[CONSOLE, true], [INTRANET, true], [ELSEWHERE, false]] as const) {
+    for (const [origin, allowed] of [
+      [CONSOLE, true],
+      [INTRANET, true],
+      [ELSEWHERE, false],
+    ] as const) {
       const headers = { origin }
       expect((await technician.request(listGateways, { headers })).ok).toBe(allowed)
       expect(await technician.call(checkOrigin, { headers })).toMatchObject({ allowed })
@@ -106,9 +128,19 @@ describe('an MSP', () => {
 
   test('a link with a token leads only to the operator, the company or its MSP', async () => {
     const { customer } = await createMsp()
-    const target = async (url) => (await safeReturnUrl(server.services, url, customer.id, '/home')).href
-    for (const url of [`${CONSOLE}/a#b`, `${INTRANET}/`, `${server.url}/x`]) expect(await target(url)).toBe(url)
-    const refused = [ELSEWHERE, '//elsewhere.example', '/\\elsewhere.example', 'javascript:void 0', `blob:${CONSOLE}/x`, `${CONSOLE}@elsewhere.example`, 'https://']
+    const target = async (url) =>
+      (await safeReturnUrl(server.services, url, customer.id, '/home')).href
+    for (const url of [`${CONSOLE}/a#b`, `${INTRANET}/`, `${server.url}/x`])
+      expect(await target(url)).toBe(url)
+    const refused = [
+      ELSEWHERE,
+      '//elsewhere.example',
+      '/\\elsewhere.example',
+      'javascript:void 0',
+      `blob:${CONSOLE}/x`,
+      `${CONSOLE}@elsewhere.example`,
+      'https://',
+    ]
     for (const url of refused) expect(await target(url)).toBe(`${server.url}/home`)
   })
 })
@@ -121,7 +153,11 @@ describe('signing in with a token', () => {
     expect(replies.map(({ status }) => status).sort()).toEqual([200, 401])
     const entries = server.services.db.selectFrom('audit_entries').selectAll()
     expect(await entries.where('company_id', '=', customer.id).execute()).toMatchObject([
-      { action: 'signed_in', actor: 'Test Technician', details: { method: 'msp', read_only: true } },
+      {
+        action: 'signed_in',
+        actor: 'Test Technician',
+        details: { method: 'msp', read_only: true },
+      },
     ])
   })
 
@@ -143,7 +179,11 @@ describe('signing in with a token', () => {
   test('needs the verifier of the tab that began it', async () => {
     const { cast, customer } = await createMsp()
     const payload = { method: 'sso', verifierHash: hashSecret('this tab') }
-    const auth_token = await issueAuthToken(server.services, await cast.person(customer, 'user'), payload)
+    const auth_token = await issueAuthToken(
+      server.services,
+      await cast.person(customer, 'user'),
+      payload,
+    )
     expect((await exchange({ auth_token })).status).toBe(401)
     expect((await exchange({ auth_token, verifier: 'another tab' })).status).toBe(401)
     expect((await exchange({ auth_token, verifier: 'this tab' })).status).toBe(200)

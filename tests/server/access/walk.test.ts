@@ -48,7 +48,10 @@ async function send([endpoint, , options = {}]: Entry, target, { token, userId }
   })
   const response = await fetch(server.url + API_PREFIX + path, {
     method: endpoint.method,
-    headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
+    headers: {
+      'content-type': 'application/json',
+      ...(token && { authorization: `Bearer ${token}` }),
+    },
     body: JSON.stringify(options.body),
     redirect: 'manual',
   })

@@ -78,7 +78,10 @@ async function sendTcp({ ports }: TestAppliance, text: string) {
 }
 
 function spooledEvents({ stateDir }: TestAppliance) {
-  const own = join(stateDir, fs.readdirSync(stateDir).find((name) => /^collector-/.test(name))!)
+  const own = join(
+    stateDir,
+    fs.readdirSync(stateDir).find((name) => /^collector-/.test(name))!,
+  )
   const { sequence } = JSON.parse(fs.readFileSync(join(own, 'ledger.json'), 'utf8'))
   return fs
     .readdirSync(join(own, 'spool'))

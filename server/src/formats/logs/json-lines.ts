@@ -8,7 +8,8 @@ export const format: LogFormat = {
   title: 'JSON Lines',
   generic: true,
 
-  recognises: ({ message }) => describeContact(findColumns([...(jsonRecord(message)?.keys() ?? [])])),
+  recognises: ({ message }) =>
+    describeContact(findColumns([...(jsonRecord(message)?.keys() ?? [])])),
 
   createParser: ({ emit, readTime }) => ({
     claims: ({ message }) => message === ']',

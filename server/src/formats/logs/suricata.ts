@@ -1,7 +1,15 @@
 import { addAnswers, DnsExchanges } from '../dns-exchanges.ts'
 import { dnsQuery } from '../dns-query.ts'
 import type { LineParser, LogFormat, ParserContext } from '../log-format.ts'
-import { flatten, jsonRecord, listOf, MALFORMED_JSON, textOf, timeOf, type LogRecord } from '../record.ts'
+import {
+  flatten,
+  jsonRecord,
+  listOf,
+  MALFORMED_JSON,
+  textOf,
+  timeOf,
+  type LogRecord,
+} from '../record.ts'
 
 const ANSWER = /^(?:answer|response)$/i
 const HOST_RECORD = /^(?:A|AAAA|CNAME)$/i

@@ -4,7 +4,10 @@ import type { LineParser, LogFormat, ParserContext } from '../log-format.ts'
 
 // Its own log file starts each line with the epoch, unless log-time-ascii is on.
 const START = String.raw`^(?:\[(\d{10})\]\s+)?(?:unbound)?\[\d+:[\da-f]+\]\s+`
-const ANY_LINE = new RegExp(String.raw`${START}(?:info|query|reply|notice|debug|warning|error):`, 'i')
+const ANY_LINE = new RegExp(
+  String.raw`${START}(?:info|query|reply|notice|debug|warning|error):`,
+  'i',
+)
 const EXCHANGE = new RegExp(
   String.raw`${START}(?:info|query|reply):\s+([\da-f]*[.:]\S*)\s+(\S+)\s+([\w-]+)\s+(?:IN|CH|HS|ANY|CLASS\d+)(?:\s+([a-z]+)\s+\d.*)?$`,
   'i',

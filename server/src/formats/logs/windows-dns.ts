@@ -28,7 +28,8 @@ function createParser({ emit }: ParserContext): LineParser {
       const found = PACKET.exec(message)
       inBlock = BLOCK_START.test(message) || (inBlock && !ANY_LINE.test(message))
       if (!found) return MEANT_AS_PACKET.test(message) ? MALFORMED_QUERY : 'ignored'
-      const [, direction = '', client, id, response, opcode = '', code = '', type, name = ''] = found
+      const [, direction = '', client, id, response, opcode = '', code = '', type, name = ''] =
+        found
       // Sent queries and received responses are the server's own talk with its upstream.
       const isWithClient = (direction.toLowerCase() === 'snd') === !!response
       if (!isWithClient || opcode.toUpperCase() !== 'Q') return 'ignored'

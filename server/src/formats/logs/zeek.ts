@@ -60,7 +60,8 @@ function createParser({ emit, readTime }: ParserContext): LineParser {
   }
 
   return {
-    claims: ({ payload }) => !!header && payload.split(header.separator).length >= header.names.length,
+    claims: ({ payload }) =>
+      !!header && payload.split(header.separator).length >= header.names.length,
 
     parse({ message, payload }) {
       if (message.startsWith('{')) {
@@ -73,7 +74,8 @@ function createParser({ emit, readTime }: ParserContext): LineParser {
         header = { separator, names: names.toLowerCase().split(separator) }
       }
       if (payload.startsWith('#')) return 'ignored'
-      if (!header) return TSV_ROW.test(payload) ? msg('No line above this one names the columns.') : 'ignored'
+      if (!header)
+        return TSV_ROW.test(payload) ? msg('No line above this one names the columns.') : 'ignored'
       const cells = payload.split(header.separator)
       if (cells.length === 1) return 'ignored'
       if (cells.length !== header.names.length) {
