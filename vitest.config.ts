@@ -8,6 +8,8 @@ function suite(name: string, testTimeout: number): TestProjectConfiguration {
       env: { AWS_EC2_METADATA_DISABLED: 'true' },
       // A test's database is gone before optimising its WebAssembly would pay.
       execArgv: ['--liftoff-only'],
+      // Files share their worker's modules and embedded databases, which take seconds to load.
+      isolate: false,
       testTimeout,
       hookTimeout: 180_000,
       expect: { poll: { timeout: 30_000 } },
@@ -18,11 +20,15 @@ function suite(name: string, testTimeout: number): TestProjectConfiguration {
 export default defineConfig({
   test: {
     maxWorkers: 2,
+    globalSetup: 'tests/support/run-folder.ts',
     projects: [
       suite('core', 60_000),
       suite('server', 120_000),
       suite('journeys', 180_000),
+      suite('embedding', 240_000),
       suite('peers', 180_000),
+      suite('faults', 600_000),
+      suite('outside', 600_000),
       suite('samples', 120_000),
     ],
   },
