@@ -9,7 +9,7 @@ export interface Bus {
   subscribe(channel: string, listener: (message: string) => void, onGap?: () => void): () => void
 }
 
-export interface LocalBus extends Bus {
+interface LocalBus extends Bus {
   reportGap(): void
 }
 

@@ -1,99 +1,70 @@
-import { once } from 'node:events'
-import { Worker } from 'node:worker_threads'
+import { existsSync } from 'node:fs'
+import { setTimeout as pause } from 'node:timers/promises'
 import type { PostgresPool, PostgresPoolClient } from 'kysely'
-import type { WorkerReply, WorkerRequest, WorkerResult } from './pglite-worker.ts'
+import type { Log } from '../services.ts'
+import { startEmbeddedThread } from './embedded-thread.ts'
+import { createTurns, type Lane, type Turns } from './turns.ts'
 
-const CONNECTION_TIMEOUT_MS = 60_000
+const FIRST_REOPENING_MS = 500
+const LONGEST_REOPENING_MS = 10_000
 
-function startWorker(folder: string): Worker {
-  const fromSource = import.meta.url.endsWith('.ts')
-  const file = new URL(`pglite-worker.${fromSource ? 'ts' : 'js'}`, import.meta.url)
-  if (!fromSource) return new Worker(file, { workerData: folder })
-  // Tests and the development server run unbuilt, and a worker does not inherit their loader.
-  const href = JSON.stringify(file.href)
-  const loader = `import('tsx/esm/api').then((tsx) => (tsx.register(), import(${href})))`
-  return new Worker(loader, { eval: true, workerData: folder, execArgv: [] })
+interface EmbeddedPool extends PostgresPool, Pick<Turns, 'connections'> {
+  /** The same connection, for work that can wait. */
+  bulk: PostgresPool
 }
 
-/** Buffers cross between threads as plain byte arrays. */
-function reviveBuffers(result: WorkerResult): WorkerResult {
-  for (const row of result.rows) {
-    for (const column in row) {
-      const value = row[column]
-      if (value instanceof Uint8Array) row[column] = Buffer.from(value)
+/** A pool of one connection. After a breakdown, as on a full disk, it opens the database again. */
+export async function openEmbeddedPool(folder: string, log?: Log): Promise<EmbeddedPool> {
+  const turns = createTurns()
+  const closing = new AbortController()
+  const { signal } = closing
+  let thread = await startEmbeddedThread(folder)
+
+  async function reopen(): Promise<void> {
+    for (let wait = FIRST_REOPENING_MS; ; wait = Math.min(wait * 2, LONGEST_REOPENING_MS)) {
+      await pause(wait, undefined, { signal }).catch(() => {})
+      if (signal.aborted) return
+      try {
+        // An empty database must not take the place of one whose disk has gone.
+        if (!existsSync(folder)) throw new Error(`${folder} is missing`)
+        thread = await startEmbeddedThread(folder)
+        return log?.info('The embedded database is open again')
+      } catch (error) {
+        log?.warn(`${(error as Error).message}. Opening it will be tried again.`)
+      }
     }
   }
-  return result
-}
 
-/** Hands the one connection to callers in order of arrival. */
-function createTurns(): { take(): Promise<void>; release(): void } {
-  const waiting = new Set<() => void>()
-  let taken = false
-  return {
-    async take() {
-      if (!taken) return void (taken = true)
-      await new Promise<void>((resolve, reject) => {
-        const timer = setTimeout(() => {
-          waiting.delete(wake)
-          reject(new Error('The embedded database stayed busy for a minute'))
-        }, CONNECTION_TIMEOUT_MS)
-        function wake(): void {
-          clearTimeout(timer)
-          resolve()
-        }
-        waiting.add(wake)
-      })
-    },
-    release() {
-      const [next] = waiting
-      if (!next) return void (taken = false)
-      waiting.delete(next)
-      next()
-    },
+  async function keepOpen(): Promise<void> {
+    while (!signal.aborted) {
+      const outage = await thread.ended
+      if (signal.aborted) return
+      log?.error(outage.message)
+      await (reopening = reopen())
+    }
   }
-}
+  let reopening: Promise<void> | undefined
+  void keepOpen()
 
-/** PGlite blocks its thread, so it runs in a worker, behind a pool of one connection. */
-export async function openEmbeddedPool(folder: string): Promise<PostgresPool> {
-  const worker = startWorker(folder)
-  await once(worker, 'message')
-
-  const turns = createTurns()
-  const pending: ((reply: WorkerReply) => void)[] = []
-  let failure: Error | undefined
-  worker.on('message', (reply: WorkerReply) => pending.shift()?.(reply))
-  worker.on('error', (error: Error) => (failure = error))
-  const exited = new Promise<void>((resolve) => {
-    worker.on('exit', () => {
-      failure ??= new Error('The embedded database has stopped')
-      for (const settle of pending.splice(0)) settle({ error: failure })
-      resolve()
-    })
-  })
-
-  async function query(sql: string, parameters: unknown[]): Promise<WorkerResult> {
-    if (failure) throw failure
-    const reply = await new Promise<WorkerReply>((resolve) => {
-      worker.postMessage({ sql, parameters } satisfies WorkerRequest)
-      pending.push(resolve)
-    })
-    if ('error' in reply) throw Object.assign(new Error(reply.error.message), reply.error)
-    return reviveBuffers(reply.result)
+  async function connect(lane: Lane): Promise<PostgresPoolClient> {
+    const release = await turns.take(lane)
+    // Bound to this thread: a transaction must not go on in the next, where it never began.
+    // Cursors, the other form of `query`, are not offered on either database.
+    return { query: thread.query, release } as unknown as PostgresPoolClient
   }
 
-  // Cursors, the other form of `query`, are not offered on either database.
-  const client = { query, release: turns.release } as unknown as PostgresPoolClient
+  async function end(): Promise<void> {
+    closing.abort()
+    await reopening
+    const release = await turns.take('bulk')
+    await thread.close()
+    release()
+  }
+
   return {
-    async connect() {
-      await turns.take()
-      return client
-    },
-    async end() {
-      await turns.take()
-      worker.postMessage('close' satisfies WorkerRequest)
-      await exited
-      turns.release()
-    },
+    connect: () => connect('calls'),
+    end,
+    bulk: { connect: () => connect('bulk'), end },
+    connections: turns.connections,
   }
 }

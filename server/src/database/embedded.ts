@@ -8,24 +8,28 @@ import { lockFolder } from './folder-lock.ts'
 import type { OpenDatabase } from './open.ts'
 import type { Database } from './tables.ts'
 
-const VACUUM_INTERVAL_MS = 10 * 60_000
+const MINUTE_MS = 60_000
+const MINUTES_BETWEEN_ROUNDS = 10
+
+/** Grown by a fifth and a megabyte since it was analysed, as after a large upload. */
+const OUTGROWN = sql`pg_relation_size(oid) > relpages * 8192::bigint * 1.2 + 1e6`
 
 /** PGlite has no autovacuum. One table at a time, so that calls get their turns in between. */
-export async function vacuum(db: Database): Promise<void> {
-  const { rows } = await sql<{ schemaname: string; tablename: string }>`
-    select schemaname, tablename from pg_tables where schemaname = 'public'
+export async function vacuum(db: Database, tables: 'all' | 'outgrown' = 'all'): Promise<void> {
+  const { rows } = await sql<{ name: string }>`
+    select relname as name from pg_class
+    where relnamespace = 'public'::regnamespace and relkind = 'r'
+      and ${tables === 'all' ? sql`true` : OUTGROWN}
   `.execute(db)
-  for (const { schemaname, tablename } of rows) {
-    await sql`vacuum (analyze) ${sql.id(schemaname, tablename)}`.execute(db)
+  for (const { name } of rows) {
+    await sql`vacuum (analyze) ${sql.id('public', name)}`.execute(db)
   }
-  // It has no checkpointer either, and recovery after a crash replays all since the last one.
-  await sql`checkpoint`.execute(db)
 }
 
 export async function openEmbedded(dataDir: string, log: Log): Promise<OpenDatabase> {
   const unlock = await lockFolder(dataDir)
   const folder = join(dataDir, 'database')
-  const pool = await openEmbeddedPool(folder).catch((error: Error) => {
+  const pool = await openEmbeddedPool(folder, log).catch((error: Error) => {
     unlock()
     throw new StartupError(
       `The database in ${folder} did not open (${error.message}). ` +
@@ -33,13 +37,20 @@ export async function openEmbedded(dataDir: string, log: Log): Promise<OpenDatab
     )
   })
   const db: Database = new Kysely({ dialect: new PostgresDialect({ pool }) })
+  const bulkDb: Database = new Kysely({ dialect: new PostgresDialect({ pool: pool.bulk }) })
+  let minutes = 0
   const timer = setInterval(() => {
-    vacuum(db).catch((error: unknown) => log.error('Vacuuming the database failed', error))
-  }, VACUUM_INTERVAL_MS).unref()
+    const tables = ++minutes % MINUTES_BETWEEN_ROUNDS === 0 ? 'all' : 'outgrown'
+    vacuum(bulkDb, tables).catch((error: unknown) =>
+      log.error('Vacuuming the database failed', error),
+    )
+  }, MINUTE_MS).unref()
 
   return {
     db,
+    bulkDb,
     bus: createLocalBus(),
+    connections: pool.connections,
     async close() {
       clearInterval(timer)
       await db.destroy()

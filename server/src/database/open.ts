@@ -7,7 +7,10 @@ import type { Database } from './tables.ts'
 
 export interface OpenDatabase {
   db: Database
+  bulkDb: Database
   bus: Bus
+  /** The pool at this moment. `waiting` counts the calls that have no connection yet. */
+  connections?(): Record<'busy' | 'idle' | 'waiting', number>
   close(): Promise<void>
 }
 

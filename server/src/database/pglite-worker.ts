@@ -22,16 +22,57 @@ export interface WorkerResult {
   rows: Record<string, unknown>[]
 }
 
-export type WorkerReply = { result: WorkerResult } | { error: { message: string } }
+export type WorkerReply =
+  | { result: WorkerResult }
+  | { error: { message: string } }
+  /** The thread's last message. */
+  | { breakdown: string }
 
 interface NodeFileSystem {
-  NODEFS: { stream_ops: { fsync(stream: { nfd?: number }): number } }
+  NODEFS: {
+    stream_ops: {
+      fsync(stream: { nfd?: number }): number
+      write: (stream: { path: string }, ...what: unknown[]) => number
+    }
+  }
+}
+
+/** PGlite has no checkpointer, and a start after a crash replays the log since the last one. */
+const LOG_BYTES_BETWEEN_CHECKPOINTS = 16 * 1024 * 1024
+/** After a checkpoint each page that changes is logged whole, which alone could bring on the next. */
+const MS_BETWEEN_CHECKPOINTS = 4_000
+const LOG_SEGMENT = /\/pg_wal\/[\dA-F]{24}$/
+
+let logBytes = 0
+let checkpointAt = -Infinity
+
+/**
+ * Ends the thread where PostgreSQL would end its process. PGlite would swallow the exception and
+ * go on with locks held and buffers half written. The next opening replays the log.
+ */
+function breakDown(cause: string): never {
+  parentPort?.postMessage({ breakdown: cause } satisfies WorkerReply)
+  process.exit(1)
 }
 
 function enableFsync({ NODEFS }: NodeFileSystem): void {
   NODEFS.stream_ops.fsync = ({ nfd }) => {
-    if (nfd !== undefined) fsyncSync(nfd)
+    try {
+      if (nfd !== undefined) fsyncSync(nfd)
+    } catch (error) {
+      breakDown((error as Error).message)
+    }
     return 0
+  }
+}
+
+/** Asking the database would cost a query each time, and a snapshot inside a transaction. */
+function countLogBytes({ NODEFS }: NodeFileSystem): void {
+  const { write } = NODEFS.stream_ops
+  NODEFS.stream_ops.write = (stream, ...what) => {
+    const written = write(stream, ...what)
+    if (LOG_SEGMENT.test(stream.path)) logBytes += written
+    return written
   }
 }
 
@@ -39,7 +80,11 @@ function enableFsync({ NODEFS }: NodeFileSystem): void {
 const durability: Extension = {
   name: 'durability',
   setup: async (_database, options) => ({
-    emscriptenOpts: { ...options, preRun: [...(options.preRun ?? []), enableFsync] },
+    emscriptenOpts: {
+      ...options,
+      preRun: [...(options.preRun ?? []), enableFsync, countLogBytes],
+      onAbort: () => breakDown('it could not write its log, or ran out of memory'),
+    },
   }),
 }
 
@@ -63,6 +108,8 @@ async function open(folder: string): Promise<PGlite> {
     extensions: { durability },
     startParams: [
       ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      // All of it is resident from the start, and the system's own cache lies behind it.
+      ...['-c', 'shared_buffers=64MB'],
       ...['-c', 'wal_sync_method=fsync', '-c', 'timezone=UTC'],
     ],
   })
@@ -82,11 +129,24 @@ await client.connect()
 async function answer(sql: string, parameters: unknown[]): Promise<WorkerReply> {
   try {
     const { command, rowCount, rows = [] } = await client.query(sql, parameters)
+    // It is undefined for several statements, and null where PGlite swallowed an exception.
+    if (command === null) breakDown('a query was cut short')
     return { result: { command, rowCount: rowCount ?? 0, rows } }
   } catch (error) {
+    const { severity = '', message } = error as pg.DatabaseError
+    if (['FATAL', 'PANIC'].includes(severity)) breakDown(message)
     // Cloning an Error would drop `code` and `constraint`.
-    return { error: { ...(error as Error), message: (error as Error).message } }
+    return { error: { ...(error as Error), message } }
   }
+}
+
+async function checkpointIfDue(): Promise<void> {
+  if (logBytes < LOG_BYTES_BETWEEN_CHECKPOINTS) return
+  if (performance.now() - checkpointAt < MS_BETWEEN_CHECKPOINTS) return
+  // Its failure would undo an open transaction, whose commit would then seem to succeed.
+  await client.query('checkpoint').catch((error: Error) => breakDown(error.message))
+  logBytes = 0
+  checkpointAt = performance.now()
 }
 
 async function handle(request: WorkerRequest): Promise<void> {
@@ -94,11 +154,13 @@ async function handle(request: WorkerRequest): Promise<void> {
     await database.close()
     process.exit(0)
   }
-  parentPort?.postMessage(await answer(request.sql, request.parameters))
+  const reply = await answer(request.sql, request.parameters)
+  parentPort?.postMessage(reply)
+  // After an error, a transaction takes no statement but its end.
+  if ('result' in reply) await checkpointIfDue()
 }
 
 let queue = Promise.resolve()
 parentPort?.on('message', (request: WorkerRequest) => {
   queue = queue.then(() => handle(request))
 })
-parentPort?.postMessage('ready')

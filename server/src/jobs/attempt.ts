@@ -1,3 +1,4 @@
+import { metrics } from '../metrics/metrics.ts'
 import type { Services } from '../services.ts'
 import { postponeJob, removeJob } from './claims.ts'
 import { Hopeless, type JobKind } from './kind.ts'
@@ -45,18 +46,22 @@ export async function attemptJob(
   job: JobRow,
   stopping: AbortSignal,
 ): Promise<void> {
+  const { countJob } = services.use(metrics)
   try {
     stopping.throwIfAborted()
     if (job.attempts > kind.maxAttempts) throw new Hopeless('Its process ended while it ran')
     await runInTime(services, kind, job, stopping)
+    countJob(kind.name, 'done')
   } catch (error) {
     // A stop is no fault of the job's, so the attempt is given back.
     if (error === stopping.reason) return postponeJob(services, job, 0, job.attempts - 1)
     const cause = error instanceof Error ? error.message : String(error)
     const failed = `The ${kind.name} job ${job.id} failed on attempt ${job.attempts}`
     if (error instanceof Hopeless || job.attempts >= kind.maxAttempts) {
+      countJob(kind.name, 'given_up')
       services.log.warn(`${failed} and was given up: ${cause}`)
     } else {
+      countJob(kind.name, 'retried')
       await postponeJob(services, job, retryDelay(job.attempts))
       return services.log.warn(`${failed} and will be retried: ${cause}`)
     }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Services } from '../services.ts'
 import type { JobKind } from './kind.ts'
 import type { JobRow } from './tables.ts'
@@ -5,11 +6,15 @@ import type { JobRow } from './tables.ts'
 /** Beyond an attempt's time-out, to allow for a busy database and for clocks that differ. */
 const CLAIM_MARGIN_MS = 60_000
 
+/** The jobs that belong to no company count as those of one. */
+export const NO_COMPANY = 0
+
 /** Takes the oldest due jobs. No other process gets them until the attempt's time is well past. */
 export function claimJobs(
   { db, clock }: Services,
   kind: JobKind<unknown>,
   count: number,
+  exceptCompanies: number[] = [],
 ): Promise<JobRow[]> {
   const now = clock.now()
   return db
@@ -21,6 +26,13 @@ export function claimJobs(
           .select('id')
           .where('kind', '=', kind.name)
           .where('due_at', '<=', now)
+          .$if(exceptCompanies.length > 0, (due) =>
+            due.where(
+              sql<number>`coalesce(company_id, ${sql.lit(NO_COMPANY)})`,
+              'not in',
+              exceptCompanies,
+            ),
+          )
           .orderBy('due_at')
           .orderBy('position')
           .limit(count)

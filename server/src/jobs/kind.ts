@@ -13,6 +13,8 @@ export interface JobKind<Payload> {
   name: string
   /** How many run at once in one process. Kinds do not share these places. */
   concurrency: number
+  /** How many of those one company may take, where it chooses the peer and so can make jobs hang. */
+  perCompany?: number
   timeoutMs: number
   maxAttempts: number
   /** A rejection is retried, unless it is `Hopeless`. Its message goes to the log. */

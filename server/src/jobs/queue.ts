@@ -8,14 +8,14 @@ import { startWorker, type Worker } from './worker.ts'
 /** Long enough for most transactions to commit. The jobs of a slower one wait for the poll. */
 const WAKE_DELAY_MS = 50
 
-export interface JobOptions {
+interface JobOptions {
   /** The job is dropped if this company is deleted. */
   companyId?: number
   /** At once by default. */
   dueAt?: Date
 }
 
-export interface JobQueue {
+interface JobQueue {
   /** Given a transaction, the job exists only if that commits. The payload must be JSON. */
   enqueue<Payload>(
     db: Database,
@@ -25,6 +25,8 @@ export interface JobQueue {
   ): Promise<void>
   /** Has this process run jobs of a kind. Return the result from a feature's `start`. */
   work<Payload>(kind: JobKind<Payload>): Stop
+  /** Takes no more jobs of any kind, and hands back those that do not finish in a few seconds. */
+  stop(): Promise<void>
 }
 
 export function jobQueue(services: Services): JobQueue {
@@ -47,6 +49,10 @@ export function jobQueue(services: Services): JobQueue {
       const worker = startWorker(services, kind)
       workers.set(kind.name, worker)
       return worker.stop
+    },
+
+    async stop() {
+      await Promise.all([...workers.values()].map((worker) => worker.stop()))
     },
   }
 }

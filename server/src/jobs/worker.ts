@@ -1,8 +1,9 @@
 import { setMaxListeners } from 'node:events'
 import type { Services } from '../services.ts'
 import { attemptJob } from './attempt.ts'
-import { claimJobs } from './claims.ts'
+import { claimJobs, NO_COMPANY } from './claims.ts'
 import type { JobKind } from './kind.ts'
+import type { JobRow } from './tables.ts'
 
 const POLL_MS = 1000
 const STOP_GRACE_MS = 3000
@@ -16,7 +17,8 @@ export interface Worker {
 
 /** Runs the jobs of one kind in this process. */
 export function startWorker(services: Services, kind: JobKind<unknown>): Worker {
-  const running = new Set<Promise<void>>()
+  /** Each attempt under way, with its company. */
+  const running = new Map<Promise<void>, number>()
   const stopping = new AbortController()
   setMaxListeners(kind.concurrency, stopping.signal)
   let claiming: Promise<void> | undefined
@@ -30,17 +32,32 @@ export function startWorker(services: Services, kind: JobKind<unknown>): Worker 
     isFailing = true
   }
 
+  function start(job: JobRow): void {
+    const attempt = attemptJob(services, kind, job, stopping.signal)
+      .catch(report)
+      .finally(() => {
+        running.delete(attempt)
+        wake()
+      })
+    running.set(attempt, job.company_id ?? NO_COMPANY)
+  }
+
+  function companiesAtTheirShare(): number[] {
+    const { perCompany = Infinity } = kind
+    const owners = [...running.values()]
+    return [...new Set(owners)].filter(
+      (id) => owners.filter((owner) => owner === id).length >= perCompany,
+    )
+  }
+
   async function fillPlaces(): Promise<void> {
-    const jobs = await claimJobs(services, kind, kind.concurrency - running.size)
-    isFailing = false
-    for (const job of jobs) {
-      const attempt = attemptJob(services, kind, job, stopping.signal)
-        .catch(report)
-        .finally(() => {
-          running.delete(attempt)
-          wake()
-        })
-      running.add(attempt)
+    while (!isStopped && running.size < kind.concurrency) {
+      // One at a time where there are shares, since each job may complete one.
+      const wanted = kind.perCompany ? 1 : kind.concurrency - running.size
+      const jobs = await claimJobs(services, kind, wanted, companiesAtTheirShare())
+      isFailing = false
+      jobs.forEach(start)
+      if (jobs.length < wanted) return
     }
   }
 
@@ -63,7 +80,7 @@ export function startWorker(services: Services, kind: JobKind<unknown>): Worker 
       clearInterval(poll)
       const grace = setTimeout(() => stopping.abort(), STOP_GRACE_MS)
       await claiming
-      await Promise.all(running)
+      await Promise.all(running.keys())
       clearTimeout(grace)
     },
   }

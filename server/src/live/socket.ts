@@ -11,13 +11,16 @@ import {
 import { reachableCompany } from '../accounts/caller.ts'
 import { ACCESS_ENDED_CHANNEL, grounds } from '../accounts/end-sessions.ts'
 import { sessions } from '../accounts/sessions.ts'
+import { drain } from '../drain/drain.ts'
 import { isOriginAllowed } from '../http/origins.ts'
 import type { Services } from '../services.ts'
 import { subscribe } from './subscription.ts'
 
 const MAX_MESSAGE_BYTES = 8192
 const MAX_SUBSCRIPTIONS = 200
+const MAX_UNREAD_BYTES = 1024 * 1024
 const HEARTBEAT_MS = 30_000
+const CLOSE_TIMEOUT_MS = 1000
 const CLOSE = { policy: 1008, failure: 1011, restart: 1012 }
 
 function parse(text: string): LiveRequest | undefined {
@@ -28,11 +31,14 @@ function parse(text: string): LiveRequest | undefined {
   }
 }
 
-/** Keeps proxies from closing a quiet socket, and drops one whose peer has vanished. */
-function keepAlive(socket: WebSocket): void {
+/** Keeps proxies from closing a quiet socket, and drops one that is dead or unused. */
+function keepAlive(socket: WebSocket, isUnused: () => boolean): void {
   let answered = true
+  let wasUnused = true
   const timer = setInterval(() => {
     if (!answered) return socket.terminate()
+    if (wasUnused && isUnused()) return socket.close(CLOSE.policy)
+    wasUnused = isUnused()
     answered = false
     socket.ping()
   }, HEARTBEAT_MS)
@@ -40,9 +46,14 @@ function keepAlive(socket: WebSocket): void {
   socket.on('close', () => clearInterval(timer))
 }
 
+/** A polite close alone would wait half a minute for a peer that has vanished. */
+function sendAway(socket: Pick<WebSocket, 'close' | 'terminate'>): void {
+  socket.close(CLOSE.restart)
+  setTimeout(() => socket.terminate(), CLOSE_TIMEOUT_MS).unref()
+}
+
 function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest): void {
   const subscriptions = new Map<number, () => void>()
-  const send = (reply: LiveReply): void => socket.send(JSON.stringify(reply))
   // Sessions and supervisions that ended while a token was being checked.
   let justEnded: Set<string> | undefined
   const stopListening = services.bus.subscribe(
@@ -51,6 +62,11 @@ function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest
     // The page then reconnects, is checked again and reloads.
     () => socket.close(CLOSE.restart),
   )
+
+  function send(reply: LiveReply): void {
+    if (socket.bufferedAmount > MAX_UNREAD_BYTES) socket.terminate()
+    else socket.send(JSON.stringify(reply))
+  }
 
   function drop(id: number): void {
     subscriptions.get(id)?.()
@@ -101,19 +117,14 @@ function converse(services: Services, socket: WebSocket, upgrade: FastifyRequest
     stopListening()
     for (const id of subscriptions.keys()) drop(id)
   })
-  keepAlive(socket)
+  keepAlive(socket, () => subscriptions.size === 0)
 }
 
 export async function serveLive(app: FastifyInstance, services: Services): Promise<void> {
-  await app.register(websocket, {
-    options: { maxPayload: MAX_MESSAGE_BYTES },
-    // A polite close would wait half a minute for a peer that has vanished.
-    preClose(done) {
-      for (const socket of app.websocketServer.clients) socket.terminate()
-      app.websocketServer.close(() => done())
-    },
-  })
+  await app.register(websocket, { options: { maxPayload: MAX_MESSAGE_BYTES } })
+  const { signal: closing } = services.use(drain).closing
+  closing.addEventListener('abort', () => app.websocketServer.clients.forEach(sendAway))
   app.get(API_PREFIX + LIVE_PATH, { websocket: true }, (socket, request) =>
-    converse(services, socket, request),
+    closing.aborted ? sendAway(socket) : converse(services, socket, request),
   )
 }

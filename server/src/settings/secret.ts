@@ -13,8 +13,12 @@ function readOrCreate(file: string): string {
   return readFileSync(file, 'utf8').trim()
 }
 
+export function secretFile(dataDir: string): string {
+  return join(dataDir, 'secret')
+}
+
 function storedSecret(dataDir: string): string {
-  const file = join(dataDir, 'secret')
+  const file = secretFile(dataDir)
   let secret: string
   try {
     secret = readOrCreate(file)
@@ -25,12 +29,12 @@ function storedSecret(dataDir: string): string {
   }
   if (secret.length >= MIN_SECRET_LENGTH) return secret
   throw new StartupError(
-    `${file} is damaged. Restore it. Deleting it signs everyone out and voids second factors.`,
+    `${file} is damaged. Restore it. If it is lost, delete it and see "sonde reset-secret --help".`,
   )
 }
 
 /** A service that gives each purpose its own 256-bit key, derived from the server's secret. */
-export function keys({ settings }: Services): (purpose: string) => Uint8Array {
+export function keys({ settings }: Pick<Services, 'settings'>): (purpose: string) => Uint8Array {
   const secret = settings.read(serverSettings).secret || storedSecret(settings.dataDir)
   return (purpose) => new Uint8Array(hkdfSync('sha256', secret, 'sonde', purpose, 32))
 }

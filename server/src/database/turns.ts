@@ -1,0 +1,64 @@
+import { Outage } from './outage.ts'
+
+export const CONNECTION_TIMEOUT_MS = 30_000
+/** How long calls may keep bulk work from its turn. */
+const BULK_PATIENCE_MS = 250
+
+export type Lane = 'calls' | 'bulk'
+
+export interface Turns {
+  /** Resolves to what ends the turn. */
+  take(lane: Lane): Promise<() => void>
+  connections(): Record<'busy' | 'idle' | 'waiting', number>
+}
+
+/** Shares one connection. Each lane keeps its order, and calls go ahead of bulk work. */
+export function createTurns(): Turns {
+  const waiting = { calls: new Set<() => void>(), bulk: new Set<() => void>() }
+  let isTaken = false
+  let bulkWaitsSince = 0
+
+  function passOn(): void {
+    const isOverdue = performance.now() - bulkWaitsSince > BULK_PATIENCE_MS
+    const { calls, bulk } = waiting
+    const [next] = calls.size === 0 || (isOverdue && bulk.size > 0) ? bulk : calls
+    if (next) next()
+    else isTaken = false
+  }
+
+  function wait(queue: Set<() => void>): Promise<void> {
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(() => {
+        queue.delete(wake)
+        reject(
+          new Outage(`The embedded database stayed busy for ${CONNECTION_TIMEOUT_MS / 1000} s`),
+        )
+      }, CONNECTION_TIMEOUT_MS)
+      function wake(): void {
+        queue.delete(wake)
+        clearTimeout(timer)
+        resolve()
+      }
+      queue.add(wake)
+    })
+  }
+
+  return {
+    connections: () => ({
+      busy: Number(isTaken),
+      idle: Number(!isTaken),
+      waiting: waiting.calls.size + waiting.bulk.size,
+    }),
+    async take(lane) {
+      if (lane === 'bulk' && waiting.bulk.size === 0) bulkWaitsSince = performance.now()
+      if (isTaken) await wait(waiting[lane])
+      isTaken = true
+      return () => {
+        if (lane === 'bulk') bulkWaitsSince = performance.now()
+        // A call makes several queries in a row, and must not wait for a batch before each.
+        if (lane === 'calls' && waiting.bulk.size > 0) setImmediate(passOn)
+        else passOn()
+      }
+    },
+  }
+}
