@@ -1,70 +1,74 @@
-import { bucketIndex, type TimeRange } from '../../../src/core/rules/buckets.ts'
+import { sql } from 'kysely'
+import type { TimeRange } from '../../../src/core/rules/buckets.ts'
 import { CONTACT_TYPES } from '../../../src/core/rules/threats.ts'
 import type { Distribution } from '../../../src/core/wire/activity.ts'
-import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
-import { dayOf, QUARTER, quarterOf, QUARTERS_A_DAY } from '../ingest/quarters.ts'
+import { dayOf, quarterOf } from '../ingest/quarters.ts'
 import type { Series } from '../ingest/tables.ts'
+import { findLabels } from '../labels/membership.ts'
+import { bucketEdges, cutIntoDays } from './pieces.ts'
 
-export interface DayCounts {
-  day: number
-  series: Series | 'Incidents'
-  quarters: number[]
-  sample: boolean
+export interface CountsQuery {
+  range: TimeRange
+  /** The buckets' first instants. Without them the range is one bucket. */
+  starts?: readonly number[]
+  /** With any, only the endpoints that have one of them are counted. */
+  labels?: readonly string[] | null
 }
 
-export function emptyDistribution(): Distribution {
+export interface BucketCount {
+  bucket: number
+  series: Series | 'Incidents'
+  sample: boolean
+  count: number
+}
+
+function emptyDistribution(): Distribution {
   const threats = Object.fromEntries(CONTACT_TYPES.map((type) => [type, 0]))
   return { All: 0, ...threats, Incidents: 0, TotalThreats: 0 } as Distribution
 }
 
-export function readDayCounts(
+/** A day's row holds running totals, so any part of the day is one subtraction. */
+export async function readEventCounts(
   db: Database,
   companyId: number,
-  range: TimeRange,
-): Promise<DayCounts[]> {
-  return db
-    .selectFrom('day_counts')
-    .innerJoin('collectors', (join) =>
-      join
-        .onRef('collectors.company_id', '=', 'day_counts.company_id')
-        .onRef('collectors.id', '=', 'day_counts.collector_id'),
-    )
-    .where('day_counts.company_id', '=', companyId)
-    .where('day', '>=', dayOf(quarterOf(range.from)))
-    .where('day', '<=', dayOf(quarterOf(range.to - 1)))
-    .select([
-      'day',
-      'series',
-      // JSON is parsed natively, and the driver's array parser is not.
-      sql<number[]>`to_json(quarters)`.as('quarters'),
-      sql<boolean>`collectors.kind = 'sample'`.as('sample'),
-    ])
-    .execute()
+  { range, starts = [], labels }: CountsQuery,
+): Promise<BucketCount[]> {
+  if (labels?.length) await findLabels(db, companyId, labels)
+  const source = labels?.length
+    ? sql`label_counts where labels && ${labels}::uuid[]`
+    : sql`day_counts where true`
+  const pieces = JSON.stringify(cutIntoDays(bucketEdges(range, starts)))
+  // One JSON value crosses from the database far faster than thousands of rows.
+  const { rows } = await sql<{ counts: BucketCount[] | null }>`
+    select json_agg(counted) as counts from (
+      select bucket, series, sample, sum(running[beyond] - coalesce(running[first], 0)) as count
+      from json_to_recordset(${pieces}::json) as piece (bucket int, day int, first int, beyond int)
+      join (
+        select day, series, running, collector_id in (
+          select id from collectors where company_id = ${companyId} and kind = 'sample'
+        ) as sample
+        from ${source} and company_id = ${companyId}
+          and day between ${dayOf(quarterOf(range.from))} and ${dayOf(quarterOf(range.to - 1))}
+      ) as days using (day)
+      group by bucket, series, sample
+    ) as counted
+  `.execute(db)
+  return rows[0]?.counts ?? []
 }
 
-/** One distribution for each bucket start, from the quarter hours that the range touches. */
-export function distribute(
-  rows: readonly DayCounts[],
-  range: TimeRange,
-  starts: readonly number[],
-): Distribution[] {
-  const buckets = starts.map(emptyDistribution)
-  const first = quarterOf(range.from)
-  const last = quarterOf(range.to - 1)
-  for (const { day, series, quarters } of rows) {
-    quarters.forEach((events, position) => {
-      const quarter = day * QUARTERS_A_DAY + position
-      if (events === 0 || quarter < first || quarter > last) return
-      const bucket = buckets[Math.max(0, bucketIndex(starts, quarter * QUARTER))]
-      if (!bucket) return
-      bucket[series] += events
-      if (series !== 'All' && series !== 'Incidents') bucket.TotalThreats += events
-    })
+export function distribute(counts: readonly BucketCount[], buckets: number): Distribution[] {
+  const distributions = Array.from({ length: buckets }, emptyDistribution)
+  for (const { bucket, series, count } of counts) {
+    const distribution = distributions[bucket]
+    if (!distribution) continue
+    distribution[series] += count
+    if (series !== 'All' && series !== 'Incidents') distribution.TotalThreats += count
   }
-  return buckets
+  return distributions
 }
 
-export function totalOf(rows: readonly DayCounts[], range: TimeRange): Distribution {
-  return distribute(rows, range, [range.from])[0] ?? emptyDistribution()
+/** For counts that were read as one bucket. */
+export function totalOf(counts: readonly BucketCount[]): Distribution {
+  return distribute(counts, 1)[0] ?? emptyDistribution()
 }

@@ -1,11 +1,21 @@
-import type { Readable } from 'node:stream'
-import { promisify } from 'node:util'
-import { gunzip } from 'node:zlib'
+import { createGunzip } from 'node:zlib'
 import { msg } from '../../../src/core/i18n/message.ts'
+import { measureJson } from '../http/json-size.ts'
+import { readWhole, type Allowance } from '../http/read-whole.ts'
 import { Refusal } from '../http/refusal.ts'
-import { errorCode } from '../startup-error.ts'
+import type { Call } from '../http/route.ts'
 
 const MEGABYTE = 1024 * 1024
+const MAX_VALUES = 2_000_000
+/** About what a value takes in memory once it is parsed. */
+const VALUE_BYTES = 32
+
+const CUT_SHORT = new Refusal(400, 'bad_request', msg('The connection ended before the batch did'))
+const DAMAGED = new Refusal(
+  400,
+  'bad_request',
+  msg('The batch is gzip that is damaged or cut short'),
+)
 
 function tooLarge(maxBytes: number): Refusal {
   const max = maxBytes / MEGABYTE
@@ -13,37 +23,31 @@ function tooLarge(maxBytes: number): Refusal {
   return new Refusal(413, 'too_large', reason)
 }
 
-async function readBytes(body: Readable, maxBytes: number): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  try {
-    for await (const chunk of body.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-      size += chunk.length
-      if (size > maxBytes) break
-      chunks.push(chunk)
-    }
-  } catch {
-    throw new Refusal(400, 'bad_request', msg('The connection ended before the batch did'))
-  }
-  if (size <= maxBytes) return Buffer.concat(chunks)
-  // A sender that cannot finish writing would never read the refusal.
-  body.resume()
-  throw tooLarge(maxBytes)
-}
-
-async function unpack(bytes: Buffer, maxBytes: number): Promise<Buffer> {
+async function unpack(bytes: Buffer, allowance: Allowance): Promise<Buffer> {
   if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes
+  const unpacked = createGunzip({ chunkSize: 256 * 1024 }).end(bytes)
   try {
-    return await promisify(gunzip)(bytes, { maxOutputLength: maxBytes })
+    return await readWhole(unpacked, allowance)
   } catch (error) {
-    if (errorCode(error) === 'ERR_BUFFER_TOO_LARGE') throw tooLarge(maxBytes)
-    throw new Refusal(400, 'bad_request', msg('The batch is gzip that is damaged or cut short'))
+    throw error instanceof Refusal ? error : DAMAGED
+  } finally {
+    unpacked.destroy()
   }
 }
 
-/** A body of JSON, in gzip or not, that is no larger than `maxBytes` either way. */
-export async function readJson(body: Readable, maxBytes: number): Promise<unknown> {
-  const bytes = await unpack(await readBytes(body, maxBytes), maxBytes)
+/** A company's body of JSON, in gzip or not, that is no larger than `maxBytes` either way. */
+export async function readJson(
+  { file, holdFile }: Pick<Call, 'file' | 'holdFile'>,
+  companyId: number,
+  maxBytes: number,
+): Promise<unknown> {
+  const hold = (size: number): void => holdFile(companyId, size)
+  const allowance = { maxBytes, tooLarge: tooLarge(maxBytes), hold }
+  const sent = await readWhole(file, allowance).catch((error: unknown) => {
+    throw error instanceof Refusal ? error : CUT_SHORT
+  })
+  const bytes = await unpack(sent, allowance)
+  hold(measureJson(bytes, MAX_VALUES) * VALUE_BYTES)
   try {
     // The decoder drops the byte order mark that PowerShell writes.
     return JSON.parse(new TextDecoder().decode(bytes))
@@ -64,14 +68,4 @@ export function checkItems(items: unknown, max: number): unknown[] {
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
-/** An item as its sender wrote it, near enough. */
-export function quoteItem(item: unknown): string {
-  try {
-    return JSON.stringify(item)
-  } catch {
-    // Nested more deeply than the stack allows.
-    return '…'
-  }
 }

@@ -5,11 +5,11 @@ import { validateCollectorName } from '../../../src/core/rules/validation-gatewa
 import { COLLECTOR_KINDS } from '../../../src/core/wire/collector-list.ts'
 import { timeZoneProblem } from '../activity/time-zone.ts'
 import type { Database, Tables } from '../database/tables.ts'
+import { UUID } from '../database/uuid.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
 import type { Services } from '../services.ts'
 import type { CollectorKind, CollectorsTable } from './tables.ts'
 
-export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 const MAX_OF_A_KIND = 1_000
 const CREATION_LOCKS = 100
 

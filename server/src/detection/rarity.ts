@@ -53,3 +53,13 @@ export class Visits {
     return others.size
   }
 }
+
+/** Leaves out what a batch alone shows to be common, which spares the database most questions. */
+export function rareAmong(events: readonly NetworkEvent[], detections: Detection[]): Detection[] {
+  const asked = detections.filter(({ maxClients }) => maxClients !== undefined)
+  if (asked.length === 0) return detections
+  const destinations = new Set(asked.map(({ event }) => event.destination))
+  const visits = new Visits()
+  for (const event of events) if (destinations.has(event.destination)) visits.add(event)
+  return detections.filter((detection) => !visits.isCommon(detection))
+}

@@ -2,9 +2,9 @@ import type { NetworkEvent } from '../ingest/event.ts'
 import type { Detection, Detector } from './detector.ts'
 import { DETECTORS } from './detectors.ts'
 import { Visits } from './rarity.ts'
-import { advance, inOrder, splitIntoStreams, type States } from './streams.ts'
+import { advance, inOrder, Splitter, type States } from './streams.ts'
 
-export interface RunOptions {
+interface RunOptions {
   /** All of them, unless given. */
   detectors?: readonly Detector[]
   /** Where the batches are cut: a size, or sizes that are used in turn. One batch, unless given. */
@@ -23,9 +23,8 @@ export function runDetectors(
   const found: Detection[] = []
   for (const batch of cut(events, [batchSize].flat())) {
     for (const event of batch) visits.add(event)
-    const { detections, changed } = advance(splitIntoStreams(batch, detectors, isAllowed), states)
-    for (const [id, state] of changed) states.set(id, state)
-    for (const detection of detections) {
+    const streams = new Splitter(detectors, isAllowed).add(batch).streams()
+    for (const detection of advance(streams, states, states)) {
       if (!visits.isCommon(detection)) found.push(detection)
     }
   }

@@ -1,5 +1,7 @@
 import { sql } from 'kysely'
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
+import { arrayLiteral } from '../database/array-literal.ts'
+import { longText } from '../database/long-text.ts'
 import type { Database } from '../database/tables.ts'
 import type { Origin } from '../ingest/store-traffic.ts'
 import type { States } from './streams.ts'
@@ -7,13 +9,31 @@ import type { States } from './streams.ts'
 const KEPT_FOR = 8 * DAY
 const MAX_STATES_PER_COLLECTOR = 500_000
 
-export async function loadStates(db: Database, origin: Origin, ids: string[]): Promise<States> {
-  const { rows } = await sql<{ stream: string; state: string }>`
-    select stream, state from detector_states
+/** A busy machine's state is tens of KB, and a batch may touch thousands of them. */
+const BYTES_A_LOAD = 1_000_000
+
+/** Gives the states up to a size in all, and the ids of those that have to be asked for again. */
+export async function loadStates(
+  db: Database,
+  origin: Origin,
+  ids: string[],
+): Promise<{ states: States; leftOut: Set<string> }> {
+  const { rows } = await sql<{ stream: string; state: string | null }>`
+    select stream, case
+      when sum(octet_length(state)) over (rows unbounded preceding) - octet_length(state) < ${BYTES_A_LOAD}
+      then state
+    end as state
+    from detector_states
     where company_id = ${origin.companyId} and collector_id = ${origin.collectorId}
-      and stream = any (array(select json_array_elements_text(${JSON.stringify(ids)}::json)))
+      and stream = any (array(select unnest(${arrayLiteral(ids, (id) => id)}::text[])))
   `.execute(db)
-  return new Map(rows.map((row) => [row.stream, row.state]))
+  const states: States = new Map()
+  const leftOut = new Set<string>()
+  for (const { stream, state } of rows) {
+    if (state === null) leftOut.add(stream)
+    else states.set(stream, state)
+  }
+  return { states, leftOut }
 }
 
 export async function saveStates(
@@ -23,11 +43,13 @@ export async function saveStates(
   now: Date,
 ): Promise<void> {
   if (states.size === 0) return
-  const rows = JSON.stringify([...states].map(([stream, state]) => ({ stream, state })))
+  // JSON has no bare line break, so the states travel as lines, with nothing to escape.
+  const lines = [...states.values()].join('\n')
   await sql`
     insert into detector_states (company_id, collector_id, stream, state, written_at)
-    select ${origin.companyId}::int, ${origin.collectorId}::uuid, stream, state, ${now}::timestamptz
-    from json_to_recordset(${rows}::json) as changed (stream text, state text)
+    select ${origin.companyId}::int, ${origin.collectorId}::uuid,
+      unnest(${arrayLiteral([...states.keys()], (id) => id)}::text[]),
+      string_to_table(${longText(lines)}, chr(10)), ${now}::timestamptz
     on conflict (company_id, collector_id, stream)
     do update set state = excluded.state, written_at = excluded.written_at
   `.execute(db)

@@ -5,6 +5,7 @@ import type { Detection, Detector } from './detector.ts'
 
 /** A batch's events for one key of one detector, in order of time. */
 export interface Stream {
+  id: string
   detector: Detector
   events: NetworkEvent[]
 }
@@ -12,39 +13,47 @@ export interface Stream {
 /** Each stream's state as JSON, by the stream's id. */
 export type States = Map<string, string>
 
-export function splitIntoStreams(
-  events: readonly NetworkEvent[],
-  detectors: readonly Detector[],
-  isAllowed: (event: NetworkEvent) => boolean,
-): Map<string, Stream> {
-  const watched = events
-    .filter((event) => !event.inbound && !isTest(event) && !isAllowed(event))
-    .sort((a, b) => a.time - b.time)
-  const streams = new Map<string, Stream>()
-  for (const detector of detectors) {
-    const byKey = new Map<string, NetworkEvent[]>()
-    for (const event of watched) {
-      const key = detector.keyOf(event)
-      if (key === undefined) continue
-      const known = byKey.get(key)
-      if (known) known.push(event)
-      else byKey.set(key, [event])
-    }
-    for (const [key, keyed] of byKey) {
-      streams.set(`${detector.name} ${detector.version} ${key}`, { detector, events: keyed })
-    }
+/** Sorts a batch's events into streams, a part of the batch at a time. */
+export class Splitter {
+  private readonly keyed: { detector: Detector; byKey: Map<string, NetworkEvent[]> }[]
+  private readonly isAllowed: (event: NetworkEvent) => boolean
+
+  constructor(detectors: readonly Detector[], isAllowed: (event: NetworkEvent) => boolean) {
+    this.keyed = detectors.map((detector) => ({ detector, byKey: new Map() }))
+    this.isAllowed = isAllowed
   }
-  return streams
+
+  add(events: readonly NetworkEvent[]): this {
+    const watched = events.filter(
+      (event) => !event.inbound && !isTest(event) && !this.isAllowed(event),
+    )
+    for (const { detector, byKey } of this.keyed) {
+      for (const event of watched) {
+        const key = detector.keyOf(event)
+        if (key === undefined) continue
+        const known = byKey.get(key)
+        if (known) known.push(event)
+        else byKey.set(key, [event])
+      }
+    }
+    return this
+  }
+
+  streams(): Stream[] {
+    return this.keyed.flatMap(({ detector, byKey }) =>
+      [...byKey].map(([key, events]) => ({
+        id: `${detector.name} ${detector.version} ${key}`,
+        detector,
+        events: events.sort((a, b) => a.time - b.time),
+      })),
+    )
+  }
 }
 
-/** Runs each stream on from its state, and gives the states that changed. */
-export function advance(
-  streams: ReadonlyMap<string, Stream>,
-  states: States,
-): { detections: Detection[]; changed: States } {
+/** Runs each stream on from its state, and puts the states that changed in `changed`. */
+export function advance(streams: readonly Stream[], states: States, changed: States): Detection[] {
   const detections: Detection[] = []
-  const changed: States = new Map()
-  for (const [id, { detector, events }] of streams) {
+  for (const { id, detector, events } of streams) {
     const before = states.get(id)
     const state: unknown = before === undefined ? detector.start() : JSON.parse(before)
     for (const event of events) {
@@ -54,7 +63,7 @@ export function advance(
     const after = JSON.stringify(state)
     if (after !== before) changed.set(id, after)
   }
-  return { detections: detections.sort(inOrder), changed }
+  return detections
 }
 
 export function inOrder(a: Detection, b: Detection): number {

@@ -24,12 +24,11 @@ const COLUMNS: Record<string, (incident: Incident) => string | number | null | u
 }
 
 /** No cell can start a formula or become a link. All text is quoted, for spreadsheets that split on `;`. */
-export function incidentsCsv(incidents: Incident[]): string {
+const STYLE = { escape_formulas: true, quoted_string: true, record_delimiter: 'windows' } as const
+
+export const CSV_HEADER = stringify([Object.keys(COLUMNS)], { ...STYLE, bom: true })
+
+export function csvRows(incidents: Incident[]): string {
   const rows = incidents.map((incident) => Object.values(COLUMNS).map((cell) => cell(incident)))
-  return stringify([Object.keys(COLUMNS), ...rows], {
-    bom: true,
-    escape_formulas: true,
-    quoted_string: true,
-    record_delimiter: 'windows',
-  })
+  return stringify(rows, STYLE)
 }

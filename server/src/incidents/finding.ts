@@ -1,7 +1,7 @@
 import type { Message } from '../../../src/core/i18n/message.ts'
 import type { ThreatType } from '../../../src/core/rules/threats.ts'
 
-export type Fact = string | number | boolean | readonly string[] | readonly number[]
+type Fact = string | number | boolean | readonly string[] | readonly number[]
 
 export interface Evidence {
   /** What made the finding, such as `indicator` or `beaconing`. */
@@ -24,7 +24,7 @@ export interface Finding {
   collectorId?: string
   /** The adversary, if left out. */
   destination?: string
-  /** How many events it stands for. */
+  /** How many contacts it stands for: none for a sign-in or a mail. */
   events: number
   evidence: Evidence
   /** An indicator matched. False for a detector's guess, which must never be blocked. */

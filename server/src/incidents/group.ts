@@ -1,9 +1,10 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { Severity } from '../../../src/core/rules/incidents.ts'
 import type { Database } from '../database/tables.ts'
+import { addFindingDays } from './finding-days.ts'
 import { rateIncidents } from './severity.ts'
 
-export interface Grouped {
+interface Grouped {
   id: string
   /** Null for an incident that these findings opened. */
   earlier_state: string | null
@@ -26,12 +27,12 @@ export async function groupFindings(
         bool_and(test) as test, bool_or(confirmed) as confirmed,
         bool_and(found_afterwards) as found_afterwards,
         coalesce(bool_or(not confirmed and strpos(adversary, host(client)) > 0), false) as names_endpoint,
-        sum(events) as contacts, min(at) as first_at, max(at) as last_at
+        count(*) as findings, sum(events) as contacts, min(at) as first_at, max(at) as last_at
       from ${findings} as found group by adversary, sample
     ), grouped as (
       insert into incidents as stored (
         company_id, opened_at, adversary, sample, threat_types, test, confirmed,
-        found_afterwards, names_endpoint, contacts, first_at, last_at
+        found_afterwards, names_endpoint, findings, contacts, first_at, last_at
       )
       select ${companyId}::int, ${now}::timestamptz, met.* from met
       on conflict (company_id, adversary, sample) do update set
@@ -40,6 +41,7 @@ export async function groupFindings(
         confirmed = stored.confirmed or excluded.confirmed,
         found_afterwards = stored.found_afterwards and excluded.found_afterwards,
         names_endpoint = stored.names_endpoint or excluded.names_endpoint,
+        findings = stored.findings + excluded.findings,
         contacts = stored.contacts + excluded.contacts,
         first_at = least(stored.first_at, excluded.first_at),
         last_at = greatest(stored.last_at, excluded.last_at)
@@ -52,6 +54,7 @@ export async function groupFindings(
     left join incidents as earlier on (earlier.company_id, earlier.id) = (${companyId}, grouped.id)
   `.execute(db)
   await addEndpoints(db, companyId, findings)
+  await addFindingDays(db, companyId, findings)
   await rateIncidents(
     db,
     companyId,
@@ -84,27 +87,48 @@ async function addEndpoints(
   `.execute(db)
 }
 
+/** The adversaries of the incidents that count more findings than they now have. */
+async function readDiminished(db: Database, companyId: number): Promise<string[]> {
+  const { rows } = await sql<{ adversary: string }>`
+    select adversary from (
+      select adversary, sample, findings from incidents where company_id = ${companyId}
+      union all
+      select adversary, sample, -1 from findings where company_id = ${companyId}
+    ) as balance
+    group by adversary, sample having sum(findings) <> 0
+  `.execute(db)
+  return rows.map(({ adversary }) => adversary)
+}
+
 /**
- * Works the incidents out afresh after findings were deleted. One with none left goes, with its
- * history and notification; the rest keep their state. Hold the company's lock.
+ * Works out afresh the incidents that lost findings. One with none left goes, with its history and
+ * notification; the rest keep their state. Hold the company's lock.
  */
 export async function regroupIncidents(db: Database, companyId: number): Promise<void> {
+  const adversaries = await readDiminished(db, companyId)
+  if (adversaries.length === 0) return
+  const affected = sql`company_id = ${companyId} and adversary = any(${adversaries}::text[])`
   await sql`
-    delete from incidents where company_id = ${companyId} and not exists (
+    delete from incidents where ${affected} and not exists (
       select from findings
       where (company_id, adversary, sample) = (incidents.company_id, incidents.adversary, incidents.sample)
     )
   `.execute(db)
-  await db.deleteFrom('incident_endpoints').where('company_id', '=', companyId).execute()
+  await sql`delete from finding_days where ${affected}`.execute(db)
+  await sql`
+    delete from incident_endpoints
+    where company_id = ${companyId} and incident_id in (select id from incidents where ${affected})
+  `.execute(db)
   await sql`
     update incidents set threat_types = '{}', test = true, confirmed = false, found_afterwards = true,
-      names_endpoint = false, contacts = 0, first_at = 'infinity', last_at = '-infinity'
-    where company_id = ${companyId}
+      names_endpoint = false, findings = 0, contacts = 0,
+      first_at = 'infinity', last_at = '-infinity'
+    where ${affected}
   `.execute(db)
   const remaining = sql`(
     select collector_id, at, client, client_name, adversary, sample, threat_type, events, test,
       confirmed, found_afterwards
-    from findings where company_id = ${companyId}
+    from findings where ${affected}
   )`
   // Every finding already has its incident, so the time of opening is not used.
   await groupFindings(db, companyId, remaining, new Date(0))

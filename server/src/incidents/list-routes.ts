@@ -4,23 +4,22 @@ import { INCIDENT_STATES, SEVERITIES } from '../../../src/core/rules/incidents.t
 import { THREAT_TYPES } from '../../../src/core/rules/threats.ts'
 import {
   countIncidents,
-  exportIncidents,
   listIncidents,
   setIncidentStates,
+  type Incident,
+  type IncidentSelection,
 } from '../../../src/core/wire/incidents.ts'
 import { pagedReply, pageWindow } from '../http/paging.ts'
-import { checkFields, Refusal } from '../http/refusal.ts'
+import { checkFields } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
-import { incidentsCsv } from './csv.ts'
-import { incidentFilter } from './filter.ts'
+import { exportRoute } from './export.ts'
+import { incidentFilter, incidentTypes, matchingContacts } from './filter.ts'
 import { findRows, present, readRows } from './read.ts'
 import { readerOf, type Reader } from './reader.ts'
 import { setState } from './states.ts'
 
 const LISTED_ENDPOINTS = 3
-const EXPORTED_ENDPOINTS = 100
-const MAX_EXPORTED = 50_000
 const READS = { access: 'user', reads: true } as const
 
 async function countRows({ db }: Reader, which: RawBuilder<boolean>): Promise<number> {
@@ -30,22 +29,37 @@ async function countRows({ db }: Reader, which: RawBuilder<boolean>): Promise<nu
   return rows[0]?.count ?? 0
 }
 
+async function withMatchingContacts(
+  reader: Reader,
+  filters: IncidentSelection,
+  incidents: Incident[],
+): Promise<Incident[]> {
+  const { rows } = await sql<{ id: string; count: number }>`
+    select id, ${await matchingContacts(reader, filters)} as count from incidents
+    where company_id = ${reader.companyId} and id = any(${incidents.map(({ id }) => id)}::uuid[])
+  `.execute(reader.db)
+  const counts = new Map(rows.map(({ id, count }) => [id, count]))
+  return incidents.map((incident) => ({ ...incident, matching_contacts: counts.get(incident.id) }))
+}
+
 const list = route(listIncidents, READS, async (call) => {
   const { body } = call
   const reader = await readerOf(call)
   const which = await incidentFilter(reader, body)
   const rows = await readRows(reader, which, { ...pageWindow(body), order: body.order })
+  const incidents = await present(reader, rows, LISTED_ENDPOINTS)
   return pagedReply(
     body,
-    await countRows(reader, which),
-    await present(reader, rows, LISTED_ENDPOINTS),
+    rows[0]?.total ?? (await countRows(reader, which)),
+    body.count_matching ? await withMatchingContacts(reader, body, incidents) : incidents,
   )
 })
 
 const count = route(countIncidents, READS, async (call) => {
   const reader = await readerOf(call)
   const { rows } = await sql<{ names: string[]; count: number }>`
-    select array[state, threat_type, severity::text] as names, count(*) from incidents
+    select array[state, severity::text] || ${await incidentTypes(reader, call.body)} as names,
+      count(*) from incidents
     where ${await incidentFilter(reader, call.body)} group by 1
   `.execute(reader.db)
   const sumOf = (groups: typeof rows): number => groups.reduce((sum, group) => sum + group.count, 0)
@@ -58,27 +72,6 @@ const count = route(countIncidents, READS, async (call) => {
     states: tally(INCIDENT_STATES),
     types: tally(THREAT_TYPES),
     severities: tally(SEVERITIES),
-  }
-})
-
-const exportCsv = route(exportIncidents, READS, async (call) => {
-  const reader = await readerOf(call)
-  const which = await incidentFilter(reader, call.body)
-  if ((await countRows(reader, which)) > MAX_EXPORTED) {
-    const reason = msg('An export holds at most {max} incidents. Narrow the filters', {
-      max: MAX_EXPORTED,
-    })
-    throw new Refusal(422, 'invalid', reason)
-  }
-  const rows = await readRows(reader, which, {
-    limit: MAX_EXPORTED,
-    offset: 0,
-    order: call.body.order,
-  })
-  const [today] = call.services.clock.now().toISOString().split('T')
-  return {
-    file_name: `incidents-${today}.csv`,
-    csv: incidentsCsv(await present(reader, rows, EXPORTED_ENDPOINTS)),
   }
 })
 
@@ -96,4 +89,4 @@ const setStates = route(setIncidentStates, { access: 'user' }, async (call) => {
   return { changed }
 })
 
-export const listRoutes = [list, count, exportCsv, setStates]
+export const listRoutes = [list, count, exportRoute, setStates]

@@ -1,11 +1,10 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { Incident, IncidentSelection } from '../../../src/core/wire/incidents.ts'
+import { UUID } from '../database/uuid.ts'
 import { notFound } from '../http/refusal.ts'
 import { readEndpoints } from './endpoints.ts'
 import { shownAdversary, type Reader } from './reader.ts'
 import type { IncidentRow } from './tables.ts'
-
-const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i
 
 const ORDERS = {
   last_contact: sql`last_at desc, id`,
@@ -14,7 +13,11 @@ const ORDERS = {
   contacts: sql`contacts desc, last_at desc, id`,
 }
 
-export type CountedRow = IncidentRow & { endpoint_count: number }
+type CountedRow = IncidentRow & {
+  endpoint_count: number
+  /** How many rows passed the filter, on any page. */
+  total: number
+}
 
 export async function readRows(
   { db }: Reader,
@@ -31,7 +34,8 @@ export async function readRows(
       where (company_id, incident_id) = (page.company_id, page.id)
     ) as endpoint_count
     from (
-      select * from incidents where ${which} order by ${ORDERS[order]} limit ${limit} offset ${offset}
+      select *, count(*) over () as total from incidents where ${which}
+      order by ${ORDERS[order]} limit ${limit} offset ${offset}
     ) as page
     order by ${ORDERS[order]}
   `.execute(db)

@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import { BASE_SEVERITY, SEVERITIES } from '../../../src/core/rules/incidents.ts'
 import { RELEVANCE } from '../../../src/core/rules/relevance.ts'
+import { endOfEndpointDetail } from '../billing/plan.ts'
 import type { Database } from '../database/tables.ts'
 
 const TYPES = Object.keys(BASE_SEVERITY)
@@ -10,7 +11,8 @@ const LOW = SEVERITIES.indexOf('low') + 1
 
 /**
  * Sets the type and severity of these incidents, or of all. The most relevant endpoint moves the
- * type's severity a step up or down.
+ * type's severity a step up or down, unless the incident opened without endpoint detail: a label
+ * of one address would then tell whether that machine is in it.
  */
 export async function rateIncidents(
   db: Database,
@@ -18,6 +20,7 @@ export async function rateIncidents(
   ids?: string[],
 ): Promise<void> {
   const medium = sql.lit(RELEVANCE.medium)
+  const detailEnd = await endOfEndpointDetail(db, companyId)
   await sql`
     update incidents set (threat_type, severity) = (
       select threat, (enum_range(null::severity))[
@@ -27,6 +30,7 @@ export async function rateIncidents(
           left join labels on labels.company_id = endpoint.company_id
             and (client <<= any(ranges) or collector_id = any(collector_ids))
           where (endpoint.company_id, incident_id) = (incidents.company_id, incidents.id)
+            and incidents.opened_at < ${detailEnd}::text::timestamptz
         ), ${medium})) end
       ]
       from unnest(${TYPES}::text[], ${PLACES}::int[]) with ordinality as base (threat, place, rank)

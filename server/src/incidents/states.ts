@@ -4,7 +4,7 @@ import type { Database } from '../database/tables.ts'
 
 const ACTIONS = { open: 'reopened', muted: 'muted', closed: 'closed' } as const
 
-export interface Decision {
+interface Decision {
   /** Left out where Sonde decided. */
   actor?: string
   reason?: string

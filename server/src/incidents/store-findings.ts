@@ -1,5 +1,6 @@
 import { sql, type RawBuilder } from 'kysely'
 import { isContactType } from '../../../src/core/rules/threats.ts'
+import { storableJson } from '../database/storable-json.ts'
 import type { Database } from '../database/tables.ts'
 import { addDayCounts, type QuarterCount } from '../ingest/day-counts.ts'
 import { quarterOf } from '../ingest/quarters.ts'
@@ -29,7 +30,7 @@ export async function storeFindings(
       select id from collectors where company_id = ${companyId} and kind = 'sample'
     ), found as (
       select *, exists (select from samples where id = collector_id or id::text = source_id) as sample
-      from json_to_recordset(${JSON.stringify(rows, storable)}::json) as found (
+      from json_to_recordset(${storableJson(rows)}::json) as found (
         collector_id uuid, source_id text, at timestamptz, quarter int, client inet,
         client_name text, destination text, adversary text, threat_type text, evidence jsonb,
         events int, test boolean, confirmed boolean, found_afterwards boolean
@@ -63,7 +64,7 @@ export async function storeFindings(
 /** What a finding adds to the timeline, if it is a contact. */
 function countOf({ threat, client, collectorId, time, events }: Finding): QuarterCount | undefined {
   if (!isContactType(threat) || !client || !collectorId) return undefined
-  return { collector_id: collectorId, series: threat, quarter: quarterOf(time), events }
+  return { collector_id: collectorId, client, series: threat, quarter: quarterOf(time), events }
 }
 
 function rowOf(finding: Finding): Record<string, unknown> {
@@ -82,9 +83,4 @@ function rowOf(finding: Finding): Record<string, unknown> {
     confirmed: finding.confirmed,
     found_afterwards: finding.foundAfterwards ?? false,
   }
-}
-
-/** PostgreSQL's JSON takes neither NUL nor half of a surrogate pair. */
-function storable(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.replace(/[\0\p{Surrogate}]/gu, '\uFFFD') : value
 }

@@ -1,10 +1,13 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
+import { addLabelCounts, recountLabelledThreats, SUMMED_RUNNING } from '../labels/counts.ts'
 import { dayOf, QUARTERS_A_DAY } from './quarters.ts'
 import type { Series } from './tables.ts'
 
 export interface QuarterCount {
   collector_id: string
+  /** Left out where no endpoint is behind the count, which then has no labels. */
+  client?: string
   series: Series
   quarter: number
   events: number
@@ -17,8 +20,28 @@ interface DayRow {
   quarters: number[]
 }
 
-/** Adds to the roll-up that unfiltered ranges are read from: a year is 365 rows a series. */
+/** Adds to the roll-ups that ranges are read from: a year is 365 rows a series. */
 export async function addDayCounts(
+  db: Database,
+  companyId: number,
+  counts: readonly QuarterCount[],
+): Promise<void> {
+  await addUnfiltered(db, companyId, counts)
+  const ofEndpoints = counts.filter(({ client }) => client !== undefined)
+  if (ofEndpoints.length === 0 || !(await hasLabels(db, companyId))) return
+  const relation = sql`(
+    select * from json_to_recordset(${JSON.stringify(ofEndpoints)}::json)
+      as added (collector_id uuid, client inet, series text, quarter int, events int)
+  )`
+  await addLabelCounts(db, companyId, relation)
+}
+
+async function hasLabels(db: Database, companyId: number): Promise<boolean> {
+  const labels = db.selectFrom('labels').select('id').where('company_id', '=', companyId)
+  return (await labels.limit(1).executeTakeFirst()) !== undefined
+}
+
+async function addUnfiltered(
   db: Database,
   companyId: number,
   counts: readonly QuarterCount[],
@@ -36,17 +59,17 @@ export async function addDayCounts(
     row.quarters[position] = (row.quarters[position] ?? 0) + events
   }
   if (rows.size === 0) return
+  const days = [...rows.values()].map(({ quarters, ...row }) => {
+    let total = 0
+    return { ...row, running: quarters.map((events) => (total += events)) }
+  })
 
   await sql`
-    insert into day_counts as stored (company_id, day, collector_id, series, quarters)
-    select ${companyId}::int, day, collector_id, series, quarters
-    from json_to_recordset(${JSON.stringify([...rows.values()])}::json)
-      as added (day int, collector_id uuid, series text, quarters int[])
-    on conflict (company_id, day, collector_id, series) do update set quarters = array(
-      select held + added
-      from unnest(stored.quarters, excluded.quarters) with ordinality as pair (held, added, place)
-      order by place
-    )
+    insert into day_counts as stored (company_id, day, collector_id, series, running)
+    select ${companyId}::int, day, collector_id, series, running
+    from json_to_recordset(${JSON.stringify(days)}::json)
+      as added (day int, collector_id uuid, series text, running bigint[])
+    on conflict (company_id, day, collector_id, series) do update set running = ${SUMMED_RUNNING}
   `.execute(db)
 }
 
@@ -64,5 +87,6 @@ export async function recountThreats(db: Database, companyId: number): Promise<v
     .select(sql<number>`sum(events)::int`.as('events'))
     .groupBy(['collector_id', 'threat_type', 'quarter'])
     .execute()
-  await addDayCounts(db, companyId, counts)
+  await addUnfiltered(db, companyId, counts)
+  await recountLabelledThreats(db, companyId)
 }

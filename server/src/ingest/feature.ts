@@ -2,7 +2,8 @@ import { DAY, HOUR } from '../../../src/core/rules/wall-clock.ts'
 import type { Feature } from '../feature.ts'
 import { repeat } from './repeat.ts'
 
-const BATCH_IDS_KEPT_FOR = 7 * DAY
+/** Short, since a busy gateway notes an id each second. */
+const BATCH_IDS_KEPT_FOR = DAY
 
 export const feature: Feature = {
   start: ({ db, clock, log }) =>

@@ -1,11 +1,15 @@
 import { sql } from 'kysely'
 import type { Topic } from '../../../src/core/wire/live.ts'
 import type { Database } from '../database/tables.ts'
-import { detect } from '../detection/detect.ts'
+import { together } from '../database/together.ts'
+import { detect, findingsOf } from '../detection/detect.ts'
 import { recordFindings } from '../incidents/record.ts'
+import type { Matcher } from '../intel/indicator.ts'
+import { metrics } from '../metrics/metrics.ts'
 import type { Services } from '../services.ts'
 import { storeDiagnostics, type BatchNotes } from './diagnostics.ts'
 import type { NetworkEvent } from './event.ts'
+import { inSlices } from './slices.ts'
 import { storableEvents } from './storable.ts'
 import { findingOf, type ThreatContact } from './store-contacts.ts'
 import { storeTraffic, type Origin } from './store-traffic.ts'
@@ -13,8 +17,8 @@ import { tally } from './tally.ts'
 import { withMatcher } from './with-matcher.ts'
 
 export interface Batch extends Origin, BatchNotes {
-  /** A batch that comes again under the same id counts once. */
-  batchId: string
+  /** A batch that comes again under the same id counts once. Without one, nothing is noted. */
+  batchId?: string
   events: readonly NetworkEvent[]
   /** How many records the sender could not read. */
   rejected?: number
@@ -34,46 +38,67 @@ export class CollectorGone extends Error {}
 /** The one road for all metadata. When it resolves, the whole batch is committed. */
 export async function ingest(services: Services, batch: Batch): Promise<Receipt> {
   const { companyId, collectorId, dropped = 0 } = batch
+  const startedAt = performance.now()
   const now = services.clock.now()
-  const events = storableEvents(batch.events)
+  const events = await storableEvents(batch.events)
   const rejected = (batch.rejected ?? 0) + batch.events.length - events.length
-  const traffic = tally(events)
+  const traffic = await tally(events)
 
   const stored = await withMatcher(services, companyId, async (db, matcher) => {
     if (!(await claimBatch(db, batch, now))) return undefined
-    const contacts: ThreatContact[] = []
-    for (const event of events) {
-      const match = event.inbound ? undefined : matcher.match(event)
-      if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })
+    async function store(): Promise<ThreatContact[]> {
+      const [, contacts] = await together(
+        storeTraffic(db, batch, traffic),
+        matchEvents(events, matcher, collectorId),
+      )
+      await countArrival(db, batch, { events: events.length, rejected, dropped }, now)
+      await storeDiagnostics(db, batch, events, contacts, now)
+      return contacts
     }
-    await countArrival(db, batch, { events: events.length, rejected, dropped }, now)
-    await storeDiagnostics(db, batch, events, contacts, now)
-    await storeTraffic(db, batch, traffic)
-    const guesses = await detect(db, batch, events, matcher, now)
+    const [contacts, detections] = await together(store(), detect(db, batch, events, matcher, now))
+    const guesses = await findingsOf(db, batch, events, detections, matcher)
     const findings = [...contacts.map(findingOf), ...guesses]
     await recordFindings(db, services, companyId, findings)
     return { matches: contacts.length, findings: findings.length }
   })
   if (!stored) return { events: 0, matches: 0, duplicate: true }
 
+  services.use(metrics).countBatch(events.length, rejected, (performance.now() - startedAt) / 1000)
   services.live.publish(companyId, topicsOf(events.length, stored.findings))
   return { events: events.length, matches: stored.matches, duplicate: false }
 }
 
+async function matchEvents(
+  events: NetworkEvent[],
+  matcher: Matcher,
+  collectorId: string,
+): Promise<ThreatContact[]> {
+  const contacts: ThreatContact[] = []
+  for await (const slice of inSlices(events)) {
+    for (const event of slice) {
+      const match = event.inbound ? undefined : matcher.match(event)
+      if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })
+    }
+  }
+  return contacts
+}
+
 async function claimBatch(db: Database, batch: Batch, now: Date): Promise<boolean> {
+  const { batchId = null } = batch
   const { rows } = await sql<{ known: boolean; fresh: boolean }>`
     with collector as (
       select company_id, id from collectors
       where company_id = ${batch.companyId} and id = ${batch.collectorId} for key share
     ), claimed as (
       insert into batches (company_id, collector_id, id, received_at)
-      select company_id, id, ${batch.batchId}::text, ${now}::timestamptz from collector
+      select company_id, id, ${batchId}::text, ${now}::timestamptz from collector
+      where ${batchId}::text is not null
       on conflict do nothing returning id
     )
     select exists (select from collector) as known, exists (select from claimed) as fresh
   `.execute(db)
   if (!rows[0]?.known) throw new CollectorGone(`Collector ${batch.collectorId} no longer exists`)
-  return rows[0].fresh
+  return batchId === null || rows[0].fresh
 }
 
 async function countArrival(

@@ -4,7 +4,7 @@ import { removeIndicatorSource } from '../intel/sources.ts'
 import type { Services } from '../services.ts'
 import { withdrawMailMatches } from '../spambox/withdraw.ts'
 import { recountThreats } from './day-counts.ts'
-import { matchDestinations } from './match-past.ts'
+import { matchSightings, type Place } from './match-sightings.ts'
 import { retireMatchers, withMatcher } from './with-matcher.ts'
 
 /**
@@ -26,18 +26,17 @@ export async function removeCollector(
       .where('id', '=', id)
       .returning('id')
       .executeTakeFirst()
-    const { rows } = await sql<{ destination: string }>`
+    const { rows } = await sql<Place>`
       with withdrawn as (
         delete from contacts where company_id = ${companyId} and source_id = ${id}
-        returning destination
+        returning quarter, destination
       )
-      select distinct destination from withdrawn
+      select distinct quarter, destination from withdrawn order by destination, quarter
     `.execute(db)
     if (rows.length > 0) {
       await recountThreats(db, companyId)
       // Another list may hold the same indicators.
-      const destinations = rows.map((row) => row.destination)
-      await matchDestinations(db, companyId, destinations, matcher, services)
+      await matchSightings(db, companyId, rows, matcher, services)
     }
     await withdrawMailMatches(db, companyId, id, matcher.withoutSample)
     await withdrawFindings(db, companyId, id)

@@ -2,8 +2,19 @@ import type { Stop } from '../feature.ts'
 import type { Log } from '../services.ts'
 
 /** Runs a chore now and then again after each pause, until stopped. A failed run is logged. */
-export function repeat(log: Log, name: string, pause: number, chore: () => Promise<unknown>): Stop {
+export function repeat(
+  log: Log,
+  name: string,
+  pause: number,
+  chore: () => Promise<unknown>,
+  { waitsFirst = false } = {},
+): Stop {
   let timer: NodeJS.Timeout | undefined
+  let running: Promise<void> | undefined
+
+  function wait(): void {
+    timer = setTimeout(() => void (running = run()), pause).unref()
+  }
 
   async function run(): Promise<void> {
     try {
@@ -11,10 +22,11 @@ export function repeat(log: Log, name: string, pause: number, chore: () => Promi
     } catch (error) {
       log.error(`${name} failed`, error)
     }
-    timer = setTimeout(() => void (running = run()), pause).unref()
+    wait()
   }
 
-  let running = run()
+  if (waitsFirst) wait()
+  else running = run()
   return async () => {
     await running
     clearTimeout(timer)

@@ -1,17 +1,22 @@
 import { isIP } from 'node:net'
 import type { NetworkEvent } from './event.ts'
+import { inSlices } from './slices.ts'
 
-const MAX_DESTINATION_LENGTH = 512
+export const MAX_DESTINATION_LENGTH = 512
 const END_OF_TIME = Date.UTC(10_000, 0)
-/** PostgreSQL's text and JSON hold neither NUL nor half a surrogate pair. */
-const UNSTORABLE = /[\0\p{Surrogate}]/u
 
+/** PostgreSQL's text and JSON hold neither NUL nor half a surrogate pair. */
 function storableText(text: string | undefined): boolean {
-  return text === undefined || !UNSTORABLE.test(text)
+  return text === undefined || (!text.includes('\0') && text.isWellFormed())
+}
+
+/** Nor can a field of a block hold what ends one. No canonical name or address does. */
+function storableHost(host: string | undefined): boolean {
+  return host === undefined || (!/[\0\t\n]/.test(host) && host.isWellFormed())
 }
 
 /** One event that the database refuses would otherwise fail its whole batch, on every retry. */
-export function storableEvents(events: readonly NetworkEvent[]): NetworkEvent[] {
+export async function storableEvents(events: readonly NetworkEvent[]): Promise<NetworkEvent[]> {
   const clients = new Set<string>()
 
   function storableClient(client: string): boolean {
@@ -21,21 +26,26 @@ export function storableEvents(events: readonly NetworkEvent[]): NetworkEvent[] 
     return true
   }
 
-  return events.filter(
-    (event) =>
+  function isStorable(event: NetworkEvent): boolean {
+    return (
       event.time >= 0 &&
       event.time < END_OF_TIME &&
       storableClient(event.client) &&
       event.destination.length <= MAX_DESTINATION_LENGTH &&
-      storableText(event.destination) &&
+      storableHost(event.destination) &&
       storableText(event.clientName) &&
       storableText(event.queryType) &&
       storableText(event.responseCode) &&
-      storableText(event.destinationAddress) &&
+      storableHost(event.destinationAddress) &&
       storableText(event.url) &&
       storableText(event.method) &&
       storableText(event.protocol) &&
       storableText(event.user) &&
-      (event.answers?.every(storableText) ?? true),
-  )
+      (event.answers?.every(storableHost) ?? true)
+    )
+  }
+
+  const storable: NetworkEvent[] = []
+  for await (const slice of inSlices(events)) storable.push(...slice.filter(isStorable))
+  return storable
 }

@@ -6,9 +6,6 @@ import type { RejectedLine } from './diagnostics.ts'
 
 export type Series = 'All' | ContactType
 
-/** How many events had each set of DNS answers. A set is written sorted, with spaces between. */
-export type AnswerCounts = Record<string, number>
-
 interface Collected {
   company_id: number
   collector_id: string
@@ -22,31 +19,48 @@ interface BatchesTable extends Collected {
 interface DayCountsTable extends Collected {
   day: number
   series: Series
-  /** One count for each quarter hour of the UTC day. */
-  quarters: number[]
+  /** The day's total at the end of each of its quarter hours. */
+  running: number[]
 }
 
 interface EventSpansTable extends Collected {
   first_at: Date
   last_at: Date
+  /** The earliest quarter hour written since the traffic was last compared with reported mail. */
+  unswept_from: number | null
 }
 
-interface ClientCountsTable extends Collected {
+interface TrafficBlocksTable extends Collected {
+  shard: number
   quarter: number
+  id: Generated<number>
+  /** Of `lines`, in characters. */
+  size: number
+  lines: string
+}
+
+/** A line of a block. Several blocks can hold the same key, so readers add them up. */
+interface Line extends Collected {
+  quarter: number
+  /** The whole block. A condition on it spares unpacking the blocks that fail it. */
+  lines: string
   client: string
+  events: number
+}
+
+interface ClientCountsView extends Line {
   client_name: string | null
-  events: number
 }
 
-interface SightingsTable extends Collected {
+interface SightingsView extends Line {
+  shard: number
+  /** As text. A condition on it spares converting the lines that fail it. */
+  line: string
   destination: string
-  quarter: number
-  client: string
   first_at: Date
-  events: number
-  answers: AnswerCounts | null
-  /** How many events had each URL, for a bounded number of them. */
-  urls: Record<string, number> | null
+  last_at: Date
+  answers: string[]
+  url: string | null
 }
 
 interface ContactsTable extends Collected {
@@ -70,7 +84,7 @@ interface ContactsTable extends Collected {
   found_afterwards: boolean
 }
 
-export interface DiagnosticsTable extends Collected {
+interface DiagnosticsTable extends Collected {
   format: string | null
   records: ParsedRecord[]
   rejections: (RejectedLine & { at: string })[]
@@ -83,9 +97,11 @@ declare module '../database/tables.ts' {
   interface Tables {
     batches: BatchesTable
     day_counts: DayCountsTable
+    label_counts: DayCountsTable & { labels: string[]; labels_hash: Buffer }
     event_spans: EventSpansTable
-    client_counts: ClientCountsTable
-    sightings: SightingsTable
+    traffic_blocks: TrafficBlocksTable
+    client_counts: ClientCountsView
+    sightings: SightingsView
     collector_diagnostics: DiagnosticsTable
     contacts: ContactsTable
     indicator_epochs: { company_id: number; epoch: number }

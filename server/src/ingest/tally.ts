@@ -1,86 +1,60 @@
+import { Fold } from './blocks/fold.ts'
+import { clientKey, sightingKey } from './blocks/lines.ts'
+import { CLIENTS_SHARD, shardOf } from './blocks/shards.ts'
+import type { Packed } from './blocks/write-blocks.ts'
 import type { NetworkEvent } from './event.ts'
-import { quarterOf } from './quarters.ts'
-import type { AnswerCounts } from './tables.ts'
+import { QUARTER, quarterOf } from './quarters.ts'
+import { inSlices } from './slices.ts'
 
-/** Kept so that a later list can match them. The first ones seen are kept. */
-export const URLS_A_SIGHTING = 32
-const MAX_URL_LENGTH = 2048
-
-export interface Sighting {
-  destination: string
-  firstTime: number
-  events: number
-  answers?: AnswerCounts
-  urls?: Map<string, number>
-}
-
-/** What one client did in one quarter hour. */
-export interface ClientQuarter {
-  quarter: number
-  client: string
-  clientName?: string
-  events: number
-  sightings: Map<string, Sighting>
-}
+const FOLDS_A_SLICE = 50
 
 export interface Tally {
-  clients: ClientQuarter[]
+  packed: Packed[]
   /** Contacts from outside, by quarter. They are traffic, but their clients are no endpoints. */
   inbound: Map<number, number>
   firstTime: number
   lastTime: number
 }
 
-/** Folds a batch into the rows that are stored, each key once. */
-export function tally(events: readonly NetworkEvent[]): Tally {
-  const byQuarter = new Map<number, Map<string, ClientQuarter>>()
-  const total: Tally = { clients: [], inbound: new Map(), firstTime: Infinity, lastTime: -Infinity }
+interface QuarterFolds {
+  clients: Fold
+  shards: Map<number, Fold>
+}
 
-  for (const event of events) {
-    const { time, client } = event
+/** Folds a batch into the blocks that are stored. */
+export async function tally(events: readonly NetworkEvent[]): Promise<Tally> {
+  const total: Tally = { packed: [], inbound: new Map(), firstTime: Infinity, lastTime: -Infinity }
+  const byQuarter = new Map<number, QuarterFolds>()
+
+  function add(event: NetworkEvent): void {
+    const { time } = event
     const quarter = quarterOf(time)
     total.firstTime = Math.min(total.firstTime, time)
     total.lastTime = Math.max(total.lastTime, time)
     if (event.inbound) {
       total.inbound.set(quarter, (total.inbound.get(quarter) ?? 0) + 1)
-      continue
+      return
     }
-    let byClient = byQuarter.get(quarter)
-    if (!byClient) byQuarter.set(quarter, (byClient = new Map<string, ClientQuarter>()))
-    let entry = byClient.get(client)
-    if (!entry) {
-      entry = { quarter, client, events: 0, sightings: new Map() }
-      byClient.set(client, entry)
-      total.clients.push(entry)
+    let folds = byQuarter.get(quarter)
+    if (!folds) {
+      folds = { clients: new Fold(CLIENTS_SHARD, quarter), shards: new Map() }
+      byQuarter.set(quarter, folds)
     }
-    entry.events += 1
-    entry.clientName ??= event.clientName
-    addSighting(entry.sightings, event)
+    const shard = shardOf(event.destination)
+    let sightings = folds.shards.get(shard)
+    if (!sightings) folds.shards.set(shard, (sightings = new Fold(shard, quarter)))
+    const offset = Math.floor(time - quarter * QUARTER)
+    sightings.add(sightingKey(event), 1, offset, offset)
+    folds.clients.add(clientKey(event), 1, offset, offset)
+  }
+
+  for await (const slice of inSlices(events)) slice.forEach(add)
+  const folds = [...byQuarter.values()].flatMap(({ clients, shards }) => [
+    clients,
+    ...shards.values(),
+  ])
+  for await (const slice of inSlices(folds, FOLDS_A_SLICE)) {
+    total.packed.push(...slice.map((fold) => ({ fold, blocks: fold.toBlocks() })))
   }
   return total
-}
-
-function addSighting(sightings: Map<string, Sighting>, event: NetworkEvent): void {
-  const { destination, destinationAddress, time } = event
-  // The address that a name was reached at is kept as its answer, so a later list can match it.
-  const answers = event.answers ?? (destinationAddress ? [destinationAddress] : undefined)
-  let sighting = sightings.get(destination)
-  if (!sighting) {
-    sighting = { destination, firstTime: time, events: 0 }
-    sightings.set(destination, sighting)
-  }
-  sighting.events += 1
-  sighting.firstTime = Math.min(sighting.firstTime, time)
-  if (event.url) addUrl((sighting.urls ??= new Map<string, number>()), event.url)
-  if (answers?.length) {
-    // Without a prototype, because an answer may be called "constructor".
-    sighting.answers ??= Object.create(null) as AnswerCounts
-    const key = [...answers].sort().join(' ')
-    sighting.answers[key] = (sighting.answers[key] ?? 0) + 1
-  }
-}
-
-function addUrl(urls: Map<string, number>, url: string): void {
-  const hasRoom = urls.size < URLS_A_SIGHTING && url.length <= MAX_URL_LENGTH
-  if (hasRoom || urls.has(url)) urls.set(url, (urls.get(url) ?? 0) + 1)
 }

@@ -1,10 +1,15 @@
-import type { Selectable } from 'kysely'
-import type { Tables } from '../database/tables.ts'
 import type { CompanyMatcher } from '../intel/indicator.ts'
 import type { ThreatContact } from './store-contacts.ts'
 
-export interface StoredSighting extends Omit<Selectable<Tables['sightings']>, 'company_id'> {
+/** All that one collector saw of a client and a destination in one quarter hour. */
+export interface StoredSighting {
+  destination: string
+  quarter: number
+  client: string
+  collector_id: string
   client_name: string | null
+  /** Earliest first. */
+  observed: { time: number; answers: string[]; url: string | null; events: number }[]
   /** The contacts that its events have already given. */
   counted: { adversary: string; events: number }[]
 }
@@ -29,37 +34,27 @@ export function uncountedContacts(
   })
 }
 
+/** One contact for each indicator, as of the first event that it matches. */
 function matchingContacts(sighting: StoredSighting, matcher: CompanyMatcher): ThreatContact[] {
-  const { destination } = sighting
-  const decidedByUrl = Object.entries(sighting.urls ?? {})
-    .map(([url, events]) => ({ url, events }))
-    .filter(
-      ({ url }) =>
-        matcher.isAllowed({ destination, url }) ||
-        matcher.match({ destination, url })?.kind === 'url',
-    )
-  const answered = Object.entries(sighting.answers ?? {}).map(([set, events]) => ({
-    answers: set.split(' '),
-    events,
-  }))
-  const unanswered = { events: sighting.events - sumOf(answered) }
-  // URLs and answers are two counts of the same events.
-  let left = sighting.events
-
-  return [...decidedByUrl, ...answered, unanswered].flatMap(({ events: seen, ...observed }) => {
+  const { destination, client, collector_id: collectorId } = sighting
+  const byIndicator = new Map<string, ThreatContact>()
+  for (const { time, answers, url, events } of sighting.observed) {
     const event = {
-      time: sighting.first_at.getTime(),
-      client: sighting.client,
+      time,
+      client,
       clientName: sighting.client_name ?? undefined,
       destination,
-      ...observed,
+      answers: answers.length > 0 ? answers : undefined,
+      url: url ?? undefined,
     }
-    const events = Math.min(seen, left)
-    left -= events
     const match = matcher.match(event)
-    if (!match) return []
-    return [{ collectorId: sighting.collector_id, event, match, events, foundAfterwards: true }]
-  })
+    if (!match) continue
+    const known = byIndicator.get(match.indicator)
+    if (known) known.events += events
+    else
+      byIndicator.set(match.indicator, { collectorId, event, match, events, foundAfterwards: true })
+  }
+  return [...byIndicator.values()]
 }
 
 function sumOf(parts: readonly { events: number }[]): number {

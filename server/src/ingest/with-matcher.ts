@@ -4,6 +4,7 @@ import type { CurrentMatcher } from '../intel/indicator.ts'
 import { matcherFor } from '../intel/matcher.ts'
 import type { Services } from '../services.ts'
 import { withCompanyLock } from './company-lock.ts'
+import { inCompanyTurn } from './company-turn.ts'
 
 async function readEpoch(db: Database, companyId: number): Promise<number> {
   const row = await db
@@ -39,7 +40,7 @@ export async function withMatcher<Result>(
   for (;;) {
     const epoch = await readEpoch(services.db, companyId)
     const matcher = await matcherFor(services, companyId)
-    const done = await withCompanyLock(services.db, companyId, async (transaction) =>
+    const done = await inCompanyTurn(services, companyId, async (transaction) =>
       epoch === (await readEpoch(transaction, companyId))
         ? { result: await work(transaction, matcher) }
         : undefined,

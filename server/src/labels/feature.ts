@@ -13,8 +13,15 @@ import { route, type Call, type SignedIn } from '../http/route.ts'
 import { announceEscalations } from '../incidents/escalation.ts'
 import { rateIncidents } from '../incidents/severity.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
+import { recountLabels } from './counts.ts'
 import { findLabel, selectLabels } from './read.ts'
 import { saveLabel } from './save.ts'
+
+/** Who has which label, as text to compare. A new name or relevance leaves it as it is. */
+async function readMembers(db: Database, companyId: number): Promise<string> {
+  const labels = await selectLabels(db, companyId).clearOrderBy().orderBy('id').execute()
+  return JSON.stringify(labels.map(({ id, ranges, collectors }) => [id, ranges, collectors]))
+}
 
 /** Makes a change under the company's lock, records it and tells the open pages. */
 async function change(
@@ -24,7 +31,9 @@ async function change(
 ): Promise<Label> {
   const { services, company } = call
   const label = await withCompanyLock(services.db, company.id, async (db) => {
+    const membersBefore = await readMembers(db, company.id)
     const changed = await work(db)
+    if (membersBefore !== (await readMembers(db, company.id))) await recountLabels(db, company.id)
     const earlier = await db
       .selectFrom('incidents')
       .select(['id', 'severity'])

@@ -9,6 +9,11 @@ import { retentionRules, type Rule } from './rules.ts'
 
 /** Few enough that the company's incoming traffic hardly waits for the lock. */
 const ROWS_A_STEP = 5000
+/** A block holds up to some thousands of sightings. */
+const BLOCKS_A_STEP = 500
+
+const stepOf = ({ table }: Rule): number =>
+  table === 'traffic_blocks' ? BLOCKS_A_STEP : ROWS_A_STEP
 
 export const retentionSettings = settingGroup({
   days: integerSetting('SONDE_RETENTION_DAYS', 400, 0, 10_000),
@@ -31,7 +36,7 @@ export const removeOld: JobKind<{ companyId: number }> = {
         removed = await withCompanyLock(services.db, companyId, (db) =>
           removeSome(db, companyId, rule),
         )
-      } while (removed === ROWS_A_STEP)
+      } while (removed === stepOf(rule))
     }
     await services.db
       .updateTable('event_spans')
@@ -57,7 +62,7 @@ async function removeSome(db: Database, companyId: number, rule: Rule): Promise<
   const { numAffectedRows } = await sql`
     delete from ${table} where ctid = any(array(
       select ctid from ${table} as aged
-      where company_id = ${companyId} and (${rule.isOld}) limit ${ROWS_A_STEP}
+      where company_id = ${companyId} and (${rule.isOld}) limit ${stepOf(rule)}
     ))
   `.execute(db)
   const removed = Number(numAffectedRows ?? 0)

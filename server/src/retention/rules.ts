@@ -36,9 +36,9 @@ export function retentionRules(companyId: number, cutoff: Date): Rule[] {
     )
   `
   return [
-    { table: 'sightings', isOld: sql`quarter < ${quarter} and ${arrivedLongAgo}` },
-    { table: 'client_counts', isOld: sql`quarter < ${quarter} and ${arrivedLongAgo}` },
+    { table: 'traffic_blocks', isOld: sql`quarter < ${quarter} and ${arrivedLongAgo}` },
     { table: 'day_counts', isOld: sql`day < ${dayOf(quarter)} and ${arrivedLongAgo}` },
+    { table: 'label_counts', isOld: sql`day < ${dayOf(quarter)} and ${arrivedLongAgo}` },
     { table: 'event_spans', isOld: sql`last_at < ${cutoff} and ${arrivedLongAgo}` },
     { table: 'contacts', isOld: isOldFinding, holdsFindings: true },
     { table: 'other_findings', isOld: isOldFinding, holdsFindings: true },

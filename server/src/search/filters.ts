@@ -1,38 +1,68 @@
+import { isIPv4 } from 'node:net'
 import { sql, type RawBuilder } from 'kysely'
 import ipaddr from 'ipaddr.js'
 import { msg } from '../../../src/core/i18n/message.ts'
 import { canonicalAddress, canonicalName } from '../formats/canonical.ts'
 import { excerpt } from '../formats/tally.ts'
 import { Refusal } from '../http/refusal.ts'
+import { lineHolds, isUnderDomain } from '../ingest/find-sightings.ts'
 import { canonicalUrl } from '../intel/canonical-url.ts'
 import { refang } from '../intel/parse-indicator.ts'
 
+type Condition = RawBuilder<boolean>
+
+/** One question, put to each of the two tables. `within` bounds the company and the quarters. */
+export interface Filter {
+  onVisits: Condition
+  onSightings: (within: Condition) => Condition
+}
+
 /** An address or a network, or else the name that a machine had at the time. */
-export function clientFilter(companyId: number, text: string): RawBuilder<boolean> {
+export function clientFilter(text: string): Filter {
   const [, base = '', prefix] = /^([^/]+)(\/\d{1,3})?$/.exec(text) ?? []
   const address = canonicalAddress(base)
   if (address && (!prefix || ipaddr.isValidCIDR(address + prefix))) {
-    return sql`client <<= ${address + (prefix ?? '')}::inet`
+    const inNetwork = sql<boolean>`client <<= ${address + (prefix ?? '')}::inet`
+    // IPv6 has many spellings, so only one IPv4 address can be looked for as text.
+    const inLine = isIPv4(address) && !prefix ? lineHolds(`\t${address}\t`) : sql`true`
+    return { onVisits: inNetwork, onSightings: () => sql`${inLine} and ${inNetwork}` }
   }
-  return sql`(client, quarter) in (
-    select client, quarter from client_counts
-    where company_id = ${companyId} and lower(client_name) = lower(${text}::text)
-  )`
+  const name = sql`lower(${text}::text)`
+  return {
+    onVisits: sql`names @> array[md5(${name})]`,
+    onSightings: (within) => sql`(client, quarter) in (
+      select client, quarter from client_counts where ${within} and lower(client_name) = ${name}
+    )`,
+  }
+}
+
+/** DNS carries names that a URL's host cannot hold, or would read as escaped. They stay as written. */
+function hostOf(text: string): string {
+  const asName = text.includes('/') ? '' : text
+  if (asName && /\\\d{3}|^[^?#]*%/.test(text)) return asName
+  return canonicalUrl(text)?.split('/', 1)[0]?.replace(/:\d+$/, '') ?? asName
 }
 
 /** A name with its subdomains, or an address with the names that resolved to it. */
-export function destinationFilter(written: string): RawBuilder<boolean> {
+export function destinationFilter(written: string): Filter {
   const text = refang(written)
-  const host = canonicalUrl(text)?.split('/', 1)[0]?.replace(/:\d+$/, '') ?? ''
+  const host = hostOf(text)
   const address = canonicalAddress(text) ?? canonicalAddress(host)
   if (address) {
-    return sql`(destination = ${address} or exists (
-      select from jsonb_object_keys(answers) as answer_set
-      where ${address}::text = any(string_to_array(answer_set, ' '))
-    ))`
+    return {
+      onVisits: sql`(reverse(destination) = reverse(${address}) or addresses @> array[${address}::text])`,
+      onSightings: () =>
+        sql`${lineHolds(address)} and (destination = ${address} or ${address}::text = any(answers))`,
+    }
   }
   const name = host && canonicalName(host)
-  if (name) return sql`right('.' || destination, ${name.length + 1}::int) = ${`.${name}`}`
+  if (name) {
+    const backwards = sql`reverse(destination)`
+    return {
+      onVisits: sql`(${backwards} = reverse(${name}) or starts_with(${backwards}, reverse(${`.${name}`})))`,
+      onSightings: () => isUnderDomain(name),
+    }
+  }
   const reason = msg('"{value}" is not a domain, IP address or URL', { value: excerpt(written) })
   throw new Refusal(422, 'invalid', reason, { destination: [reason] })
 }

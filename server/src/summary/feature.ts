@@ -2,13 +2,12 @@ import type { TimeRange } from '../../../src/core/rules/buckets.ts'
 import { CONTACT_TYPES } from '../../../src/core/rules/threats.ts'
 import type { Distribution } from '../../../src/core/wire/activity.ts'
 import { getSummary, type SummaryTotals } from '../../../src/core/wire/summary.ts'
-import { readDayCounts, totalOf } from '../activity/distribution.ts'
-import { readLabelledCounts } from '../activity/labelled-counts.ts'
+import { readEventCounts, totalOf } from '../activity/distribution.ts'
 import { readRange } from '../activity/range.ts'
 import type { Feature } from '../feature.ts'
 import { route } from '../http/route.ts'
 import { readerOf, type Reader } from '../incidents/reader.ts'
-import { findingFilter, readAffected, readTopAdversaries } from './findings.ts'
+import { selectFindings, readAffected, readTopAdversaries } from './findings.ts'
 import { readIncidentFigures } from './incidents.ts'
 import { previousRange, wholeQuarters } from './previous-range.ts'
 
@@ -17,10 +16,7 @@ async function readTraffic(
   range: TimeRange,
   labels: string[],
 ): Promise<Distribution> {
-  const rows = labels.length
-    ? await readLabelledCounts(db, companyId, range, labels)
-    : await readDayCounts(db, companyId, range)
-  return totalOf(rows, range)
+  return totalOf(await readEventCounts(db, companyId, { range, labels }))
 }
 
 async function readLatestEvent({ db, companyId }: Reader): Promise<string | null> {
@@ -45,14 +41,14 @@ const summary = route(getSummary, { access: 'user', reads: true }, async (call) 
   const before = previousRange(range, call.services.clock.now().getTime())
   const labels = call.body.labels ?? []
   const reader = await readerOf(call)
-  const findings = await findingFilter(reader, range, labels)
+  const findings = await selectFindings(reader, range, labels)
   const traffic = await readTraffic(reader, range, labels)
   const affected = await readAffected(reader, findings)
   return {
     totals: totalsOf(traffic, affected),
     previous: totalsOf(
       await readTraffic(reader, before, labels),
-      await readAffected(reader, await findingFilter(reader, before, labels)),
+      await readAffected(reader, await selectFindings(reader, before, labels)),
     ),
     contacts: Object.fromEntries(CONTACT_TYPES.map((type) => [type, traffic[type]])),
     ...(await readIncidentFigures(reader, range, labels)),

@@ -1,33 +1,32 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { TimeRange } from '../../../src/core/rules/buckets.ts'
 import { TOP_ROWS, type Summary } from '../../../src/core/wire/summary.ts'
+import { findingsWithin } from '../incidents/finding-days.ts'
 import { shownAdversary, type Reader } from '../incidents/reader.ts'
 import { labelFilter } from '../labels/membership.ts'
 
-type Condition = RawBuilder<boolean>
+type Findings = RawBuilder<unknown>
 type TopEndpoint = NonNullable<Summary['top_endpoints']>[number]
 type TopAdversary = Summary['top_adversaries'][number]
 
-/** A condition on `findings`. */
-export async function findingFilter(
+/** The findings of a range and its labels, as a relation. */
+export async function selectFindings(
   { db, companyId }: Reader,
-  { from, to }: TimeRange,
+  range: TimeRange,
   labels: readonly string[],
-): Promise<Condition> {
+): Promise<Findings> {
   const labelled = labels.length > 0 ? await labelFilter(db, companyId, labels) : sql`true`
-  return sql<boolean>`
-    company_id = ${companyId} and at >= ${new Date(from)} and at < ${new Date(to)} and ${labelled}
-  `
+  return sql`(select * from ${findingsWithin(companyId, range)} as within where ${labelled}) as found`
 }
 
 /** How many endpoints have findings, and those with the most. */
 export async function readAffected(
   { db }: Reader,
-  which: Condition,
+  findings: Findings,
 ): Promise<{ count: number; top: TopEndpoint[] }> {
   const { rows } = await sql<TopEndpoint & { count: number }>`
     select client, max(client_name) as name, sum(events)::bigint as contacts, count(*) over ()
-    from findings where ${which} and client is not null
+    from ${findings} where client is not null
     group by client order by 3 desc, client limit ${TOP_ROWS}
   `.execute(db)
   return {
@@ -38,13 +37,14 @@ export async function readAffected(
 
 export async function readTopAdversaries(
   reader: Reader,
-  which: Condition,
+  findings: Findings,
 ): Promise<TopAdversary[]> {
   const { rows } = await sql<TopAdversary & { names_endpoint: boolean }>`
     select id as incident_id, adversary, threat_type, names_endpoint, top.contacts
     from (
-      select adversary, sample, sum(events)::bigint as contacts from findings where ${which}
-      group by adversary, sample order by 3 desc, adversary, sample limit ${TOP_ROWS}
+      select adversary, sample, sum(events)::bigint as contacts from ${findings}
+      group by adversary, sample having sum(events) > 0
+      order by 3 desc, adversary, sample limit ${TOP_ROWS}
     ) as top join incidents using (adversary, sample)
     where company_id = ${reader.companyId} order by top.contacts desc, adversary, sample
   `.execute(reader.db)

@@ -1,13 +1,13 @@
 import { sql } from 'kysely'
 import type { TimeRange } from '../../../src/core/rules/buckets.ts'
 import { SEVERITIES } from '../../../src/core/rules/incidents.ts'
-import { THREAT_TYPES } from '../../../src/core/rules/threats.ts'
+import { THREAT_TYPES, type ThreatType } from '../../../src/core/rules/threats.ts'
 import type { Summary } from '../../../src/core/wire/summary.ts'
-import { incidentFilter } from '../incidents/filter.ts'
+import { incidentFilter, incidentTypes } from '../incidents/filter.ts'
 import type { Reader } from '../incidents/reader.ts'
 import type { IncidentRow } from '../incidents/tables.ts'
 
-type Group = Pick<IncidentRow, 'state' | 'severity' | 'threat_type'> & { count: number }
+type Group = Pick<IncidentRow, 'state' | 'severity'> & { types: ThreatType[]; count: number }
 
 function sumOf(groups: Group[]): number {
   return groups.reduce((sum, { count }) => sum + count, 0)
@@ -15,11 +15,14 @@ function sumOf(groups: Group[]): number {
 
 function tally(
   groups: Group[],
-  column: keyof Group,
+  column: 'severity' | 'types',
   names: readonly string[],
 ): Record<string, number> {
   return Object.fromEntries(
-    names.map((name) => [name, sumOf(groups.filter((group) => group[column] === name))]),
+    names.map((name) => [
+      name,
+      sumOf(groups.filter((group) => [group[column]].flat().some((value) => value === name))),
+    ]),
   )
 }
 
@@ -32,7 +35,8 @@ export async function readIncidentFigures(
   const from = new Date(range.from).toISOString()
   const to = new Date(range.to).toISOString()
   const { rows: active } = await sql<Group>`
-    select state, severity, threat_type, count(*) from incidents
+    select state, severity, ${await incidentTypes(reader, { from, to, labels })} as types, count(*)
+    from incidents
     where ${await incidentFilter(reader, { from, to, labels })} group by 1, 2, 3
   `.execute(reader.db)
   const everOpen = await reader.db
@@ -45,7 +49,7 @@ export async function readIncidentFigures(
     incidents: {
       total: sumOf(active),
       severities: tally(active, 'severity', SEVERITIES),
-      types: tally(active, 'threat_type', THREAT_TYPES),
+      types: tally(active, 'types', THREAT_TYPES),
     },
     open_incidents: {
       total: sumOf(open),

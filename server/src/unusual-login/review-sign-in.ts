@@ -22,7 +22,7 @@ async function review({ services, ip }: Origin, caller: Caller, method: string):
       // Both, so that muting one journey hides neither a colleague nor a later intruder.
       adversary: `${caller.label} (${ip})`,
       time: now.getTime(),
-      events: 1,
+      events: 0,
       evidence: { ...sign, facts: { person: caller.label, address: ip, method, ...sign.facts } },
       confirmed: false,
     }))

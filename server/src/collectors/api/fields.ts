@@ -2,9 +2,10 @@ import { msg, type Message } from '../../../../src/core/i18n/message.ts'
 import { canonicalAddress, canonicalHost, canonicalName } from '../../formats/canonical.ts'
 import { excerpt } from '../../formats/tally.ts'
 import type { TimeReader } from '../../formats/time.ts'
-import { quoteItem } from '../read-json.ts'
 
 const MAX_TEXT_LENGTH = 255
+/** Nine digits. A shorter number is no Unix time of ours. */
+const FIRST_SECONDS = 1e8
 /** In seconds this is the year 5138, and in milliseconds 1973. */
 const FIRST_MILLISECONDS = 1e11
 const END_OF_TIME = Date.UTC(10_000, 0)
@@ -39,27 +40,40 @@ export function wholeNumberKind(max: number): Kind<number> {
   return {
     expected: msg('a whole number from 0 to {max}', { max }),
     read(value) {
-      const text = TEXT.read(value) ?? ''
-      return /^\d+$/.test(text) && Number(text) <= max ? Number(text) : undefined
+      const isDigits = typeof value === 'string' && /^\d+$/.test(value)
+      const number = isDigits ? Number(value) : value
+      const isWhole = typeof number === 'number' && Number.isInteger(number)
+      return isWhole && number >= 0 && number <= max ? number : undefined
     },
   }
 }
 
+function fromUnixTime(time: number): number {
+  return Math.round(time < FIRST_MILLISECONDS ? time * 1000 : time)
+}
+
 export function timeKind(readTime: TimeReader): Kind<number> {
-  function parse(text: string): number {
-    if (/^\d{9,}(\.\d+)?$/.test(text)) {
-      return Math.round(Number(text) * (Number(text) < FIRST_MILLISECONDS ? 1000 : 1))
-    }
+  function parse(value: unknown): number {
+    if (typeof value === 'number' && value >= FIRST_SECONDS) return fromUnixTime(value)
+    const text = TEXT.read(value)?.trim() ?? ''
+    if (/^\d{9,}(\.\d+)?$/.test(text)) return fromUnixTime(Number(text))
     const found = readTime(text, 0)
     return found?.length === text.length ? found.time : NaN
   }
   return {
     expected: msg('an ISO 8601 time or a Unix time'),
     read(value) {
-      const time = parse(TEXT.read(value)?.trim() ?? '')
+      const time = parse(value)
       return time >= 0 && time < END_OF_TIME ? time : undefined
     },
   }
+}
+
+/** A field of the item, or a field of one of its objects. */
+type Path = string | readonly [string, string]
+
+function nameOf(path: Path): string {
+  return [path].flat().join('.')
 }
 
 /** Reads one item's fields and remembers the first that is wrong. */
@@ -71,26 +85,28 @@ export class Fields {
     this.item = item
   }
 
-  /** `path` may have dots. Null and the empty string count as left out. */
-  optional<Value>(path: string, kind: Kind<Value>): Value | undefined {
-    let given: unknown = this.item
-    for (const key of path.split('.')) given = (given as Record<string, unknown> | null)?.[key]
+  /** Null and the empty string count as left out. */
+  optional<Value>(path: Path, kind: Kind<Value>): Value | undefined {
+    const given =
+      typeof path === 'string'
+        ? this.item[path]
+        : (this.item[path[0]] as Record<string, unknown> | null)?.[path[1]]
     if (given === undefined || given === null || given === '') return undefined
     const value = kind.read(given)
     if (value === undefined) {
       this.problem ??= msg('{field} must be {expected}, not {value}', {
-        field: path,
+        field: nameOf(path),
         expected: kind.expected,
-        value: excerpt(quoteItem(given)),
+        value: excerpt(JSON.stringify(given)),
       })
     }
     return value
   }
 
   /** The value means nothing once `problem` is set. */
-  required<Value>(path: string, kind: Kind<Value>): Value {
+  required<Value>(path: Path, kind: Kind<Value>): Value {
     const value = this.optional(path, kind)
-    if (value === undefined) this.problem ??= msg('{field} is missing', { field: path })
+    if (value === undefined) this.problem ??= msg('{field} is missing', { field: nameOf(path) })
     return value as Value
   }
 }

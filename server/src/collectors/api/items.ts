@@ -1,6 +1,7 @@
 import { msg } from '../../../../src/core/i18n/message.ts'
 import { RECORD_TYPE } from '../../dns/header.ts'
 import { canonicalHost } from '../../formats/canonical.ts'
+import { protocolName, nameOfResponseCode } from '../../formats/protocols.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { isRecord } from '../read-json.ts'
 import {
@@ -17,13 +18,7 @@ import {
 const MAX_URL_LENGTH = 8192
 const MAX_ANSWERS = 100
 const TYPE_NAMES = new Map(Object.entries(RECORD_TYPE).map(([name, type]) => [String(type), name]))
-const RESPONSE_CODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED']
 const TARGET_TYPES = ['A', 'AAAA', 'CNAME']
-const PROTOCOLS = new Map([
-  ['1', 'icmp'],
-  ['6', 'tcp'],
-  ['17', 'udp'],
-])
 
 const PORT = wholeNumberKind(65_535)
 const STATUS = wholeNumberKind(999)
@@ -38,8 +33,9 @@ const ACTION = textKind<NetworkEvent['action']>(msg('allowed or blocked'), (text
 const WEB_ADDRESS = textKind(msg('a URL, or a host and port'), (text) => {
   const hasScheme = /^[a-z][a-z\d+.-]*:\/\//i.test(text)
   const whole = hasScheme ? text : `http://${text}`
-  if (text.length > MAX_URL_LENGTH || !URL.canParse(whole)) return undefined
-  const { protocol, host, hostname, port, pathname, search } = new URL(whole)
+  const parsed = text.length <= MAX_URL_LENGTH && URL.parse(whole)
+  if (!parsed) return undefined
+  const { protocol, host, hostname, port, pathname, search } = parsed
   const destination = canonicalHost(hostname)
   if (!destination) return undefined
   const url =
@@ -62,53 +58,50 @@ const ANSWERS: Kind<string[]> = {
   expected: msg('an array'),
   read: (value) =>
     Array.isArray(value)
-      ? value.slice(0, MAX_ANSWERS).flatMap((answer) => targetOf(answer) ?? [])
+      ? value
+          .slice(0, MAX_ANSWERS)
+          .map(targetOf)
+          .filter((target) => target !== undefined)
       : undefined,
 }
 
-/** Reads what an item has besides its time and client. */
-export type ItemReader = (fields: Fields) => Omit<NetworkEvent, 'time' | 'client' | 'source'>
+/** Fills in what an item has besides its time and client. Spreading would cost more than parsing. */
+export type ItemReader = (fields: Fields, event: NetworkEvent) => void
 
-export const readQuery: ItemReader = (fields) => ({
-  destination: fields.required('name', NAME),
-  queryType: typeName(fields.optional('type', TEXT)),
-})
-
-export const readPacket: ItemReader = (fields) => {
-  const code = fields.optional('response_code', TEXT)?.toUpperCase()
-  return {
-    destination: fields.required('question.name', NAME),
-    queryType: typeName(fields.optional('question.type', TEXT)),
-    responseCode: RESPONSE_CODES[Number(code)] ?? code,
-    answers: fields.optional('answers', ANSWERS),
-  }
+export const readQuery: ItemReader = (fields, event) => {
+  event.destination = fields.required('name', NAME)
+  event.queryType = typeName(fields.optional('type', TEXT))
 }
 
-export const readRequest: ItemReader = (fields) => ({
-  ...fields.required('url', WEB_ADDRESS),
-  destinationAddress: fields.optional('destination_ip', ADDRESS),
-  method: fields.optional('method', TEXT)?.toUpperCase(),
-  status: fields.optional('status', STATUS),
-  ...readOutcome(fields),
-})
+export const readPacket: ItemReader = (fields, event) => {
+  const code = fields.optional('response_code', TEXT)?.toUpperCase()
+  event.destination = fields.required(['question', 'name'], NAME)
+  event.queryType = typeName(fields.optional(['question', 'type'], TEXT))
+  event.responseCode = nameOfResponseCode(Number(code)) ?? code
+  event.answers = fields.optional('answers', ANSWERS)
+}
 
-export const readConnection: ItemReader = (fields) => {
+export const readRequest: ItemReader = (fields, event) => {
+  Object.assign(event, fields.required('url', WEB_ADDRESS))
+  event.destinationAddress = fields.optional('destination_ip', ADDRESS)
+  event.method = fields.optional('method', TEXT)?.toUpperCase()
+  event.status = fields.optional('status', STATUS)
+  readOutcome(fields, event)
+}
+
+export const readConnection: ItemReader = (fields, event) => {
   const address = fields.required('destination_ip', ADDRESS)
   const name = fields.optional('destination_name', NAME)
-  const protocol = fields.optional('protocol', TEXT)?.toLowerCase()
-  return {
-    destination: name ?? address,
-    destinationAddress: name && address,
-    destinationPort: fields.optional('destination_port', PORT),
-    protocol: protocol && (PROTOCOLS.get(protocol) ?? protocol),
-    ...readOutcome(fields),
-  }
+  const protocol = fields.optional('protocol', TEXT)
+  event.destination = name ?? address
+  event.destinationAddress = name && address
+  event.destinationPort = fields.optional('destination_port', PORT)
+  event.protocol = protocol && protocolName(protocol)
+  readOutcome(fields, event)
 }
 
-function readOutcome(fields: Fields): Pick<NetworkEvent, 'action' | 'bytes' | 'user'> {
-  return {
-    action: fields.optional('action', ACTION),
-    bytes: fields.optional('bytes', BYTES),
-    user: fields.optional('user', TEXT),
-  }
+function readOutcome(fields: Fields, event: NetworkEvent): void {
+  event.action = fields.optional('action', ACTION)
+  event.bytes = fields.optional('bytes', BYTES)
+  event.user = fields.optional('user', TEXT)
 }

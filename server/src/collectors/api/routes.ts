@@ -1,16 +1,18 @@
-import { randomUUID } from 'node:crypto'
 import { msg, type Message } from '../../../../src/core/i18n/message.ts'
 import type { DataSource } from '../../../../src/core/rules/data-sources.ts'
 import * as wire from '../../../../src/core/wire/collector-api.ts'
+import { UUID } from '../../database/uuid.ts'
 import { createTimeReader } from '../../formats/time.ts'
 import { Refusal } from '../../http/refusal.ts'
 import { route, type Call, type Route } from '../../http/route.ts'
 import { KEPT_LINES } from '../../ingest/diagnostics.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { CollectorGone, ingest } from '../../ingest/ingest.ts'
+import { inSlices } from '../../ingest/slices.ts'
 import { hashSecret } from '../../settings/sealing.ts'
-import { checkItems, isRecord, quoteItem, readJson } from '../read-json.ts'
-import { collectorsOf, UUID, type CollectorRow } from '../records.ts'
+import { withBatchPlace } from '../batch-places.ts'
+import { checkItems, isRecord, readJson } from '../read-json.ts'
+import { collectorsOf, type CollectorRow } from '../records.ts'
 import { refuseKey } from '../refuse-key.ts'
 import { ADDRESS, Fields, TEXT, timeKind } from './fields.ts'
 import { readConnection, readPacket, readQuery, readRequest, type ItemReader } from './items.ts'
@@ -57,54 +59,67 @@ async function admitCollector(call: ApiCall, source: DataSource): Promise<Collec
   throw new Refusal(400, 'wrong_source', msg('This collector takes {own}, not {source}', values))
 }
 
-function readItems(
+async function readItems(
   items: unknown[],
   { source, read }: Intake,
   timeZone: string,
   now: number,
-): { events: NetworkEvent[]; refused: Refused[] } {
+): Promise<{ events: NetworkEvent[]; refused: Refused[] }> {
   const time = timeKind(createTimeReader({ timeZone, now }))
   const events: NetworkEvent[] = []
   const refused: Refused[] = []
-  for (const [index, item] of items.entries()) {
+
+  function readItem(item: unknown): void {
+    const index = events.length + refused.length
     if (!isRecord(item)) {
       refused.push({ index, reason: msg('A record must be a JSON object') })
-      continue
+      return
     }
     const fields = new Fields(item)
-    const event = {
+    const event: NetworkEvent = {
       time: fields.required('timestamp', time),
       source,
       client: fields.required('client_ip', ADDRESS),
       clientName: fields.optional('client_name', TEXT),
-      ...read(fields),
+      destination: '',
     }
+    read(fields, event)
     if (fields.problem) refused.push({ index, reason: fields.problem })
     else events.push(event)
   }
+
+  for await (const slice of inSlices(items)) slice.forEach(readItem)
   return { events, refused }
 }
 
 async function receive(call: ApiCall, intake: Intake): Promise<wire.CollectorReceipt> {
-  const { services, request } = call
   const collector = await admitCollector(call, intake.source)
-  const items = checkItems(await readJson(call.file, MAX_BYTES), MAX_ITEMS)
+  return withBatchPlace(call, collector.company_id, () => store(call, intake, collector))
+}
+
+async function store(
+  call: ApiCall,
+  intake: Intake,
+  collector: CollectorRow,
+): Promise<wire.CollectorReceipt> {
+  const { services, request } = call
+  const items = checkItems(await readJson(call, collector.company_id, MAX_BYTES), MAX_ITEMS)
   const now = services.clock.now().getTime()
-  const { events, refused } = readItems(items, intake, collector.time_zone ?? 'UTC', now)
+  const { events, refused } = await readItems(items, intake, collector.time_zone ?? 'UTC', now)
   // A batch that gave nothing does not spend its key, so it can be mended and sent again.
   const resendKey = events.length > 0 && request.headers['idempotency-key']
 
   const { duplicate } = await ingest(services, {
     companyId: collector.company_id,
     collectorId: collector.id,
-    batchId: resendKey ? hashSecret(`${intake.source} ${String(resendKey)}`) : randomUUID(),
+    batchId: resendKey ? hashSecret(`${intake.source} ${String(resendKey)}`) : undefined,
     events,
     format: 'JSON',
     receivedAt: now,
     rejected: refused.length,
     rejections: refused
       .slice(-KEPT_LINES)
-      .map(({ index, reason }) => ({ text: quoteItem(items[index]), reason })),
+      .map(({ index, reason }) => ({ text: JSON.stringify(items[index]), reason })),
   }).catch((error: unknown) => {
     throw error instanceof CollectorGone ? unknownCollector() : error
   })

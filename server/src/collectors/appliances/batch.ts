@@ -3,7 +3,7 @@ import { DATA_SOURCES } from '../../../../src/core/rules/data-sources.ts'
 import { MAX_BATCH_EVENTS, type ApplianceBatch } from '../../../../src/core/wire/appliance-link.ts'
 import { KEPT_LINES, type RejectedLine } from '../../ingest/diagnostics.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
-import { checkItems, isRecord, quoteItem } from '../read-json.ts'
+import { checkItems, isRecord } from '../read-json.ts'
 import { NETFLOW_IS_PAID } from './netflow.ts'
 
 const MAX_MESSAGE_DEPTH = 3
@@ -79,7 +79,9 @@ export function sortBatch(
     rejected: (batch.rejected ?? 0) + refused.length,
     rejections: [
       ...theirs.map(({ text, reason }) => ({ text, reason: readReason(reason) })),
-      ...refused.slice(-KEPT_LINES).map(({ item, reason }) => ({ text: quoteItem(item), reason })),
+      ...refused
+        .slice(-KEPT_LINES)
+        .map(({ item, reason }) => ({ text: JSON.stringify(item), reason })),
     ],
   }
 }

@@ -8,6 +8,7 @@ import { checkFields } from '../../http/refusal.ts'
 import { route, type Call, type Route } from '../../http/route.ts'
 import { CollectorGone, ingest } from '../../ingest/ingest.ts'
 import { hashSecret } from '../../settings/sealing.ts'
+import { withBatchPlace } from '../batch-places.ts'
 import { readJson } from '../read-json.ts'
 import { refuseKey } from '../refuse-key.ts'
 import type { AppliancesTable } from '../tables.ts'
@@ -68,6 +69,31 @@ function storableHeartbeat(sent: wire.Heartbeat): AppliancesTable['heartbeat'] {
   }
 }
 
+async function storeBatch(
+  call: Call,
+  { companyId, configuration }: Admitted,
+): Promise<{ events: number; rejected: number; duplicate: boolean }> {
+  const json = await readJson(call, companyId, wire.MAX_BATCH_BYTES)
+  const batch = checkInput(wire.applianceBatch as Shape<unknown>, json) as wire.ApplianceBatch
+  const sorted = sortBatch(batch, configuration.netflow)
+  try {
+    const { events, duplicate } = await ingest(call.services, {
+      ...sorted,
+      companyId,
+      collectorId: configuration.id,
+      batchId: batch.id,
+      format: batch.format,
+      dropped: batch.dropped,
+      receivedAt: batch.received_at,
+    })
+    const rejected = duplicate ? 0 : sorted.rejected + sorted.events.length - events
+    return { events, rejected, duplicate }
+  } catch (error) {
+    if (error instanceof CollectorGone) return refuseKey(call, 'invalid_key', WRONG_KEY)
+    throw error
+  }
+}
+
 export const linkRoutes: Route[] = [
   route(wire.activateAppliance, { access: 'public' }, async (call) => {
     const { code, key } = call.body
@@ -101,25 +127,7 @@ export const linkRoutes: Route[] = [
   }),
 
   route(wire.sendBatch, { access: 'key' }, async (call) => {
-    const { companyId, configuration } = await admitAppliance(call)
-    const json = await readJson(call.file, wire.MAX_BATCH_BYTES)
-    const batch = checkInput(wire.applianceBatch as Shape<unknown>, json) as wire.ApplianceBatch
-    const sorted = sortBatch(batch, configuration.netflow)
-    try {
-      const { events, duplicate } = await ingest(call.services, {
-        ...sorted,
-        companyId,
-        collectorId: configuration.id,
-        batchId: batch.id,
-        format: batch.format,
-        dropped: batch.dropped,
-        receivedAt: batch.received_at,
-      })
-      const rejected = duplicate ? 0 : sorted.rejected + sorted.events.length - events
-      return { events, rejected, duplicate }
-    } catch (error) {
-      if (error instanceof CollectorGone) return refuseKey(call, 'invalid_key', WRONG_KEY)
-      throw error
-    }
+    const admitted = await admitAppliance(call)
+    return withBatchPlace(call, admitted.companyId, () => storeBatch(call, admitted))
   }),
 ]

@@ -1,5 +1,5 @@
-import { isIP } from 'node:net'
 import { parse } from 'tldts'
+import { isAddress } from '../../formats/canonical.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { sideOf } from '../address-side.ts'
 
@@ -36,7 +36,7 @@ export function couldBeBeat(event: NetworkEvent): boolean {
   const { destination, destinationPort = 0 } = event
   if (event.protocol === 'icmp' || ROUTINE_PORTS.has(destinationPort)) return false
   if (event.responseCode === 'NXDOMAIN' || !CONTACT_QUERIES.has(event.queryType)) return false
-  return isIP(destination) ? sideOf(destination) === 'outside' : !INSIDE_NAME.test(destination)
+  return isAddress(destination) ? sideOf(destination) === 'outside' : !INSIDE_NAME.test(destination)
 }
 
 /** Words count only before the registered domain, as `update-check.example` is a common disguise. */

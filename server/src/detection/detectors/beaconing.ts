@@ -1,6 +1,6 @@
-import { isIP } from 'node:net'
 import { getDomain } from 'tldts'
 import { msg } from '../../../../src/core/i18n/message.ts'
+import { isAddress } from '../../formats/canonical.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { periodOf, rhythmOf, type Rhythm } from '../beaconing/rhythm.ts'
 import { couldBeBeat, isRoutineName } from '../beaconing/routine.ts'
@@ -20,7 +20,7 @@ const MAX_CLIENTS = 3
 /** Schedulers keep time this well. Implants mostly add jitter, to hide. */
 const EXACT_JITTER = 0.03
 const MAX_DOMAIN_CLIENTS = 8
-const SETTLING = { startedWithin: 600, minPeriod: 120, lasts: 86_400 }
+const SETTLING = { minPeriod: 120, lasts: 86_400 }
 const POLLED_PEERS = 3
 const PEER_GAPS = 8
 const MAX_ADDRESSES = 4
@@ -32,11 +32,11 @@ function gapsNeeded(gaps: number[]): number {
 }
 
 /** A monitoring server polls many destinations on one timer. */
-function isPolling({ byDestination }: Tracks, destination: string, rhythm: Rhythm): boolean {
-  const peers = Object.entries(byDestination).filter(([other, { gaps }]) => {
+function isPolling({ list }: Tracks, destination: string, rhythm: Rhythm): boolean {
+  const peers = list.filter(({ to: other, gaps }) => {
     if (other === destination || gaps.length < PEER_GAPS) return false
     // A name and its address would count one peer twice.
-    if (Boolean(isIP(other)) !== Boolean(isIP(destination))) return false
+    if (isAddress(other) !== isAddress(destination)) return false
     const peer = rhythmOf(gaps)
     if (!peer || Math.abs(peer.jitter - rhythm.jitter) > 0.12) return false
     return Math.abs(peer.period - rhythm.period) <= rhythm.period * 0.1
@@ -44,25 +44,21 @@ function isPolling({ byDestination }: Tracks, destination: string, rhythm: Rhyth
   return peers.length >= POLLED_PEERS
 }
 
-function isJudgedByName({ byDestination }: Tracks, address: string): boolean {
-  return Object.entries(byDestination).some(
-    ([name, { addresses, gaps }]) =>
-      addresses?.includes(address) && (isRoutineName(name) || rhythmOf(gaps)),
+function isJudgedByName({ list }: Tracks, address: string): boolean {
+  return list.some(
+    ({ to, addresses, gaps }) =>
+      addresses?.includes(address) && (isRoutineName(to) || rhythmOf(gaps)),
   )
 }
 
 /** On the first night, whatever the servers poll looks rare: the other machines are still off. */
-function isSettling({ firstSeen = 0 }: Tracks, track: Track, { period }: Rhythm): boolean {
-  return (
-    period >= SETTLING.minPeriod &&
-    Math.abs(track.first - firstSeen) <= SETTLING.startedWithin &&
-    track.last - track.first < SETTLING.lasts
-  )
+function isSettling({ first, last }: Track, { period }: Rhythm): boolean {
+  return period >= SETTLING.minPeriod && first !== undefined && last - first < SETTLING.lasts
 }
 
 function noteAddresses(track: Track, event: NetworkEvent): void {
-  if (track.gaps.length < 3 || isIP(event.destination)) return
-  const seen = [event.destinationAddress ?? '', ...(event.answers ?? [])].filter(isIP)
+  if (track.gaps.length < 3 || isAddress(event.destination)) return
+  const seen = [event.destinationAddress ?? '', ...(event.answers ?? [])].filter(isAddress)
   if (seen.length === 0) return
   track.addresses = [...new Set([...seen, ...(track.addresses ?? [])])].slice(0, MAX_ADDRESSES)
 }
@@ -86,7 +82,7 @@ function observe(tracks: Tracks, event: NetworkEvent): Suspicion | undefined {
   // Each customer of a hosting service counts as a domain of its own. An address has none.
   const scheduledDomain =
     rhythm.jitter <= EXACT_JITTER ? getDomain(destination, { allowPrivateDomains: true }) : null
-  if (scheduledDomain && isSettling(tracks, track, rhythm)) return
+  if (scheduledDomain && isSettling(track, rhythm)) return
 
   const beats = gaps.length + 1
   const events = track.unreported ?? beats
@@ -112,8 +108,8 @@ function observe(tracks: Tracks, event: NetworkEvent): Suspicion | undefined {
 
 export const detector: Detector<Tracks> = {
   name: 'beaconing',
-  version: 2,
+  version: 3,
   keyOf: (event) => (couldBeBeat(event) ? event.client : undefined),
-  start: () => ({ byDestination: {}, count: 0, swept: 0 }),
+  start: () => ({ list: [], swept: 0 }),
   observe,
 }

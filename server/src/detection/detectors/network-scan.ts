@@ -1,5 +1,5 @@
-import { isIP } from 'node:net'
 import { msg } from '../../../../src/core/i18n/message.ts'
+import { isAddress } from '../../formats/canonical.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { sideOf } from '../address-side.ts'
 import type { Detector, Suspicion } from '../detector.ts'
@@ -39,7 +39,7 @@ function isProbe(event: NetworkEvent): boolean {
   const { source, destination, destinationPort = Infinity, bytes = 0 } = event
   if (source !== 'netflow' && source !== 'firewall-log') return false
   if (event.protocol !== 'icmp' && destinationPort >= FIRST_EPHEMERAL_PORT) return false
-  return bytes <= MAX_PROBE_BYTES && isIP(destination) !== 0 && sideOf(destination) !== 'local'
+  return bytes <= MAX_PROBE_BYTES && isAddress(destination) && sideOf(destination) !== 'local'
 }
 
 function manyPorts(state: State, event: NetworkEvent, port: number): Scan | undefined {

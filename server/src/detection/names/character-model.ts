@@ -1,6 +1,7 @@
 import { WORDS } from './words.ts'
 
 const LETTERS = 26
+const [A, Z, ZERO, NINE] = [0x61, 0x7a, 0x30, 0x39]
 /** How much is taken from the last two letters, the last one, and neither. */
 const WEIGHT = { triple: 0.3, pair: 0.55, single: 0.15 }
 /** In bits. People put digits at one end of a name; generators mix them in. */
@@ -23,20 +24,15 @@ function share(run: string): number {
   return total === 0 ? share(run.slice(1)) : count(run) / total
 }
 
-/** At most one entry for each run of up to three letters. */
-const knownBits = new Map<string, number>()
+/** By a run of up to three letters, read as a number in base 32. NaN until it is first needed. */
+const knownBits = new Float64Array(32 ** 3).fill(NaN)
 
 function bitsOf(run: string): number {
-  let bits = knownBits.get(run)
-  if (bits === undefined) {
-    const likelihood =
-      WEIGHT.triple * share(run) +
-      WEIGHT.pair * share(run.slice(-2)) +
-      WEIGHT.single * share(run.slice(-1))
-    bits = Math.log2(likelihood * LETTERS)
-    knownBits.set(run, bits)
-  }
-  return bits
+  const likelihood =
+    WEIGHT.triple * share(run) +
+    WEIGHT.pair * share(run.slice(-2)) +
+    WEIGHT.single * share(run.slice(-1))
+  return Math.log2(likelihood * LETTERS)
 }
 
 /**
@@ -44,14 +40,22 @@ function bitsOf(run: string): number {
  * choose score above zero, and random ones about minus one.
  */
 export function wordLikeness(label: string): number {
-  const runs = label.match(/[a-z]+|\d+/g) ?? []
-  const switches = label.match(/[a-z](?=\d)|\d(?=[a-z])/g)?.length ?? 0
-  let bits = -SWITCH_COST * Math.max(0, switches - 1)
-  for (const run of runs) {
-    if (/^\d/.test(run)) continue
-    for (let end = 1; end <= run.length; end += 1) {
-      bits += bitsOf(run.slice(Math.max(0, end - 3), end))
+  let bits = 0
+  let switches = 0
+  let [run, code, afterDigit] = [0, 0, false]
+  for (let at = 0; at < label.length; at += 1) {
+    const character = label.charCodeAt(at)
+    const isLetter = character >= A && character <= Z
+    const isDigit = character >= ZERO && character <= NINE
+    if ((isLetter && afterDigit) || (isDigit && run > 0)) switches += 1
+    afterDigit = isDigit
+    run = isLetter ? run + 1 : 0
+    code = isLetter ? (code * 32 + (character % 32)) % knownBits.length : 0
+    if (!isLetter) continue
+    if (Number.isNaN(knownBits[code])) {
+      knownBits[code] = bitsOf(label.slice(at + 1 - Math.min(run, 3), at + 1))
     }
+    bits += knownBits[code] ?? 0
   }
-  return bits / label.length
+  return (bits - SWITCH_COST * Math.max(0, switches - 1)) / label.length
 }

@@ -8,7 +8,7 @@ const MAX_LIKENESS = -0.2
 /** MD5, SHA-1 and SHA-256 in hexadecimal or base 32, and UUIDs: lookups by key, not messages. */
 const DIGEST = /^(?:[\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[a-z2-7]{32}|[a-z2-7]{52})$/
 
-export interface EncodedName {
+interface EncodedName {
   domain: string
   /** How many of its characters look like encoded data. */
   characters: number
@@ -19,9 +19,7 @@ export interface EncodedName {
  * are no data: they are a licence key or a machine's id.
  */
 export function readEncodedName(name: string, earlier = ''): EncodedName | undefined {
-  if (name.length <= MIN_DATA + 4 || name.endsWith('.arpa')) return undefined
-  const labels = name.split('.').slice(0, -2)
-  if (labels.filter(isLong).join('').length < MIN_DATA) return undefined
+  if (!hasLongLabel(name) || name.endsWith('.arpa')) return undefined
 
   const icann = parse(name, { extractHostname: false })
   const isPublic = icann.isIcann === true || RESERVED_SUFFIXES.has(icann.publicSuffix ?? '')
@@ -38,12 +36,19 @@ export function readEncodedName(name: string, earlier = ''): EncodedName | undef
   return { domain, characters: data.length }
 }
 
-function isLong(label: string): boolean {
-  return label.length >= MIN_LABEL
+/** Before its last two labels. Nearly every name stops here, so it copies nothing. */
+function hasLongLabel(name: string): boolean {
+  const end = name.lastIndexOf('.', name.lastIndexOf('.') - 1)
+  for (let start = 0; start < end;) {
+    const dot = name.indexOf('.', start)
+    if (dot - start >= MIN_LABEL) return true
+    start = dot + 1
+  }
+  return false
 }
 
 function isEncoded(label: string): boolean {
-  if (!isLong(label) || label.startsWith('xn--')) return false
+  if (label.length < MIN_LABEL || label.startsWith('xn--')) return false
   // Hexadecimal text is mostly digits, of which the model has no opinion.
   if (/^[\da-f]+$/.test(label)) return true
   const isFields = label.split('-').length * 8 > label.length

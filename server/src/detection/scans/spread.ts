@@ -10,7 +10,7 @@ export interface Spread<Target> {
 
 export type Spreads<Target> = Record<string, Spread<Target>>
 
-export const WINDOW_MS = 30 * 60_000
+const WINDOW_MS = 30 * 60_000
 const MAX_SPREADS = 300
 const MAX_TARGETS = 200
 

@@ -16,7 +16,7 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       day integer not null,
       collector_id uuid not null,
       series text not null,
-      quarters integer[] not null,
+      running bigint[] not null,
       primary key (company_id, day, collector_id, series),
       foreign key (company_id, collector_id) references collectors (company_id, id) on delete cascade
     );
@@ -26,31 +26,49 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       collector_id uuid not null,
       first_at timestamptz not null,
       last_at timestamptz not null,
+      unswept_from integer,
       primary key (company_id, collector_id),
       foreign key (company_id, collector_id) references collectors (company_id, id) on delete cascade
     );
 
-    create table client_counts (
+    create table traffic_blocks (
       company_id integer not null,
-      collector_id uuid not null,
+      shard smallint not null,
       quarter integer not null,
-      client inet not null,
-      client_name text,
-      events integer not null,
-      primary key (company_id, collector_id, quarter, client)
+      id bigint generated always as identity,
+      collector_id uuid not null,
+      size integer not null,
+      lines text collate "C" not null,
+      primary key (company_id, shard, quarter, id),
+      foreign key (company_id, collector_id) references collectors (company_id, id) on delete cascade
     );
+    -- A block stays in its row if it fits a page. PostgreSQL can be built without LZ4.
+    alter table traffic_blocks alter lines set storage main;
+    do $$ begin
+      alter table traffic_blocks alter lines set compression lz4;
+    exception when feature_not_supported then null;
+    end $$;
 
-    create table sightings (
-      company_id integer not null,
-      destination text collate "C" not null,
-      quarter integer not null,
-      client inet not null,
-      collector_id uuid not null,
-      first_at timestamptz not null,
-      events integer not null,
-      answers jsonb,
-      primary key (company_id, destination, quarter, client, collector_id)
-    );
+    -- Naming each shard lets a range of quarter hours use the key.
+    create view sightings as
+      select company_id, shard, quarter, collector_id, lines, line,
+        split_part(line, chr(9), 1)::integer as events,
+        to_timestamp(quarter * 900::float8 + split_part(line, chr(9), 2)::integer / 1e3::float8) as first_at,
+        to_timestamp(quarter * 900::float8 + split_part(line, chr(9), 3)::integer / 1e3::float8) as last_at,
+        split_part(line, chr(9), 4) as destination,
+        split_part(line, chr(9), 5)::inet as client,
+        string_to_array(split_part(line, chr(9), 6), ' ') collate "default" as answers,
+        nullif(split_part(line, chr(9), 7), '') as url
+      from traffic_blocks, string_to_table(lines, chr(10)) as line
+      where shard = any(${sql.lit(`{${[...Array(32).keys()].join(',')}}`)}::smallint[]);
+
+    create view client_counts as
+      select company_id, quarter, collector_id, lines,
+        split_part(line, chr(9), 1)::integer as events,
+        split_part(line, chr(9), 4)::inet as client,
+        (nullif(split_part(line, chr(9), 5), '')::json #>> '{}') collate "default" as client_name
+      from traffic_blocks, string_to_table(lines, chr(10)) as line
+      where shard = -1;
 
     create table contacts (
       company_id integer not null,
@@ -79,17 +97,5 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       company_id integer primary key references companies on delete cascade,
       epoch integer not null
     );
-
-    -- A foreign key is checked row by row, which is too slow for the two busiest tables.
-    create function remove_collected() returns trigger language plpgsql as $$
-    begin
-      delete from client_counts where company_id = old.company_id and collector_id = old.id;
-      if found then
-        delete from sightings where company_id = old.company_id and collector_id = old.id;
-      end if;
-      return null;
-    end $$;
-    create trigger remove_collected after delete on collectors
-      for each row execute function remove_collected();
   `.execute(db)
 }

@@ -1,0 +1,57 @@
+import { sql } from 'kysely'
+import type { Database } from '../database/tables.ts'
+import { QUARTERS_A_DAY } from '../ingest/quarters.ts'
+
+/** In quarter hours. The trigger `forget_visits` has the same figure. */
+export const SPAN = 32 * QUARTERS_A_DAY
+
+/** Quarter hours; `end` is exclusive. */
+export interface Quarters {
+  start: number
+  end: number
+}
+
+/**
+ * Notes that sightings were written in these quarters. A span that had summed one of them starts
+ * again, after a pause, since late data seldom comes alone. Hold the company's lock.
+ */
+export async function noteSightings(
+  db: Database,
+  companyId: number,
+  quarters: number[],
+): Promise<void> {
+  await sql`
+    insert into visit_spans as stored (company_id, start, summed_until, due_at)
+    select ${companyId}::int, start, start, now() + interval '10 minutes'
+    from unnest(${[...new Set(quarters)]}::int[]) as quarter,
+      lateral (select quarter - quarter % ${sql.lit(SPAN)} as start) as span
+    group by start
+    having not exists (
+      select from visit_spans
+      where (company_id, start) = (${companyId}, span.start) and summed_until <= min(quarter)
+    )
+    on conflict (company_id, start) do update
+      set summed_until = excluded.summed_until, due_at = excluded.due_at
+  `.execute(db)
+}
+
+/** Splits a range into the spans whose visits lie wholly inside it, and the gaps around them. */
+export async function splitRange(
+  db: Database,
+  companyId: number,
+  range: Quarters,
+): Promise<{ summed: number[]; gaps: Quarters[] }> {
+  const spans = await db
+    .selectFrom('visit_spans')
+    .select(['start', 'summed_until'])
+    .where('company_id', '=', companyId)
+    .where('start', '>=', range.start)
+    .where('summed_until', '<=', range.end)
+    .whereRef('summed_until', '>', 'start')
+    .orderBy('start')
+    .execute()
+  const gaps = [range.start, ...spans.map((span) => span.summed_until)]
+    .map((start, place) => ({ start, end: spans[place]?.start ?? range.end }))
+    .filter(({ start, end }) => start < end)
+  return { summed: spans.map(({ start }) => start), gaps }
+}
