@@ -2,7 +2,7 @@ const QUIET_MS = 700
 const LONGEST_WAIT_MS = 5_000
 
 /** Says when queries have waited long enough for their answers: at a lull, or after five seconds. */
-export interface Patience {
+interface Patience {
   hear(): void
   isOver(): boolean
   reset(): void

@@ -4,16 +4,12 @@ import { eventOf } from '../dns/event.ts'
 import { startResolver } from '../dns/resolver.ts'
 import { formatSocketAddress, type SocketAddress } from '../dns/socket-address.ts'
 import { answerTestZone } from '../dns/test-zone.ts'
-import { needsProof } from '../gateway/networks.ts'
+import { isPrivateAddress } from '../formats/private-address.ts'
 import { systemResolvers } from '../gateway/settings.ts'
 import { StartupError } from '../startup-error.ts'
 import type { Input, InputContext } from './input.ts'
 
 const REMEMBERED_SOURCES = 10_000
-
-export function isPrivateSource(source: string): boolean {
-  return ipaddr.isValid(source) && !needsProof(`${source}/${source.includes(':') ? 128 : 32}`)
-}
 
 function isItself(upstream: SocketAddress, at: SocketAddress): boolean {
   if (upstream.port !== at.port) return false
@@ -43,7 +39,7 @@ export async function startLanResolver(
     policy: {
       identify(source) {
         if (served.size >= REMEMBERED_SOURCES) served.clear()
-        if (!served.has(source)) served.set(source, isPrivateSource(source))
+        if (!served.has(source)) served.set(source, isPrivateAddress(source))
         return served.get(source) || undefined
       },
       intercept: ({ client, query }) => client && answerTestZone(query),

@@ -6,7 +6,7 @@ const LINE_FEED = 10
 /** One byte more than a reader takes, so that it rejects the line with its reason. */
 const KEPT_BYTES = MAX_LINE_LENGTH + 1
 
-export interface Framer {
+interface Framer {
   write(chunk: Buffer): void
   end(): void
 }

@@ -9,9 +9,14 @@ import { isBlocking } from './status.ts'
 const RELOAD_MS = 15_000
 
 /** The matchers of the companies that block, in memory, so that no answer waits for the database. */
-export interface GatewayBlocking {
+interface GatewayBlocking {
   blocks(companyId: number, name: string, targets?: string[]): boolean
-  /** Loads the matchers and follows their changes until the server stops. */
+  /** Whether the lists of this company, or of any, are still being read for the first time. */
+  isLoading(companyId?: number): boolean
+  /**
+   * Follows the matchers until the server stops. Long lists take seconds to read, so it resolves
+   * once it knows who blocks.
+   */
   start(): Promise<void>
   /** Resolves once this process blocks by what is stored now. */
   reload(): Promise<void>
@@ -19,20 +24,28 @@ export interface GatewayBlocking {
 
 export function gatewayBlocking(services: Services): GatewayBlocking {
   let matchers = new Map<number, Matcher>()
+  let loading = new Set<number>()
   let latest = Promise.resolve()
   let queued = false
 
-  async function load(): Promise<void> {
+  async function whoBlocks(): Promise<number[]> {
     const companies = await services.db
       .selectFrom('companies')
       .selectAll()
       .where('autopilot_status', '=', true)
       .where('id', 'in', (query) => query.selectFrom('gateway_addresses').select('company_id'))
       .execute()
+    const ids: number[] = []
+    for (const company of companies) if (await isBlocking(services, company)) ids.push(company.id)
+    return ids
+  }
+
+  async function load(): Promise<void> {
     const next = new Map<number, Matcher>()
-    for (const company of companies) {
-      if (!(await isBlocking(services, company))) continue
-      next.set(company.id, (await matcherFor(services, company.id)).withoutSample)
+    for (const id of await whoBlocks()) {
+      const matcher = (await matcherFor(services, id)).withoutSample
+      next.set(id, matcher)
+      if (loading.delete(id)) matchers.set(id, matcher)
     }
     matchers = next
   }
@@ -45,6 +58,7 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
       await load().catch((error: unknown) => {
         services.log.error('Autopilot keeps its old lists: they could not be read.', error)
       })
+      loading.clear()
     })
     return latest
   }
@@ -60,7 +74,9 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
       const matcher = matchers.get(companyId)
       return matcher?.match({ destination, answers }) !== undefined
     },
-    start() {
+    isLoading: (companyId) => (companyId === undefined ? loading.size > 0 : loading.has(companyId)),
+    async start() {
+      loading = new Set(await whoBlocks())
       const again = (): void => void reload()
       const subscriptions = [
         services.bus.subscribe(CHANGES_CHANNEL, onChange, again),
@@ -72,7 +88,7 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
         clearInterval(timer)
         return latest
       })
-      return reload()
+      again()
     },
     reload,
   }

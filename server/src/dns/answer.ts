@@ -1,14 +1,33 @@
-import dnsPacket, { type Answer as DnsRecord, type DecodedPacket } from 'dns-packet'
+import dnsPacket from 'dns-packet'
 import { canonicalHost } from '../formats/canonical.ts'
-import { FIELD, FLAG, HEADER_BYTES, RECORD_FIXED_BYTES, RECORD_TYPE } from './header.ts'
+import { addressText } from '../packets/address.ts'
+import {
+  FIELD,
+  FLAG,
+  HEADER_BYTES,
+  RECORD_FIXED_BYTES,
+  RECORD_TYPE,
+  responseCodeName,
+} from './header.ts'
 import { lowerCase, type Query } from './query.ts'
 
 const MAX_TTL_SECONDS = 86_400
 const MAX_NEGATIVE_TTL_SECONDS = 3_600
 
+const ADDRESS_BYTES = new Map([
+  [RECORD_TYPE.A, 4],
+  [RECORD_TYPE.AAAA, 16],
+])
+
+// The library exports its reader of compressed names, but its types leave that out.
+const { name: names } = dnsPacket as unknown as {
+  name: { decode(packet: Buffer, offset: number): string }
+}
+
 /** An upstream's reply, read once and then served to any number of clients. */
 export interface Answer {
-  packet: Buffer
+  /** A character a byte. To keep a buffer costs the garbage collector several times as much. */
+  packet: string
   responseCode: string
   /** The addresses and CNAME targets in its answer section. */
   targets: string[]
@@ -32,55 +51,68 @@ export function repliesTo(query: Query, packet: Buffer): boolean {
   return packet.readUInt32BE(nameEnd) === query.packet.readUInt32BE(nameEnd)
 }
 
-/** Gives undefined for a malformed reply. */
+/** Gives undefined for a malformed reply. Only what is cached or recorded is decoded. */
 export function readAnswer(query: Query, packet: Buffer): Answer | undefined {
   try {
-    const decoded = dnsPacket.decode(packet) as DecodedPacket & { rcode: string }
-    const ttlOffsets = findTtls(packet, query.questionEnd)
-    return {
-      packet,
-      responseCode: decoded.rcode,
-      targets: (decoded.answers ?? []).flatMap(targetOf),
-      ttlOffsets,
-      lifetime: Math.min(
-        lifetimeLimit(decoded),
-        ...ttlOffsets.map((offset) => packet.readUInt32BE(offset)),
-      ),
-      receivedAt: performance.now(),
-    }
+    return readRecords(packet, query.questionEnd)
   } catch {
     return undefined
   }
 }
 
-function targetOf(record: DnsRecord): string[] {
-  const leadsSomewhere = record.type === 'A' || record.type === 'AAAA' || record.type === 'CNAME'
-  const target = leadsSomewhere && canonicalHost(record.data)
-  return target ? [target] : []
+function readRecords(packet: Buffer, questionEnd: number): Answer {
+  const answers = packet.readUInt16BE(FIELD.answers)
+  const authoritiesEnd = answers + packet.readUInt16BE(FIELD.authorities)
+  const records = authoritiesEnd + packet.readUInt16BE(FIELD.additionals)
+  const targets: string[] = []
+  const ttlOffsets: number[] = []
+  let shortestTtl = MAX_TTL_SECONDS
+  let negativeTtl: number | undefined
+
+  for (let record = 0, end = questionEnd; record < records; record++) {
+    const fields = skipName(packet, end)
+    const type = packet.readUInt16BE(fields)
+    const data = fields + RECORD_FIXED_BYTES
+    end = data + packet.readUInt16BE(fields + 8)
+    if (end > packet.length) throw new RangeError('A record runs past the packet')
+    // An OPT record keeps flags where the others have a TTL.
+    if (type === RECORD_TYPE.OPT) continue
+    ttlOffsets.push(fields + 4)
+    shortestTtl = Math.min(shortestTtl, packet.readUInt32BE(fields + 4))
+    if (record < answers) {
+      const target = readTarget(packet, type, data, end)
+      if (target) targets.push(target)
+    } else if (record < authoritiesEnd && type === RECORD_TYPE.SOA) {
+      negativeTtl ??= packet.readUInt32BE(end - 4)
+    }
+  }
+
+  const responseCode = responseCodeName(packet.readUInt16BE(FIELD.flags))
+  const lifetime = Math.min(shortestTtl, lifetimeLimit(responseCode, answers, negativeTtl))
+  return {
+    packet: packet.toString('latin1'),
+    responseCode,
+    // Copies have none of the spare room that `push` leaves, which would be most of their size.
+    targets: targets.slice(),
+    ttlOffsets: ttlOffsets.slice(),
+    lifetime,
+    receivedAt: performance.now(),
+  }
+}
+
+function readTarget(packet: Buffer, type: number, start: number, end: number): string | undefined {
+  if (type === RECORD_TYPE.CNAME) return canonicalHost(names.decode(packet, start))
+  const bytes = ADDRESS_BYTES.get(type)
+  if (bytes === undefined) return undefined
+  if (bytes !== end - start) throw new RangeError('An address has the wrong length')
+  return addressText(packet.subarray(start, end))
 }
 
 /** A "no such name" or "no such record" is kept only for as long as its SOA says (RFC 2308). */
-function lifetimeLimit(decoded: DecodedPacket & { rcode: string }): number {
-  if (decoded.rcode !== 'NOERROR' && decoded.rcode !== 'NXDOMAIN') return 0
-  const soa = decoded.authorities?.find((record) => record.type === 'SOA')
-  if (soa) return Math.min(soa.data.minimum ?? 0, MAX_NEGATIVE_TTL_SECONDS)
-  return decoded.rcode === 'NOERROR' && decoded.answers?.length ? MAX_TTL_SECONDS : 0
-}
-
-function findTtls(packet: Buffer, questionEnd: number): number[] {
-  const records =
-    packet.readUInt16BE(FIELD.answers) +
-    packet.readUInt16BE(FIELD.authorities) +
-    packet.readUInt16BE(FIELD.additionals)
-  const offsets: number[] = []
-  let offset = questionEnd
-  for (let record = 0; record < records; record++) {
-    offset = skipName(packet, offset)
-    // An OPT record keeps flags where the others have a TTL.
-    if (packet.readUInt16BE(offset) !== RECORD_TYPE.OPT) offsets.push(offset + 4)
-    offset += RECORD_FIXED_BYTES + packet.readUInt16BE(offset + 8)
-  }
-  return offsets
+function lifetimeLimit(responseCode: string, answers: number, negativeTtl?: number): number {
+  if (responseCode !== 'NOERROR' && responseCode !== 'NXDOMAIN') return 0
+  if (negativeTtl !== undefined) return Math.min(negativeTtl, MAX_NEGATIVE_TTL_SECONDS)
+  return responseCode === 'NOERROR' && answers > 0 ? MAX_TTL_SECONDS : 0
 }
 
 function skipName(packet: Buffer, offset: number): number {
@@ -90,4 +122,11 @@ function skipName(packet: Buffer, offset: number): number {
     if (length >= 0xc0) return offset + 2
     offset += length + 1
   }
+}
+
+/** Roughly the memory that an answer's targets take, which compression can make many times its size. */
+export function targetBytes(targets: readonly string[] = []): number {
+  let bytes = 0
+  for (const target of targets) bytes += target.length + 32
+  return bytes
 }

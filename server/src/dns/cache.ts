@@ -1,39 +1,47 @@
-import type { Answer } from './answer.ts'
+import { targetBytes, type Answer } from './answer.ts'
+import { variantOf, type Query } from './query.ts'
 
-/** Roughly what an entry's key and objects take beside its packet. */
+/** Roughly what an entry's objects take beside its name, packet and targets. */
 const ENTRY_OVERHEAD_BYTES = 600
 
-export interface AnswerCache {
-  get(key: string): Answer | undefined
-  set(key: string, answer: Answer): void
+interface AnswerCache {
+  get(query: Query): Answer | undefined
+  set(query: Query, answer: Answer): void
 }
+
+/** By variant and then by name, since joining the two into a key costs more than the look-up. */
+type Generation = Map<number, Map<string, Answer>>
 
 /**
  * Keeps answers until their TTL ends, in two generations: when the young one fills its half of the
- * space, the old one goes. A name in use moves to the young one, and a hit costs one look-up.
+ * space, the old one goes. A name in use moves to the young one.
  */
 export function createAnswerCache(maxBytes: number): AnswerCache {
-  let young = new Map<string, Answer>()
-  let old = new Map<string, Answer>()
+  let young: Generation = new Map()
+  let old: Generation = new Map()
   let youngBytes = 0
 
-  function set(key: string, answer: Answer): void {
+  function set(query: Query, answer: Answer): void {
     if (answer.lifetime === 0) return
-    const bytes = answer.packet.length + ENTRY_OVERHEAD_BYTES
+    const bytes =
+      ENTRY_OVERHEAD_BYTES + query.name.length + answer.packet.length + targetBytes(answer.targets)
     if (youngBytes + bytes > maxBytes / 2) {
       old = young
       young = new Map()
       youngBytes = 0
     }
-    young.set(key, answer)
+    const variant = variantOf(query)
+    const byName = young.get(variant) ?? new Map<string, Answer>()
+    young.set(variant, byName.set(query.name, answer))
     youngBytes += bytes
   }
 
-  function get(key: string): Answer | undefined {
-    const recent = young.get(key)
-    const answer = recent ?? old.get(key)
+  function get(query: Query): Answer | undefined {
+    const variant = variantOf(query)
+    const recent = young.get(variant)?.get(query.name)
+    const answer = recent ?? old.get(variant)?.get(query.name)
     if (!answer || performance.now() - answer.receivedAt >= answer.lifetime * 1000) return undefined
-    if (!recent) set(key, answer)
+    if (!recent) set(query, answer)
     return answer
   }
 

@@ -1,8 +1,13 @@
 import type { NetworkEvent } from '../ingest/event.ts'
-import { RECORD_TYPE } from './header.ts'
+import { MAX_DESTINATION_LENGTH } from '../ingest/storable.ts'
+import { recordTypeName } from './header.ts'
 import type { Asked, Outcome } from './resolver.ts'
 
-const TYPE_NAMES = new Map(Object.entries(RECORD_TYPE).map(([name, type]) => [type, name]))
+/** Escapes can make a name too long to store. Its last labels say whose it is, so they are kept. */
+function storableName(name: string): string {
+  if (name.length <= MAX_DESTINATION_LENGTH) return name || '.'
+  return name.slice(name.indexOf('.', name.length - MAX_DESTINATION_LENGTH - 1) + 1)
+}
 
 export function eventOf(asked: Asked<unknown>, outcome: Outcome, time: number): NetworkEvent {
   const { name, type } = asked.query
@@ -10,8 +15,8 @@ export function eventOf(asked: Asked<unknown>, outcome: Outcome, time: number): 
     time,
     source: 'dns-packets',
     client: asked.source,
-    destination: name || '.',
-    queryType: TYPE_NAMES.get(type) ?? `TYPE${type}`,
+    destination: storableName(name),
+    queryType: recordTypeName(type),
     responseCode: outcome.responseCode,
     answers: outcome.targets,
   }

@@ -1,62 +1,63 @@
 import type { Answer } from './answer.ts'
 import { createAnswerCache } from './cache.ts'
 import type { Limits } from './limits.ts'
-import { cacheKey, type Query } from './query.ts'
+import { variantOf, type Query } from './query.ts'
 import type { SocketAddress } from './socket-address.ts'
-import { createUpstream } from './upstream.ts'
+import { createUpstreamPool, type WatchedUpstream } from './upstream-pool.ts'
 
 /** Another upstream may do better than one that answers with these. */
 const FAILURES = new Set(['SERVFAIL', 'REFUSED', 'NOTIMP', 'FORMERR'])
 
-/** After falling back, the first upstream gets another chance this much later. */
-const FALLBACK_MS = 30_000
-
 type Done = (answer?: Answer) => void
 
-export interface Forwarder {
-  /** Calls `done` once: at once on a cache hit, and with nothing if no upstream answered. */
-  resolve(query: Query, done: Done): void
+interface Forwarder {
+  cached(query: Query): Answer | undefined
+  /** Asks upstream and calls `done` once, with nothing if there is no answer or no room to wait. */
+  resolve(query: Query, source: string, done: Done): void
   stop(): void
 }
 
 export function createForwarder(addresses: SocketAddress[], limits: Limits): Forwarder {
-  const upstreams = addresses.map((address) => createUpstream(address, limits))
+  const upstreamsFor = createUpstreamPool(addresses, limits)
   const cache = createAnswerCache(limits.cacheBytes)
   const lookups = new Map<string, { waiters: Done[]; finish: Done }>()
+  const waitingBySource = new Map<string, number>()
   let waiting = 0
-  let fallback = { index: 0, until: 0 }
 
   function lookUp(key: string, query: Query, waiters: Done[]): void {
-    const first = performance.now() < fallback.until ? fallback.index : 0
+    const upstreams = upstreamsFor(query)
     const cancels: (() => void)[] = []
-    const failed = new Set<number>()
+    const failed: WatchedUpstream[] = []
+    let latest: WatchedUpstream | undefined
+    let askedAt = 0
     let turn = 0
     let waited = 0
     let refusal: Answer | undefined
 
     // Earlier attempts stay open, so a slow upstream can still win.
     const timer = setInterval(() => {
+      latest?.noteSilence(askedAt)
       waited += limits.upstreamPatienceMs
       if (waited >= limits.upstreamTimeoutMs) finish(refusal)
       else askNext()
     }, limits.upstreamPatienceMs)
 
     function askNext(): void {
-      const index = (first + turn++) % upstreams.length
-      const upstream = upstreams[index]
-      if (!upstream || failed.size === upstreams.length) return finish(refusal)
-      if (failed.has(index)) return askNext()
-      cancels.push(upstream.ask(query, (answer) => settle(index, answer)))
+      const upstream = upstreams[turn++ % upstreams.length]
+      if (!upstream || failed.length === upstreams.length) return finish(refusal)
+      if (failed.includes(upstream)) return askNext()
+      latest = upstream
+      askedAt = performance.now()
+      cancels.push(upstream.ask(query, (answer) => settle(upstream, answer)))
     }
 
-    function settle(index: number, answer?: Answer): void {
+    function settle(upstream: WatchedUpstream, answer?: Answer): void {
       if (!answer || FAILURES.has(answer.responseCode)) {
         refusal = answer ?? refusal
-        failed.add(index)
+        if (!failed.includes(upstream)) failed.push(upstream)
         return askNext()
       }
-      if (index !== first) fallback = { index, until: performance.now() + FALLBACK_MS }
-      cache.set(key, answer)
+      cache.set(query, answer)
       finish(answer)
     }
 
@@ -64,7 +65,6 @@ export function createForwarder(addresses: SocketAddress[], limits: Limits): For
       clearInterval(timer)
       for (const cancel of cancels) cancel()
       lookups.delete(key)
-      waiting -= waiters.length
       for (const done of waiters) done(answer)
     }
 
@@ -72,20 +72,33 @@ export function createForwarder(addresses: SocketAddress[], limits: Limits): For
     askNext()
   }
 
-  function resolve(query: Query, done: Done): void {
-    const key = cacheKey(query)
-    const cached = cache.get(key)
-    if (cached || waiting >= limits.waitingQueries) return done(cached)
-    waiting++
+  function countWaiting(source: string, change: 1 | -1): void {
+    const count = (waitingBySource.get(source) ?? 0) + change
+    if (count > 0) waitingBySource.set(source, count)
+    else waitingBySource.delete(source)
+    waiting += change
+  }
+
+  function resolve(query: Query, source: string, done: Done): void {
+    const isFull =
+      waiting >= limits.waitingQueries ||
+      (waitingBySource.get(source) ?? 0) >= limits.waitingQueriesPerSource
+    if (isFull) return done()
+    countWaiting(source, 1)
+    function waiter(answer?: Answer): void {
+      countWaiting(source, -1)
+      done(answer)
+    }
     // Sharing one look-up also denies a forger many open ids for the same name.
+    const key = `${variantOf(query)} ${query.name}`
     const running = lookups.get(key)
-    if (running) running.waiters.push(done)
-    else lookUp(key, query, [done])
+    if (running) running.waiters.push(waiter)
+    else lookUp(key, query, [waiter])
   }
 
   function stop(): void {
     for (const { finish } of [...lookups.values()]) finish()
   }
 
-  return { resolve, stop }
+  return { cached: cache.get, resolve, stop }
 }

@@ -16,7 +16,8 @@ export function readFrames(socket: Socket, receive: (packet: Buffer) => void): v
     while (held.length >= LENGTH_BYTES && !socket.destroyed) {
       const end = LENGTH_BYTES + held.readUInt16BE()
       if (held.length < end) return
-      receive(held.subarray(LENGTH_BYTES, end))
+      // A copy, so that a packet which is kept does not keep the whole chunk.
+      receive(Buffer.from(held.subarray(LENGTH_BYTES, end)))
       held = held.subarray(end)
     }
   })

@@ -51,6 +51,18 @@ export const RECORD_TYPE = {
   CAA: 257,
 }
 
+const TYPE_NAMES = new Map(Object.entries(RECORD_TYPE).map(([name, type]) => [type, name]))
+const CODE_NAMES = new Map(Object.entries(RESPONSE_CODES).map(([name, code]) => [code, name]))
+
+export function recordTypeName(type: number): string {
+  return TYPE_NAMES.get(type) ?? `TYPE${type}`
+}
+
+export function responseCodeName(flags: number): string {
+  const code = flags & FLAG.responseCode
+  return CODE_NAMES.get(code) ?? `RCODE${code}`
+}
+
 export const CLASS_INTERNET = 1
 
 /** A record's type, class, TTL and data length. */

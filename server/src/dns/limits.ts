@@ -5,6 +5,7 @@ export const DEFAULT_LIMITS = {
   refusalsPerSecond: 50,
   /** Sources whose rate is tracked at once. */
   sources: 100_000,
+  queryBytes: 4_096,
   connections: 2_000,
   connectionsPerSource: 100,
   /** For all the sources that the resolver does not serve, together. */
@@ -15,10 +16,15 @@ export const DEFAULT_LIMITS = {
   unreadBytes: 256 * 1024,
   /** Queries that wait for an upstream. */
   waitingQueries: 10_000,
+  waitingQueriesPerSource: 5_000,
   upstreamConnections: 200,
   /** How long an upstream may stay silent before the next one is asked too. */
   upstreamPatienceMs: 800,
   upstreamTimeoutMs: 4_000,
+  /** How often a silent upstream is tried again. */
+  upstreamProbeMs: 5_000,
+  /** How long a stop waits for the queries that it has taken. */
+  drainMs: 4_200,
   cacheBytes: 32 * 1024 * 1024,
 }
 

@@ -1,18 +1,23 @@
-import { createSocket } from 'node:dgram'
+import { createSocket, type RemoteInfo } from 'node:dgram'
 import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
 import { createServer, type AddressInfo, type Socket } from 'node:net'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { frame, readFrames } from './frames.ts'
 import type { Limits } from './limits.ts'
+import { createOutbox } from './outbox.ts'
 import type { SocketAddress } from './socket-address.ts'
 
 const FREE_PORT_ATTEMPTS = 20
 const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024
+/** How long the last replies get to leave before the sockets close. */
+const LINGER_MS = 250
+const POLL_MS = 10
 const MAPPED_IPV4 = '::ffff:'
 
 export type Transport = 'udp' | 'tcp'
 
-export interface Receiver {
+interface Receiver {
   /** Must call `reply` once, with nothing to leave the packet unanswered. */
   receive(packet: Buffer, source: string, transport: Transport, reply: Reply): void
   serves(source: string): boolean
@@ -23,7 +28,14 @@ export type Reply = (packet?: Buffer) => void
 
 export interface Listener {
   address: SocketAddress
-  stop(): Promise<void>
+  /** Takes no more queries, and waits a limited time for the replies to those that it has taken. */
+  drain(): Promise<void>
+  close(): Promise<void>
+}
+
+async function waitUntil(isDone: () => boolean, limitMs: number): Promise<void> {
+  const deadline = performance.now() + limitMs
+  while (!isDone() && performance.now() < deadline) await sleep(POLL_MS)
 }
 
 /** A dual-stack socket shows IPv4 peers as IPv6, and link-local peers with their interface. */
@@ -35,18 +47,25 @@ function sourceOf(address: string): string {
   return address.replace(/%.*/, '')
 }
 
-async function listenUdp(at: AddressInfo, receiver: Receiver): Promise<() => void> {
+async function listenUdp(at: AddressInfo, receiver: Receiver): Promise<() => Promise<void>> {
   const family = at.family === 'IPv6' ? 6 : 4
   const socket = createSocket({
     type: `udp${family}`,
     // Every address here is a literal; the default look-up would cost each reply a tick.
     lookup: (host, _options, found) => found(null, host, family),
   })
+  const send = createOutbox(({ reply, to }: { reply: Buffer; to: RemoteInfo }) => {
+    try {
+      socket.send(reply, to.port, to.address)
+    } catch (error) {
+      receiver.onError(error)
+    }
+  })
   socket.on('message', (packet, from) => {
     // Nothing can be sent to port 0, and trying throws.
     if (from.port === 0) return
     receiver.receive(packet, sourceOf(from.address), 'udp', (reply) => {
-      if (reply) socket.send(reply, from.port, from.address)
+      if (reply) send({ reply, to: from })
     })
   })
   const listening = once(socket, 'listening')
@@ -61,7 +80,12 @@ async function listenUdp(at: AddressInfo, receiver: Receiver): Promise<() => voi
   } catch {
     // Some systems refuse a large buffer. The default one only drops more of a burst.
   }
-  return () => socket.close()
+  return async () => {
+    // The outbox is empty by then.
+    await nextTurn()
+    await waitUntil(() => socket.getSendQueueCount() === 0, LINGER_MS)
+    socket.close()
+  }
 }
 
 function converse(socket: Socket, source: string, receiver: Receiver, limits: Limits): void {
@@ -115,7 +139,10 @@ async function listenTcp(
 
   async function close(): Promise<void> {
     const closed = once(server.close(), 'close')
-    for (const open of bySource.values()) for (const socket of open) socket.destroy()
+    const sockets = [...bySource.values()].flatMap((open) => [...open])
+    for (const socket of sockets) socket.destroySoon()
+    await waitUntil(() => bySource.size === 0, LINGER_MS)
+    for (const socket of sockets) socket.destroy()
     await closed
   }
   return { bound: server.address() as AddressInfo, close }
@@ -128,15 +155,32 @@ export async function listen(
   limits: Limits,
 ): Promise<Listener> {
   const { address: host } = await lookup(at.host)
+  let unanswered = 0
+  let isDraining = false
+  const counted: Receiver = {
+    ...receiver,
+    receive(packet, source, transport, reply) {
+      if (isDraining) return
+      unanswered++
+      receiver.receive(packet, source, transport, (response) => {
+        unanswered--
+        reply(response)
+      })
+    },
+  }
+
   for (let attempt = 1; ; attempt++) {
-    const tcp = await listenTcp({ host, port: at.port }, receiver, limits)
+    const tcp = await listenTcp({ host, port: at.port }, counted, limits)
     try {
-      const closeUdp = await listenUdp(tcp.bound, receiver)
+      const closeUdp = await listenUdp(tcp.bound, counted)
       return {
         address: { host, port: tcp.bound.port },
-        stop() {
-          closeUdp()
-          return tcp.close()
+        drain() {
+          isDraining = true
+          return waitUntil(() => unanswered === 0, limits.drainMs)
+        },
+        async close() {
+          await Promise.all([closeUdp(), tcp.close()])
         },
       }
     } catch (error) {

@@ -79,11 +79,12 @@ export function formatErrorReply(packet: Buffer): Buffer {
 
 /** An upstream's answer with this client's id and spelling, and its TTLs counted down. */
 export function forwardedReply(query: Query, answer: Answer): Buffer {
-  const reply = Buffer.from(answer.packet)
+  const reply = Buffer.from(answer.packet, 'latin1')
   reply.writeUInt16BE(query.packet.readUInt16BE(FIELD.id), FIELD.id)
   const kept = reply.readUInt16BE(FIELD.flags) & (FLAG.authenticData | FLAG.responseCode)
   reply.writeUInt16BE(replyFlags(query.flags) | kept, FIELD.flags)
-  query.packet.copy(reply, HEADER_BYTES, HEADER_BYTES, query.questionEnd)
+  // For so few bytes, a loop is quicker than `copy`.
+  for (let at = HEADER_BYTES; at < query.questionEnd; at++) reply[at] = query.packet[at] ?? 0
 
   const age = Math.floor((performance.now() - answer.receivedAt) / 1000)
   for (const offset of answer.ttlOffsets) {

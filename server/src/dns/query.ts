@@ -33,13 +33,20 @@ export function lowerCase(byte: number): number {
   return byte >= 0x41 && byte <= 0x5a ? byte | 0x20 : byte
 }
 
-// Escaping keeps a dot inside a label from passing for another name, in the cache above all.
-const SPELLINGS = Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(lowerCase(byte))
-  return /[!-~]/.test(character) && !'.\\'.includes(character)
-    ? character
-    : `\\${String(byte).padStart(3, '0')}`
-})
+const DOT = 0x2e
+const BACKSLASH = 0x5c
+
+/** Where a name is spelt out. Adding to a string would leave a chain of pieces in every event. */
+const spelling = Buffer.alloc(MAX_NAME_BYTES * 4)
+
+/** Escaping keeps a dot inside a label from passing for another name, in the cache above all. */
+function spell(byte: number, at: number): number {
+  if (byte <= 0x20 || byte >= 0x7f || byte === DOT || byte === BACKSLASH) {
+    return at + spelling.write(`\\${String(byte).padStart(3, '0')}`, at, 'latin1')
+  }
+  spelling[at] = lowerCase(byte)
+  return at + 1
+}
 
 /** Whether a packet deserves any reply. Answering a response could start a loop. */
 export function hasQueryHeader(packet: Buffer): boolean {
@@ -53,14 +60,14 @@ export function hasQueryHeader(packet: Buffer): boolean {
 export function readQuery(packet: Buffer): Query | undefined {
   if (packet.readUInt16BE(FIELD.questions) !== 1) return undefined
 
-  let name = ''
+  let spelt = 0
   let offset = HEADER_BYTES
   for (let length = packet[offset++]; length !== 0; length = packet[offset++]) {
     if (length === undefined || length > MAX_LABEL_BYTES) return undefined
     const end = offset + length
     if (end >= packet.length || end - HEADER_BYTES >= MAX_NAME_BYTES) return undefined
-    if (name) name += '.'
-    while (offset < end) name += SPELLINGS[packet[offset++] ?? 0]
+    if (spelt > 0) spelling[spelt++] = DOT
+    while (offset < end) spelt = spell(packet[offset++] ?? 0, spelt)
   }
 
   const questionEnd = offset + 4
@@ -68,7 +75,7 @@ export function readQuery(packet: Buffer): Query | undefined {
   return {
     packet,
     flags: packet.readUInt16BE(FIELD.flags),
-    name,
+    name: spelling.toString('latin1', 0, spelt),
     type: packet.readUInt16BE(offset),
     class: packet.readUInt16BE(offset + 2),
     questionEnd,
@@ -95,8 +102,8 @@ export function forwardedFlags(query: Query): number {
   return query.flags & (FLAG.authenticData | FLAG.checkingDisabled)
 }
 
-/** Equal for queries that may share an answer. */
-export function cacheKey(query: Query): string {
+/** Equal for queries of one name that may share an answer. */
+export function variantOf(query: Query): number {
   const edns = query.edns ? (query.edns.dnssecOk ? 2 : 1) : 0
-  return `${query.type * 256 + forwardedFlags(query) + edns} ${query.name}`
+  return query.type * 256 + forwardedFlags(query) + edns
 }

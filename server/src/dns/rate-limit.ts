@@ -2,7 +2,7 @@
 const BURST_SECONDS = 4
 
 /** Says whether a source may have one more reply. */
-export type RateLimit = (source: string) => boolean
+type RateLimit = (source: string) => boolean
 
 /** A token bucket for each source. */
 export function createRateLimit(perSecond: number, maxSources: number): RateLimit {

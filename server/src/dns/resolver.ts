@@ -1,7 +1,8 @@
+import type { Answer } from './answer.ts'
 import { createForwarder } from './forwarder.ts'
 import { CLASS_INTERNET, FLAG, PLAIN_UDP_BYTES, RECORD_TYPE, type ResponseCode } from './header.ts'
 import { DEFAULT_LIMITS, type Limits } from './limits.ts'
-import { listen, type Listener, type Reply, type Transport } from './listener.ts'
+import { listen, type Reply, type Transport } from './listener.ts'
 import {
   formatErrorReply,
   forwardedReply,
@@ -35,7 +36,7 @@ export interface Policy<Client> {
   identify(source: string): Client | undefined
   /** Answers in place of the upstream. It sees the queries of unknown sources too. */
   intercept(asked: Asked<Client>): LocalAnswer | Promise<LocalAnswer> | undefined
-  /** Asked before the upstream, and again with the targets of its answer, cached or not. */
+  /** Asked with the targets of the answer, and beforehand without them if it is not cached. */
   blocks?(client: Client, name: string, targets?: string[]): boolean
   /** Hears of each query that was answered for a client, after the reply has left. */
   record(client: Client, asked: Asked<Client>, outcome: Outcome): void
@@ -43,11 +44,17 @@ export interface Policy<Client> {
   onError(error: unknown): void
 }
 
-export interface ResolverOptions<Client> {
+interface ResolverOptions<Client> {
   address: SocketAddress
   upstreams: SocketAddress[]
   policy: Policy<Client>
   limits?: Partial<Limits>
+}
+
+export interface Resolver {
+  address: SocketAddress
+  /** Takes no more queries, answers those that it has, and closes. */
+  stop(): Promise<void>
 }
 
 const UNSUPPORTED: [ResponseCode, (query: Query) => boolean][] = [
@@ -58,7 +65,7 @@ const UNSUPPORTED: [ResponseCode, (query: Query) => boolean][] = [
 ]
 
 /** A caching DNS forwarder. It knows no database: whom it serves is up to the policy. */
-export async function startResolver<Client>(options: ResolverOptions<Client>): Promise<Listener> {
+export async function startResolver<Client>(options: ResolverOptions<Client>): Promise<Resolver> {
   const { policy } = options
   const limits = { ...DEFAULT_LIMITS, ...options.limits }
   const forwarder = createForwarder(options.upstreams, limits)
@@ -79,23 +86,31 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
     policy.record(client, asked, { responseCode: 'BLOCKED', targets })
   }
 
-  function forward(asked: Asked<Client>, client: Client, reply: Reply): void {
+  function relay(asked: Asked<Client>, client: Client, answer: Answer, reply: Reply): void {
     const { query, transport } = asked
-    if (policy.blocks?.(client, query.name)) return block(asked, client, reply)
-    forwarder.resolve(query, (answer) => {
+    if (transport === 'udp' && answer.packet.length > (query.edns?.udpBytes ?? PLAIN_UDP_BYTES)) {
+      // Not recorded: the client asks again over TCP, and the look-up counts once.
+      return reply(truncatedReply(query))
+    }
+    reply(forwardedReply(query, answer))
+    policy.record(client, asked, answer)
+  }
+
+  function forward(asked: Asked<Client>, client: Client, reply: Reply): void {
+    const { query } = asked
+    const cached = forwarder.cached(query)
+    if (policy.blocks?.(client, query.name, cached?.targets)) {
+      return block(asked, client, reply, cached?.targets)
+    }
+    if (cached) return relay(asked, client, cached, reply)
+
+    forwarder.resolve(query, asked.source, (answer) => {
       if (!answer) {
         policy.count('unanswered', client)
-        return answerLocally(asked, { responseCode: 'SERVFAIL' }, reply)
-      }
-      if (policy.blocks?.(client, query.name, answer.targets)) {
-        return block(asked, client, reply, answer.targets)
-      }
-      if (transport === 'udp' && answer.packet.length > (query.edns?.udpBytes ?? PLAIN_UDP_BYTES)) {
-        // Not recorded: the client asks again over TCP, and the look-up counts once.
-        return reply(truncatedReply(query))
-      }
-      reply(forwardedReply(query, answer))
-      policy.record(client, asked, answer)
+        answerLocally(asked, { responseCode: 'SERVFAIL' }, reply)
+      } else if (policy.blocks?.(client, query.name, answer.targets)) {
+        block(asked, client, reply, answer.targets)
+      } else relay(asked, client, answer, reply)
     })
   }
 
@@ -108,7 +123,7 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
 
     if (!(client ? mayAnswer : mayRefuse)(source)) return turnAway('limited')
     if (!hasQueryHeader(packet)) return turnAway('malformed')
-    const query = readQuery(packet)
+    const query = packet.length <= limits.queryBytes ? readQuery(packet) : undefined
     if (!query) return turnAway('malformed', formatErrorReply(packet))
     for (const [responseCode, applies] of UNSUPPORTED) {
       if (applies(query)) return turnAway('refused', localReply(query, { responseCode }))
@@ -147,10 +162,11 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
 
   return {
     address: listener.address,
-    stop() {
+    async stop() {
+      await listener.drain()
       forwarder.stop()
       stopped = true
-      return listener.stop()
+      await listener.close()
     },
   }
 }

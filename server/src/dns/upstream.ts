@@ -1,10 +1,11 @@
 import { randomInt } from 'node:crypto'
-import { createSocket, type Socket } from 'node:dgram'
+import { createSocket } from 'node:dgram'
 import { connect, isIPv6 } from 'node:net'
 import { readAnswer, repliesTo, type Answer } from './answer.ts'
 import { frame, readFrames } from './frames.ts'
 import { FIELD, FLAG } from './header.ts'
 import type { Limits } from './limits.ts'
+import { createOutbox } from './outbox.ts'
 import { upstreamQuery } from './packets.ts'
 import type { Query } from './query.ts'
 import type { SocketAddress } from './socket-address.ts'
@@ -23,9 +24,7 @@ export interface Upstream {
 }
 
 interface Port {
-  socket: Socket
-  /** Packets wait here until the socket is connected. */
-  unsent: Buffer[] | undefined
+  send(packet: Buffer): void
   waiting: Map<number, (reply?: Buffer) => void>
   uses: number
   retire(): void
@@ -40,9 +39,13 @@ export function createUpstream(address: SocketAddress, limits: Limits): Upstream
     const socket = createSocket(isIPv6(address.host) ? 'udp6' : 'udp4').unref()
     const timer = setTimeout(() => port.retire(), PORT_LIFETIME_MS).unref()
     let closed = false
+    /** Packets wait here until the socket is connected. */
+    let unsent: Buffer[] | undefined = []
     const port: Port = {
-      socket,
-      unsent: [],
+      send: createOutbox((packet) => {
+        if (unsent) unsent.push(packet)
+        else if (!closed) socket.send(packet)
+      }),
       waiting: new Map(),
       uses: 0,
       retire() {
@@ -65,8 +68,8 @@ export function createUpstream(address: SocketAddress, limits: Limits): Upstream
     })
     // Once connected, the kernel drops datagrams from any other address.
     socket.once('connect', () => {
-      for (const packet of port.unsent ?? []) socket.send(packet)
-      port.unsent = undefined
+      for (const packet of unsent ?? []) socket.send(packet)
+      unsent = undefined
     })
     socket.connect(address.port, address.host)
     return port
@@ -119,8 +122,7 @@ export function createUpstream(address: SocketAddress, limits: Limits): Upstream
     }
 
     port.waiting.set(id, receive)
-    if (port.unsent) port.unsent.push(packet)
-    else port.socket.send(packet)
+    port.send(packet)
     if (++port.uses >= QUERIES_PER_PORT) port.retire()
 
     return () => {

@@ -10,7 +10,7 @@ import { change } from './change.ts'
 import { enable } from './enable.ts'
 import { ownFeedRoutes } from './own-feeds.ts'
 import { findFeed, showFeed, showFeeds } from './read.ts'
-import { refreshJob, schedule } from './refresh.ts'
+import { refreshJob, resumeSchedules, schedule } from './refresh.ts'
 import { feedSettings } from './settings.ts'
 
 /** Publishers ban an address that asks too often, which would cost every company the feed. */
@@ -49,5 +49,8 @@ const refresh = route(refreshFeed, { access: 'admin' }, async (call) => {
 export const feature: Feature = {
   routes: [list, enable, remove, refresh, ...ownFeedRoutes],
   settings: feedSettings,
-  start: (services) => services.use(jobQueue).work(refreshJob),
+  async start(services) {
+    await resumeSchedules(services)
+    return services.use(jobQueue).work(refreshJob)
+  },
 }

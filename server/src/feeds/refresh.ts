@@ -24,8 +24,29 @@ const LONGEST_REFRESH_MS = 15 * MINUTE
 export async function schedule(services: Services, feedId: string, dueAt: Date): Promise<void> {
   const { db } = services
   const turn = randomUUID()
-  await db.updateTable('feeds').set({ turn, due_at: dueAt }).where('id', '=', feedId).execute()
-  await services.use(jobQueue).enqueue(db, refreshJob, { feedId, turn }, { dueAt })
+  const feed = await db
+    .updateTable('feeds')
+    .set({ turn, due_at: dueAt })
+    .where('id', '=', feedId)
+    .returning('company_id')
+    .executeTakeFirst()
+  const companyId = feed?.company_id ?? undefined
+  await services.use(jobQueue).enqueue(db, refreshJob, { feedId, turn }, { dueAt, companyId })
+}
+
+/** The queue is emptied when the secret is lost, and no refresh would then queue the next. */
+export async function resumeSchedules(services: Services): Promise<void> {
+  const queued = services.db.selectFrom('jobs').select('id').where('kind', '=', refreshJob.name)
+  const feeds = await services.db
+    .selectFrom('feeds')
+    .select(['id', 'due_at'])
+    .where('turn', 'is not', null)
+    .where(({ not, exists }) => not(exists(queued)))
+    .execute()
+  for (const { id, due_at } of feeds) {
+    const dueAt = due_at ?? services.clock.now()
+    await services.db.transaction().execute((db) => schedule({ ...services, db }, id, dueAt))
+  }
 }
 
 /** One subscriber's bad key must not stop the feed for the others. */
@@ -105,7 +126,8 @@ async function companiesUsing({ db }: Services, feed: FeedRow): Promise<number[]
 /** Each run queues the next, for as long as a company uses the feed. */
 export const refreshJob: JobKind<{ feedId: string; turn: string }> = {
   name: 'feed-refresh',
-  concurrency: 2,
+  concurrency: 4,
+  perCompany: 1,
   timeoutMs: LONGEST_REFRESH_MS + 5 * MINUTE,
   // Giving up would end the schedule.
   maxAttempts: Infinity,

@@ -7,9 +7,10 @@ export const ADDRESSES_CHANNEL = 'gateway-addresses'
 
 /** Catches what no message announces, such as a deleted company, and retries a failed load. */
 const RELOAD_MS = 30_000
+const REMEMBERED_SOURCES = 10_000
 
 /** The claims, in memory, so that no DNS answer waits for the database. */
-export interface Directory {
+interface Directory {
   gatewayAt(source: string): GatewayKey | undefined
   /** The gateway that a one-time name would prove, if the source lies in the claimed range. */
   claimant(proofName: string, source: string): GatewayKey | undefined
@@ -22,6 +23,8 @@ export interface Directory {
 export function gatewayDirectory(services: Services): Directory {
   let proven = new NetworkTable<GatewayKey>()
   let unproven = new Map<string, { gateway: GatewayKey; network: string }>()
+  /** Spares a busy source the parsing of its address for each query. */
+  const bySource = new Map<string, GatewayKey>()
   let latest = Promise.resolve()
   let queued = false
 
@@ -29,6 +32,7 @@ export function gatewayDirectory(services: Services): Directory {
     const claims = await services.db.selectFrom('gateway_addresses').selectAll().execute()
     proven = new NetworkTable()
     unproven = new Map()
+    bySource.clear()
     for (const { company_id, collector_id, network, proof_name } of claims) {
       const gateway = { companyId: company_id, collectorId: collector_id }
       if (proof_name) unproven.set(proof_name, { gateway, network })
@@ -49,7 +53,13 @@ export function gatewayDirectory(services: Services): Directory {
   }
 
   return {
-    gatewayAt: (source) => proven.find(source)?.value,
+    gatewayAt(source) {
+      const known = bySource.get(source)
+      if (known) return known
+      const gateway = proven.find(source)?.value
+      if (gateway && bySource.size < REMEMBERED_SOURCES) bySource.set(source, gateway)
+      return gateway
+    },
     claimant(proofName, source) {
       const claim = unproven.get(proofName)
       return claim && contains(claim.network, source) ? claim.gateway : undefined

@@ -1,8 +1,6 @@
 import ipaddr from 'ipaddr.js'
 import { canonicalAddress } from '../formats/canonical.ts'
-
-/** Nobody on the internet can send from these, so there is no owner to protect. */
-const LOCAL_RANGES = ['loopback', 'private', 'uniqueLocal', 'linkLocal', 'carrierGradeNat']
+import { isPrivateAddress } from '../formats/private-address.ts'
 
 /** A valid address or range as a CIDR with no host bits. A mapped IPv4 address becomes IPv4. */
 function toNetwork(text: string): string {
@@ -31,8 +29,9 @@ export function toNetworks(addresses: string[]): string[] {
   return networks.filter((one) => !networks.some((other) => other !== one && covers(other, one)))
 }
 
+/** A private address has no owner to protect. */
 export function needsProof(network: string): boolean {
-  return !LOCAL_RANGES.includes(ipaddr.parseCIDR(network)[0].range())
+  return !isPrivateAddress(ipaddr.parseCIDR(network)[0].toString())
 }
 
 /** A single address is shown without its mask. */

@@ -1,8 +1,10 @@
 import { gatewayBlocking } from '../autopilot/gateway-blocking.ts'
 import { eventOf } from '../dns/event.ts'
 import type { LocalAnswer } from '../dns/packets.ts'
+import type { Query } from '../dns/query.ts'
 import type { Policy } from '../dns/resolver.ts'
 import { answerTestZone } from '../dns/test-zone.ts'
+import { metrics } from '../metrics/metrics.ts'
 import type { Services } from '../services.ts'
 import { PROOF_SUFFIX, proveClaim, type GatewayKey } from './claims.ts'
 import { gatewayDirectory } from './directory.ts'
@@ -10,6 +12,7 @@ import type { ProblemLog } from './problem-log.ts'
 import type { Recorder } from './recorder.ts'
 
 const REFUSED: LocalAnswer = { responseCode: 'REFUSED' }
+const SERVFAIL: LocalAnswer = { responseCode: 'SERVFAIL' }
 
 export function gatewayPolicy(
   services: Services,
@@ -18,17 +21,31 @@ export function gatewayPolicy(
 ): Policy<GatewayKey> {
   const directory = services.use(gatewayDirectory)
   const blocking = services.use(gatewayBlocking)
+  const figures = services.use(metrics).gateway
+  const proving = new Set<string>()
 
   async function prove(gateway: GatewayKey, name: string): Promise<LocalAnswer> {
-    if (!(await proveClaim(services.db, gateway, name))) return REFUSED
-    await directory.announce(gateway.companyId)
-    return { responseCode: 'NOERROR' }
+    // While the database is slow, repeats must not pile up behind the first.
+    if (proving.has(name)) return SERVFAIL
+    proving.add(name)
+    try {
+      if (!(await proveClaim(services.db, gateway, name))) return REFUSED
+      await directory.announce(gateway.companyId)
+      return { responseCode: 'NOERROR' }
+    } finally {
+      proving.delete(name)
+    }
+  }
+
+  function answerItself({ companyId }: GatewayKey, query: Query): LocalAnswer | undefined {
+    // A restart must not let a listed name through.
+    return answerTestZone(query) ?? (blocking.isLoading(companyId) ? SERVFAIL : undefined)
   }
 
   return {
     identify: directory.gatewayAt,
     intercept({ query, source, transport, client }) {
-      if (!query.name.endsWith(PROOF_SUFFIX)) return client && answerTestZone(query)
+      if (!query.name.endsWith(PROOF_SUFFIX)) return client && answerItself(client, query)
       // A datagram's source can be forged; a TCP handshake cannot.
       const claimant = transport === 'tcp' && directory.claimant(query.name, source)
       return claimant ? prove(claimant, query.name) : REFUSED
@@ -36,6 +53,7 @@ export function gatewayPolicy(
     blocks: ({ companyId }, name, targets) => blocking.blocks(companyId, name, targets),
     record(gateway, asked, outcome) {
       if (asked.query.name.endsWith(PROOF_SUFFIX)) return
+      figures.queries++
       recorder.add(gateway, eventOf(asked, outcome, services.clock.now().getTime()))
     },
     count(problem, gateway) {

@@ -1,4 +1,5 @@
 import { CollectorGone, ingest } from '../ingest/ingest.ts'
+import { metrics } from '../metrics/metrics.ts'
 import type { Services } from '../services.ts'
 import type { RecordStore } from './recorder.ts'
 
@@ -6,6 +7,7 @@ export function createRecordStore(
   services: Services,
   onError: RecordStore['onError'],
 ): RecordStore {
+  const figures = services.use(metrics).gateway
   return {
     async save(batch) {
       try {
@@ -15,15 +17,7 @@ export function createRecordStore(
         if (!(error instanceof CollectorGone)) throw error
       }
     },
-    async countDropped({ companyId, collectorId }, dropped) {
-      await services.db
-        .updateTable('collectors')
-        .set((column) => ({ dropped: column('dropped', '+', dropped) }))
-        .where('company_id', '=', companyId)
-        .where('id', '=', collectorId)
-        .execute()
-      services.live.publish(companyId, ['collectors'])
-    },
+    onDropped: (queries) => void (figures.dropped += queries),
     onError,
   }
 }

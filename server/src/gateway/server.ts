@@ -18,7 +18,7 @@ const CURES: Record<string, string> = {
 }
 const HOST_CURE = 'set SONDE_DNS_HOST or SONDE_HOST to an address of this machine'
 
-export interface GatewayServer {
+interface GatewayServer {
   start(): Promise<void>
   /** Where clients send their queries. */
   publicAddress(): SocketAddress
@@ -26,7 +26,8 @@ export interface GatewayServer {
 
 export function gatewayServer(services: Services): GatewayServer {
   const { log, settings } = services
-  const { host, port, upstreams, publicHost, publicPort } = settings.read(gatewaySettings)
+  const { host, port, upstreams, queriesPerSecond, publicHost, publicPort } =
+    settings.read(gatewaySettings)
   let address = { host: host || settings.host, port }
 
   function refuseToStart(error: unknown): never {
@@ -53,6 +54,7 @@ export function gatewayServer(services: Services): GatewayServer {
       address,
       upstreams: upstreams.length > 0 ? upstreams : systemResolvers(),
       policy: gatewayPolicy(services, recorder, problems),
+      limits: { queriesPerSecond },
     }).catch(refuseToStart)
     address = resolver.address
     log.info(`DNS gateway: ${formatSocketAddress(address)} (UDP and TCP)`)

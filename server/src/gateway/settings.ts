@@ -1,7 +1,14 @@
 import { getServers } from 'node:dns'
 import { isIPv6 } from 'node:net'
+import { DEFAULT_LIMITS } from '../dns/limits.ts'
 import { parseSocketAddress, type SocketAddress } from '../dns/socket-address.ts'
-import { listSetting, portSetting, settingGroup, textSetting } from '../settings/setting.ts'
+import {
+  integerSetting,
+  listSetting,
+  portSetting,
+  settingGroup,
+  textSetting,
+} from '../settings/setting.ts'
 
 export const gatewaySettings = settingGroup({
   host: textSetting('SONDE_DNS_HOST', ''),
@@ -10,6 +17,12 @@ export const gatewaySettings = settingGroup({
     'SONDE_DNS_UPSTREAM',
     'IP addresses, each with an optional port, such as 192.0.2.1:53 or [2001:db8::1]:53',
     parseSocketAddress,
+  ),
+  queriesPerSecond: integerSetting(
+    'SONDE_DNS_RATE_LIMIT',
+    DEFAULT_LIMITS.queriesPerSecond,
+    1,
+    1_000_000,
   ),
   publicHost: {
     name: 'SONDE_DNS_PUBLIC_HOST',

@@ -1,4 +1,4 @@
-import type { Selectable } from 'kysely'
+import { sql, type Selectable } from 'kysely'
 import type { Database, Tables } from '../database/tables.ts'
 import { closeAdversaries } from '../incidents/states.ts'
 import { allowListFrom } from './allow-list.ts'
@@ -19,6 +19,8 @@ export async function closeAllowed(db: Database, entry: Entry): Promise<number> 
     .selectFrom('incidents')
     .where('company_id', '=', companyId)
     .where('state', '<>', 'closed')
+    // Sign-ins are reported whatever is allowed, so an entry settles nothing about them.
+    .where(sql<boolean>`'Unusual Login' <> all(threat_types)`)
     .select('adversary')
   const incidents = await db
     .selectFrom('findings')

@@ -1,5 +1,5 @@
 import { CONTACT_TYPES } from '../../../src/core/rules/threats.ts'
-import { canonicalAddress } from '../formats/canonical.ts'
+import { isAddress } from '../formats/canonical.ts'
 import { canonicalUrl } from './canonical-url.ts'
 import type {
   Contact,
@@ -42,7 +42,7 @@ export class IndicatorSet implements Matcher {
   }
 
   private matchHost(host: string): Match | undefined {
-    if (canonicalAddress(host)) return this.matchAddress(host)
+    if (isAddress(host)) return this.matchAddress(host)
     let start = 0
     do {
       const threat = this.domain.get(host, start)

@@ -42,11 +42,14 @@ export async function matcherFor(services: Services, companyId: number): Promise
         cache.delete(version)
         throw error
       })
+    // Set anew, so that the map stays in order of use and the idle ones come first.
+    cache.delete(version)
     cache.set(version, { set, usedAt })
     return set
   })
   for (const [version, loaded] of cache) {
-    if (usedAt - loaded.usedAt > IDLE_LIFETIME) cache.delete(version)
+    if (usedAt - loaded.usedAt <= IDLE_LIFETIME) break
+    cache.delete(version)
   }
   const [allowList, ...loaded] = await Promise.all([allowListOf(services, companyId), ...sets])
   const real = loaded.filter((_set, index) => !sources[index]?.sample)

@@ -9,6 +9,7 @@ import {
 } from '../../../src/core/wire/intel.ts'
 import { audit } from '../audit/audit.ts'
 import { contains } from '../database/contains.ts'
+import { countRows } from '../database/count-rows.ts'
 import type { Database, Tables } from '../database/tables.ts'
 import { readPage } from '../http/read-page.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
@@ -18,6 +19,7 @@ import { readEnteredValue } from './entered-value.ts'
 import { pastJob } from './past-job.ts'
 import { announceChange } from './subscriptions.ts'
 
+const MAX_INDICATORS = 10_000
 const SOURCE_NAME = msg('Own indicators')
 
 function present(row: Selectable<Tables['indicators']>, now: Date): OwnIndicator {
@@ -59,6 +61,19 @@ async function renewSource(
   return { sourceId: id, version }
 }
 
+/** One that is there already may be entered again. */
+async function checkRoom(db: Database, sourceId: string, value: string): Promise<void> {
+  const others = db
+    .selectFrom('indicators')
+    .where('source_id', '=', sourceId)
+    .where('value', '!=', value)
+  if ((await countRows(others)) < MAX_INDICATORS) return
+  const max = MAX_INDICATORS
+  checkFields({
+    base: msg('At most {max} indicators can be entered. Upload a list instead', { max }),
+  })
+}
+
 const list = route(listOwnIndicators, { access: 'user' }, ({ services, company, query }) => {
   const indicators = services.db
     .selectFrom('indicators')
@@ -84,6 +99,7 @@ const add = route(addOwnIndicator, { access: 'admin', status: 201 }, async (call
 
   const row = await services.db.transaction().execute(async (db) => {
     const update = await renewSource(db, companyId, now)
+    await checkRoom(db, update.sourceId, entered.value)
     const terms = { threat, expires_at: expiry, added_in: update.version }
     await services.use(jobQueue).enqueue(db, pastJob, { companyId, update }, { companyId })
     await audit({ ...call, services: { ...services, db } }, 'indicator_added', {

@@ -18,12 +18,12 @@ const MAX_INDICATORS = 5_000_000
 // Spaces only: a tab at the start of a row is an empty cell.
 const PADDING = /^[ \uFEFF]+/
 
-export interface ListTally extends Tally {
+interface ListTally extends Tally {
   /** Repeats included. */
   indicators: number
 }
 
-export interface ListReading {
+interface ListReading {
   /** Throws UnreadableFile when the file as a whole cannot be read. */
   batches: AsyncIterable<Indicator[]>
   /** Grows as the batches are read. */

@@ -7,7 +7,8 @@ import { jobQueue } from '../jobs/queue.ts'
 import type { Services } from '../services.ts'
 import type { Indicator } from './indicator.ts'
 import { pastJob } from './past-job.ts'
-import { insertIndicators } from './sources.ts'
+import { checkRoomFor } from './room.ts'
+import { insertIndicators, setSize } from './sources.ts'
 import { announceChange } from './subscriptions.ts'
 
 /**
@@ -27,11 +28,15 @@ export async function replaceSource(
     .execute()
   try {
     let indicators = 0
-    for await (const batch of batches) indicators += await insertIndicators(db, copyId, batch)
+    for await (const batch of batches) {
+      indicators += await insertIndicators(db, copyId, batch)
+      await checkRoomFor(services, sourceId, indicators)
+    }
     if (indicators === 0) throw new UnreadableFile(msg('The file holds no indicators.'))
 
     const { added, companyIds } = await db.transaction().execute(async (transaction) => {
       const added = await adoptCopy(transaction, sourceId, copyId, clock.now())
+      await setSize(transaction, sourceId, indicators)
       const companyIds = await usersOf(transaction, sourceId)
       const update = { sourceId, version: copyId }
       for (const companyId of added > 0 ? companyIds : []) {

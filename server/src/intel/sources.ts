@@ -3,8 +3,9 @@ import { sql, type RawBuilder } from 'kysely'
 import type { Database } from '../database/tables.ts'
 import type { Services } from '../services.ts'
 import type { Indicator } from './indicator.ts'
+import { checkRoomFor } from './room.ts'
 
-export interface NewSource {
+interface NewSource {
   id?: string
   name: string
   /** The upload that brought the list. Deleting it deletes the list. */
@@ -16,7 +17,7 @@ export interface NewSource {
  * so that a slow upload holds no transaction open, and starts to match only once it is complete.
  */
 export async function addIndicatorSource(
-  services: Pick<Services, 'db' | 'clock'>,
+  services: Pick<Services, 'db' | 'clock' | 'settings'>,
   companyId: number,
   { id = randomUUID(), name, collectorId }: NewSource,
   batches: AsyncIterable<Indicator[]> | Iterable<Indicator[]>,
@@ -28,7 +29,12 @@ export async function addIndicatorSource(
     .execute()
   try {
     let indicators = 0
-    for await (const batch of batches) indicators += await insertIndicators(db, id, batch)
+    for await (const batch of batches) {
+      indicators += await insertIndicators(db, id, batch)
+      await checkRoomFor(services, id, indicators)
+      // At once, so that lists that arrive together count against each other.
+      await setSize(db, id, indicators)
+    }
     await db
       .updateTable('indicator_sources')
       .set({ version: randomUUID() })
@@ -39,6 +45,10 @@ export async function addIndicatorSource(
     if (!db.isTransaction) await removeIndicatorSource(services, companyId, id)
     throw error
   }
+}
+
+export async function setSize(db: Database, id: string, size: number): Promise<void> {
+  await db.updateTable('indicator_sources').set({ size }).where('id', '=', id).execute()
 }
 
 /** False if the company has no such source. */
@@ -80,9 +90,9 @@ export async function insertIndicators(
 
 /** The sources that match for a company: its own, and the shared ones that it subscribes to. */
 export function isSourceOf(companyId: number): RawBuilder<boolean> {
-  return sql`(indicator_sources.company_id = ${companyId} or indicator_sources.id in (
+  return sql`(indicator_sources.company_id = ${companyId} or indicator_sources.id = any(array(
     select source_id from source_subscriptions where company_id = ${companyId}
-  ))`
+  )))`
 }
 
 /** The sample's list is made up, so nothing is blocked by it and no mail is matched against it. */

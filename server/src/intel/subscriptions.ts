@@ -1,7 +1,6 @@
 import type { Database } from '../database/tables.ts'
 import { jobQueue } from '../jobs/queue.ts'
 import type { Services } from '../services.ts'
-import { releaseMatcher } from './held-matcher.ts'
 import { pastJob } from './past-job.ts'
 
 /** An empty source for `replaceSource` to fill, unless it exists. Without a company it is shared. */
@@ -48,6 +47,5 @@ export async function unsubscribe(
 }
 
 export function announceChange(services: Services, companyId: number): void {
-  releaseMatcher(services, companyId)
   services.live.publish(companyId, ['intel'])
 }

@@ -14,6 +14,8 @@ interface IndicatorSourcesTable {
   replaces: string | null
   /** The company's indicators that were entered one by one. */
   entered: Generated<boolean>
+  /** How many indicators a list or feed holds. */
+  size: Generated<number>
   created_at: Date
 }
 
