@@ -35,3 +35,9 @@ export function canonicalAddress(text: string): string | undefined {
 export function canonicalHost(text: string): string | undefined {
   return canonicalAddress(text) ?? canonicalName(text)
 }
+
+/** Whether a canonical host is an address. Most names are told by their last character. */
+export function isAddress(host: string): boolean {
+  if (host.includes(':')) return isIPv6(host)
+  return host.charAt(host.length - 1) <= '9' && IPV4.test(host)
+}

@@ -3,23 +3,15 @@ import type { DataSource } from '../../../src/core/rules/data-sources.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { canonicalAddress, canonicalHost } from './canonical.ts'
 import type { Outcome, ParserContext } from './log-format.ts'
+import { isPrivateAddress } from './private-address.ts'
+import { protocolName } from './protocols.ts'
 import { excerpt } from './tally.ts'
 
 const MAX_URL_LENGTH = 2048
 const MAX_TEXT_LENGTH = 255
 const SCHEME = /^[a-z][a-z\d+.-]*:\/\//i
 const UNSET = /^(?:-|none|n\/a|)$/i
-const PRIVATE =
-  /^(?:10\.|127\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|169\.254\.|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7])\.|f[cd]\w\w:|fe80:|::1$)/
 const BLOCKING = /den[iy]|drop|block|reject|(?<!-)reset/i
-const PROTOCOLS: Record<string, string> = {
-  1: 'icmp',
-  6: 'tcp',
-  17: 'udp',
-  58: 'icmp',
-  icmpv6: 'icmp',
-  'ipv6-icmp': 'icmp',
-}
 
 export const MALFORMED_RECORD: Message = msg('The record is cut short or malformed.')
 
@@ -56,8 +48,7 @@ export function byteCount(...counters: (string | undefined)[]): number | undefin
 }
 
 export function isInbound(client: string, destination: string, fromOutside = false): boolean {
-  const isPrivateAddress = PRIVATE.test(destination) && canonicalAddress(destination) !== undefined
-  return !PRIVATE.test(client) && (fromOutside || isPrivateAddress)
+  return !isPrivateAddress(client) && (fromOutside || isPrivateAddress(destination))
 }
 
 function setText(text: string | undefined): string | undefined {
@@ -95,7 +86,7 @@ function contact(source: DataSource, fields: ContactFields): NetworkEvent | Mess
     return msg('"{value}" is not a destination that can be read.', { value })
   }
 
-  const protocol = setText(fields.protocol)?.toLowerCase().slice(0, 16)
+  const protocol = setText(fields.protocol)?.slice(0, 16)
   // A tunnel's "URL" is only a host and a port.
   const hasUrl = url && method?.toUpperCase() !== 'CONNECT'
   return {
@@ -106,7 +97,7 @@ function contact(source: DataSource, fields: ContactFields): NetworkEvent | Mess
     clientName: setText(fields.clientName)?.slice(0, MAX_TEXT_LENGTH),
     destinationAddress: address === destination ? undefined : address,
     destinationPort: inRange(fields.port ?? url?.port, 65_535),
-    protocol: protocol && (Object.hasOwn(PROTOCOLS, protocol) ? PROTOCOLS[protocol] : protocol),
+    protocol: protocol && protocolName(protocol),
     action: fields.action,
     url: hasUrl
       ? `${url.protocol}//${url.host}${url.pathname}${url.search}`.slice(0, MAX_URL_LENGTH)

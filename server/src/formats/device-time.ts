@@ -1,8 +1,7 @@
 import type { TimeReader } from './time.ts'
 
-const MONTHS = 'janfebmaraprmayjunjulaugsepoctnovdec'
 const EPOCH = /^(\d{10})\.?(\d{0,3})\d*$/
-const WEB_SERVER_TIME = /\b(\d\d)\/([a-z]{3})\/(\d{4}):(\d\d:\d\d:\d\d) ([+-]\d{4})/i
+const WEB_SERVER_TIME = /\b\d\d\/[a-z]{3}\/\d{4}:\d\d:\d\d:\d\d [+-]\d{4}/i
 
 /** Reads a field that is a date, or an epoch in any unit from seconds to nanoseconds. */
 export function fieldTime(text: string | undefined, readTime: TimeReader): number | undefined {
@@ -13,8 +12,6 @@ export function fieldTime(text: string | undefined, readTime: TimeReader): numbe
 
 /** Finds a time written as 20/Jun/2022:13:09:14 +0200. */
 export function webServerTime(text: string, readTime: TimeReader): number | undefined {
-  const [, day, name, year, clock, zone] = WEB_SERVER_TIME.exec(text) ?? []
-  if (!name) return undefined
-  const month = String(MONTHS.indexOf(name.toLowerCase()) / 3 + 1).padStart(2, '0')
-  return readTime(`${year}-${month}-${day}T${clock}${zone}`, 0)?.time ?? NaN
+  const [stamp] = WEB_SERVER_TIME.exec(text) ?? []
+  return stamp ? (readTime(stamp, 0)?.time ?? NaN) : undefined
 }

@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
-import { peek, unpack, type Bytes } from './unpack.ts'
+import { peek, type Bytes } from './unpack.ts'
 import { UnreadableFile } from './unreadable-file.ts'
 
 export const MAX_LINE_LENGTH = 65_536
@@ -13,14 +13,9 @@ export const LINE_TOO_LONG: Message = msg('The line is longer than {limit} chara
 })
 
 /**
- * A file's lines, some hundreds at a time. An oversized line is cut, but stays longer than
+ * An unpacked file's lines, some hundreds at a time. An oversized line is cut, but stays longer than
  * MAX_LINE_LENGTH so that its reader rejects it.
  */
-export function readLines(bytes: Bytes): AsyncGenerator<string[]> {
-  return splitLines(unpack(bytes))
-}
-
-/** The same, for bytes that are unpacked already. */
 export async function* splitLines(content: Bytes): AsyncGenerator<string[]> {
   let rest = ''
   let unbroken = 0

@@ -8,11 +8,16 @@ import { excerpt } from './tally.ts'
 import { peek, unpack, type Bytes } from './unpack.ts'
 import { UnreadableFile } from './unreadable-file.ts'
 
-const BATCH_SIZE = 5000
+/** Large, since a batch rewrites the detectors' state of each machine in it. */
+const BATCH_SIZE = 20_000
+/** An event's strings keep the text around them in memory, so a sparse log has smaller batches. */
+const CHARACTERS_A_BATCH = 16_000_000
 // Generous, because a system log can run long before the resolver's first line.
 const MAX_UNRECOGNISED_LINES = 100_000
+/** The first line of a JSON document that is indented, or whose records are in an array. */
+const JSON_DOCUMENT = /^(?:[[{].*)?[[{]$|^(?:\{.*:\s*)?\[\s*\{/
 
-export interface LogReading {
+interface LogReading {
   /** Throws UnreadableFile when the file as a whole cannot be read. */
   batches: AsyncIterable<NetworkEvent[]>
   /** Grows as the batches are read. */
@@ -40,16 +45,25 @@ export function readLog(bytes: Bytes, options: LogOptions): LogReading {
   async function* lineBatches(content: Bytes): AsyncGenerator<NetworkEvent[]> {
     let firstLine: string | undefined
     let pending: NetworkEvent[] = []
+    let characters = 0
     for await (const lines of splitLines(content)) {
       firstLine ??= lines.find((line) => line.trim() !== '')
-      for (const line of lines) reader.read(line)
+      for (const line of lines) {
+        characters += line.length + 1
+        reader.read(line)
+      }
       if (!tally.format && tally.ignored + tally.rejected > MAX_UNRECOGNISED_LINES) break
       pending = pending.concat(reader.take())
-      // A fixed size keeps the batches the same however the bytes arrive.
-      while (pending.length >= BATCH_SIZE) yield pending.splice(0, BATCH_SIZE)
+      while (pending.length >= (characters < CHARACTERS_A_BATCH ? BATCH_SIZE : 1)) {
+        characters = 0
+        yield pending.splice(0, BATCH_SIZE)
+      }
     }
     reader.flush()
-    if (!tally.format) throw new UnreadableFile(whyUnrecognised(firstLine))
+    // A text inside a JSON document can pass for a line of some format.
+    const isMistaken =
+      !options.format && tally.events === 0 && JSON_DOCUMENT.test(firstLine?.trim() ?? '')
+    if (!tally.format || isMistaken) throw new UnreadableFile(whyUnrecognised(firstLine))
     pending = pending.concat(reader.take())
     while (pending.length > 0) yield pending.splice(0, BATCH_SIZE)
   }
@@ -61,6 +75,12 @@ function whyUnrecognised(firstLine: string | undefined): Message {
   if (firstLine === undefined) return msg('The file is empty.')
   if (firstLine.includes('\0')) {
     return msg('The file is not text, or is UTF-16 without a byte-order mark.')
+  }
+  if (JSON_DOCUMENT.test(firstLine.trim())) {
+    return msg(
+      'The file is one JSON document, but each record must be on a line of its own. Convert an array with: {command}',
+      { command: "jq -c '.[]' FILE" },
+    )
   }
   return msg('The file is not in a known log format ({formats}). It begins: {start}', {
     formats: LOG_FORMATS.map((format) => format.title).join(', '),

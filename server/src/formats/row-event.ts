@@ -5,14 +5,13 @@ import type { Column } from './columns.ts'
 import { isInbound } from './contact.ts'
 import { addAnswers } from './dns-exchanges.ts'
 import { dnsQuery, keyword } from './dns-query.ts'
+import { protocolName, nameOfResponseCode } from './protocols.ts'
 import { listOf, textOf, timeOf } from './record.ts'
 import { excerpt } from './tally.ts'
 import type { TimeReader } from './time.ts'
 
 const BLOCKED = /^(?:block|den[yi]|drop|reject|refuse)/i
 const ALLOWED = /^(?:allow|accept|pass|permit)/i
-const PROTOCOLS: Record<string, string> = { 1: 'icmp', 6: 'tcp', 17: 'udp' }
-const RESPONSE_CODES = ['NOERROR', 'FORMERR', 'SERVFAIL', 'NXDOMAIN', 'NOTIMP', 'REFUSED']
 
 /** A row's value in a column. */
 export type Row = (column: Column) => unknown
@@ -53,7 +52,7 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
   const port = wholeNumber(row('port'), 65_535)
   const isWeb = !!url || (!query && !!method)
   const isTraffic = !query && (!!canonicalAddress(target) || (port !== undefined && port !== 53))
-  const protocol = keyword(text('protocol'))?.toLowerCase()
+  const protocol = keyword(text('protocol'))
   const common: Partial<NetworkEvent> = {
     clientName: excerpt(text('clientName') ?? '') || undefined,
     user: excerpt(text('user') ?? '') || undefined,
@@ -61,7 +60,7 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
   }
   if (!isWeb && !isTraffic) {
     const code = text('responseCode')
-    addAnswers(event, RESPONSE_CODES[Number(code)] ?? code, listOf(row('answers'), /[\s,;|]+/))
+    addAnswers(event, nameOfResponseCode(Number(code)) ?? code, listOf(row('answers'), /[\s,;|]+/))
     return filled({ ...event, ...common, queryType: keyword(text('queryType')) })
   }
   return filled({
@@ -71,7 +70,7 @@ export function rowEvent(row: Row, readTime: TimeReader): NetworkEvent | Message
     queryType: undefined,
     destinationAddress: address === event.destination ? undefined : address,
     destinationPort: port,
-    protocol: protocol && /^\d+$/.test(protocol) ? (PROTOCOLS[protocol] ?? protocol) : protocol,
+    protocol: protocol && protocolName(protocol),
     inbound: (!isWeb && isInbound(event.client, event.destination)) || undefined,
     url: url?.href,
     method: keyword(method),

@@ -55,7 +55,7 @@ export interface TimeOptions {
   dateOrder?: DateOrder
 }
 
-export interface Timestamp {
+interface Timestamp {
   /** NaN for a date that no calendar has. */
   time: number
   length: number

@@ -4,7 +4,7 @@ const CACHE_SIZE = 4096
 const OFFSET = /GMT([+-])(\d\d):(\d\d)/
 
 /** Turns a wall-clock reading (taken as if it were UTC) into the instant it names in a zone. */
-export type ToInstant = (wall: number, previous: number) => number
+type ToInstant = (wall: number, previous: number) => number
 
 /** Throws a RangeError for a zone that does not exist. */
 export function createZone(timeZone: string): ToInstant {

@@ -3,6 +3,7 @@ import { msg } from '../../../src/core/i18n/message.ts'
 import { reachableCompany, type CompanyReference } from '../accounts/caller.ts'
 import { meets } from '../accounts/levels.ts'
 import { sessions } from '../accounts/sessions.ts'
+import { callRate } from '../rate-limits/call-rate.ts'
 import type { Services } from '../services.ts'
 import { readParams } from './input.ts'
 import { isOriginAllowed, isOriginKnown, originRefusal, shareReply } from './origins.ts'
@@ -13,7 +14,7 @@ export function bearerOf({ headers }: FastifyRequest): string | undefined {
   return /^Bearer +(\S+)$/i.exec(headers.authorization ?? '')?.[1]
 }
 
-/** Checks the origin, token, role and company of every call, before its body is read. */
+/** Checks the origin, token, rate, role and company of every call, before its body is read. */
 export async function admit(
   services: Services,
   route: Route,
@@ -38,6 +39,7 @@ export async function admit(
     throw originRefusal()
   }
   if (!caller) return undefined
+  services.use(callRate)(caller, access)
 
   const { companyId, companyUuid } = readParams(request.params)
   const named = { id: companyId, uuid: companyUuid } as CompanyReference

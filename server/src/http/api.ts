@@ -1,10 +1,13 @@
-import type { FastifyInstance, FastifyReply } from 'fastify'
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify'
 import { API_PREFIX } from '../../../src/core/wire/endpoint.ts'
+import { drain } from '../drain/drain.ts'
 import type { Services } from '../services.ts'
 import { admit, bearerOf } from './admission.ts'
+import { createHoldings, type Holdings } from './body-memory.ts'
+import { acceptFiles, acceptForms, acceptJson } from './body-parsers.ts'
 import { checkInput, readParams, readQuery } from './input.ts'
 import { answerPreflight, isOriginKnown, originRefusal } from './origins.ts'
-import { FORM_TYPE, successStatus, type Route, type SignedIn } from './route.ts'
+import { successStatus, type Route, type SignedIn } from './route.ts'
 import { chooseLanguage, translate } from './translation.ts'
 
 function departureSignal({ raw }: FastifyReply): AbortSignal {
@@ -19,36 +22,68 @@ function mount(app: FastifyInstance, services: Services, route: Route): void {
   if (route.compatible) mountUnder('', app, services, route)
 }
 
+interface Admitted {
+  signedIn: SignedIn | undefined
+  holdings: Holdings
+}
+
+async function respond(
+  services: Services,
+  route: Route,
+  request: FastifyRequest,
+  reply: FastifyReply,
+  { signedIn, holdings }: Admitted,
+): Promise<FastifyReply> {
+  const { endpoint } = route
+  reply.status(successStatus(route))
+  const language = chooseLanguage(request.headers['accept-language'])
+  const answer = await route.handle({
+    ...signedIn,
+    services,
+    params: readParams(request.params),
+    query: readQuery(endpoint.query, request.query),
+    body: checkInput(endpoint.body, request.body),
+    file: request.raw,
+    holdFile: holdings.holdFile,
+    signal: departureSignal(reply),
+    ip: request.ip.replace(/^::ffff:(?=\d+\.)/, ''),
+    bearer: bearerOf(request),
+    language,
+    translate: (message) => translate(language, message),
+    request,
+    reply,
+  })
+  // A route with events has sent them itself.
+  return answer === reply || endpoint.events ? reply : reply.send(answer)
+}
+
 function mountUnder(prefix: string, app: FastifyInstance, services: Services, route: Route): void {
   const { endpoint } = route
-  const admitted = new WeakMap<object, SignedIn | undefined>()
+  /** Calls whose handler has not begun. */
+  const waiting = new WeakMap<object, Admitted>()
   app.route({
     method: endpoint.method,
     url: prefix + endpoint.path,
     config: { compatible: route.compatible },
     async onRequest(request, reply) {
-      admitted.set(request, await admit(services, route, request, reply))
+      const signedIn = await admit(services, route, request, reply)
+      const holdings = createHoldings(services)
+      waiting.set(request, { signedIn, holdings })
+      if (endpoint.file || reply.raw.destroyed) return
+      holdings.holdBody(request)
+      reply.raw.once('close', () => waiting.get(request)?.holdings.release())
     },
     async handler(request, reply) {
-      reply.status(successStatus(route))
-      const language = chooseLanguage(request.headers['accept-language'])
-      const answer = await route.handle({
-        ...admitted.get(request),
-        services,
-        params: readParams(request.params),
-        query: readQuery(endpoint.query, request.query),
-        body: checkInput(endpoint.body, request.body),
-        file: request.raw,
-        signal: departureSignal(reply),
-        ip: request.ip.replace(/^::ffff:(?=\d+\.)/, ''),
-        bearer: bearerOf(request),
-        language,
-        translate: (message) => translate(language, message),
-        request,
-        reply,
+      const admitted = waiting.get(request) as Admitted
+      // The body is in memory until the handler ends, even if its sender has left.
+      waiting.delete(request)
+      const { calls } = services.use(drain)
+      const responding = respond(services, route, request, reply, admitted)
+      calls.add(responding)
+      return responding.finally(() => {
+        calls.delete(responding)
+        admitted.holdings.release()
       })
-      // A route with events has sent them itself.
-      return answer === reply || endpoint.events ? reply : reply.send(answer)
     },
   })
 }
@@ -58,7 +93,7 @@ export async function serveApi(
   services: Services,
   routes: Route[],
 ): Promise<void> {
-  app.removeContentTypeParser('text/plain')
+  acceptJson(app)
   app.addHook('onRequest', async ({ headers }, reply) => {
     // Many clients name a type on every call, and Fastify would refuse the empty body as bad JSON.
     const hasBody = headers['transfer-encoding'] || Number(headers['content-length'])
@@ -77,14 +112,11 @@ export async function serveApi(
 
   for (const route of routes) if (!route.endpoint.file && !route.form) mount(app, services, route)
   await app.register(async (forms) => {
-    forms.addContentTypeParser(FORM_TYPE, { parseAs: 'string' }, (_request, text, done) =>
-      done(null, Object.fromEntries(new URLSearchParams(text as string))),
-    )
+    acceptForms(forms)
     for (const route of routes) if (route.form) mount(forms, services, route)
   })
   await app.register(async (files) => {
-    files.removeAllContentTypeParsers()
-    files.addContentTypeParser('*', (_request, _bytes, done) => done(null))
+    acceptFiles(files)
     for (const route of routes) if (route.endpoint.file) mount(files, services, route)
   })
 }

@@ -3,17 +3,19 @@ import helmet from '@fastify/helmet'
 import fastify, { type FastifyInstance } from 'fastify'
 import { sql } from 'kysely'
 import { serveLive } from '../live/socket.ts'
+import { serveMetrics } from '../metrics/serve.ts'
+import { watchRequests } from '../metrics/watch-requests.ts'
 import { providerSettings } from '../provider/settings.ts'
 import type { Services } from '../services.ts'
 import type { Settings } from '../settings/settings.ts'
 import { errorCode, StartupError } from '../startup-error.ts'
 import { serveApi } from './api.ts'
-import { sendFailure } from './failures.ts'
+import { MAX_BODY_BYTES } from './body-memory.ts'
+import { limitConnections, limitLiveSockets } from './connection-counts.ts'
+import { OUTAGE_RETRY_SECONDS, sendFailure } from './failures.ts'
 import type { Route } from './route.ts'
+import { headerLimits, limitSlowRequests } from './slow-requests.ts'
 import { serveStaticFiles } from './static-files.ts'
-
-const MAX_JSON_BYTES = 1024 * 1024
-const STOP_GRACE_MS = 5000
 
 function contentPolicy(settings: Settings): Record<string, string[]> {
   const logo = settings.read(providerSettings).logo_url
@@ -33,10 +35,14 @@ export async function createApp(
 ): Promise<FastifyInstance> {
   const { settings, log, db } = services
   const app = fastify({
-    bodyLimit: MAX_JSON_BYTES,
+    ...headerLimits(settings),
+    bodyLimit: MAX_BODY_BYTES,
     trustProxy: settings.trustedProxies.length > 0 && settings.trustedProxies,
     frameworkErrors: (error, request, reply) => sendFailure(log, error, request, reply),
   })
+  watchRequests(app, services)
+  limitConnections(app, settings)
+  limitSlowRequests(app, settings)
   app.setErrorHandler((error, request, reply) => sendFailure(log, error, request, reply))
   await app.register(helmet, {
     contentSecurityPolicy: { useDefaults: false, directives: contentPolicy(settings) },
@@ -52,12 +58,15 @@ export async function createApp(
       await sql`select 1`.execute(db)
       return { status: 'ok' }
     } catch {
-      return reply.status(503).send({ status: 'database_unavailable' })
+      reply.status(503).header('retry-after', OUTAGE_RETRY_SECONDS)
+      return reply.send({ status: 'database_unavailable' })
     }
   })
+  serveMetrics(app, services)
   await serveLive(app, services)
+  limitLiveSockets(app, settings)
   await app.register((api) => serveApi(api, services, routes))
-  await serveStaticFiles(app, publicDir)
+  await serveStaticFiles(app, services, publicDir)
   return app
 }
 
@@ -91,10 +100,6 @@ export async function listen(
   }
   return {
     port: (app.server.address() as AddressInfo).port,
-    async close() {
-      const impatience = setTimeout(() => app.server.closeAllConnections(), STOP_GRACE_MS)
-      await app.close()
-      clearTimeout(impatience)
-    },
+    close: () => app.close(),
   }
 }

@@ -1,15 +1,22 @@
 import type { FastifyReply, FastifyRequest } from 'fastify'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { Failure } from '../../../src/core/wire/failure.ts'
+import { isOutage } from '../database/outage.ts'
 import type { Log } from '../services.ts'
-import { notFound, Refusal, TooManyAttempts } from './refusal.ts'
+import { shareReply } from './origins.ts'
+import { MAX_BODY_BYTES } from './body-memory.ts'
+import { notFound, Refusal, RetryLater } from './refusal.ts'
 import { chooseLanguage, translate } from './translation.ts'
 
 /** For Fastify's own errors, whose messages can quote the request. */
 const REFUSALS: Record<number, Refusal> = {
   400: new Refusal(400, 'bad_request', msg('The request has a malformed address or JSON body')),
   404: notFound(),
-  413: new Refusal(413, 'too_large', msg('The request is too large')),
+  413: new Refusal(
+    413,
+    'too_large',
+    msg('The body is too large (maximum is {max} MiB)', { max: MAX_BODY_BYTES / 2 ** 20 }),
+  ),
   415: new Refusal(415, 'unsupported_type', msg('The request must be sent as application/json')),
 }
 
@@ -19,8 +26,17 @@ const UNEXPECTED = new Refusal(
   msg('Something went wrong! Please try again later'),
 )
 
+export const OUTAGE_RETRY_SECONDS = 5
+const UNAVAILABLE = new RetryLater(
+  503,
+  'unavailable',
+  msg('The service is unavailable for the moment. Please try again shortly'),
+  OUTAGE_RETRY_SECONDS,
+)
+
 function asRefusal(error: unknown): Refusal {
   if (error instanceof Refusal) return error
+  if (isOutage(error)) return UNAVAILABLE
   const { statusCode = 500 } = (error ?? {}) as { statusCode?: number }
   return REFUSALS[statusCode] ?? (statusCode < 500 ? notFound() : UNEXPECTED)
 }
@@ -33,9 +49,15 @@ export function sendFailure(
 ): void {
   const refusal = asRefusal(error)
   if (refusal === UNEXPECTED)
-    log.error(`${request.method} ${request.routeOptions.url} failed`, error)
-
-  if (refusal instanceof TooManyAttempts) reply.header('retry-after', refusal.retryAfterSeconds)
+    log.error(`${request.method} ${request.routeOptions.url} failed`, error, {
+      request_id: request.id,
+    })
+  if (isOutage(error)) {
+    log.warn(`${request.method} ${request.routeOptions.url} was put off: ${error.message}`)
+    // Which origins are allowed may be unknown just now, and this reply holds nobody's data.
+    shareReply(request, reply)
+  }
+  if (refusal instanceof RetryLater) reply.header('retry-after', refusal.retryAfterSeconds)
 
   const language = chooseLanguage(request.headers['accept-language'])
   const say = (message: Message): string => translate(language, message)
@@ -49,5 +71,9 @@ export function sendFailure(
     error: say(refusal.reason),
     errors: Object.fromEntries(fields.map(([field, messages]) => [field, messages.map(say)])),
   }
-  void reply.send(failure)
+  if (!request.headers['sonde-sources']) return void reply.send(failure)
+  // A page with a catalogue of its own words the refusal again, from the messages behind it.
+  const messages = [refusal.reason, ...fields.flatMap(([, ofField]) => ofField)]
+  const sources = Object.fromEntries(messages.map((message) => [say(message), message]))
+  void reply.send({ ...failure, sources })
 }

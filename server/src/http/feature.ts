@@ -1,8 +1,12 @@
+import { parseOrigin, validateOrigins } from '../../../src/core/rules/origins.ts'
 import { checkOrigin } from '../../../src/core/wire/origin-check.ts'
+import { getOriginListing } from '../../../src/core/wire/origin-listing.ts'
 import type { Feature } from '../feature.ts'
 import { VERSION } from '../version.ts'
 import { isOriginAllowed, isOriginKnown } from './origins.ts'
+import { checkFields } from './refusal.ts'
 import { route } from './route.ts'
+import { httpSettings } from './settings.ts'
 
 /** With a token, for that token. Without one, whether the operator or any company lists the page. */
 const originCheck = route(checkOrigin, { access: 'public', anyOrigin: true }, async (call) => {
@@ -13,4 +17,18 @@ const originCheck = route(checkOrigin, { access: 'public', anyOrigin: true }, as
   return { allowed, version: VERSION }
 })
 
-export const feature: Feature = { routes: [originCheck] }
+const originListing = route(
+  getOriginListing,
+  { access: 'staff' },
+  ({ services, query, caller }) => {
+    checkFields({ origin: validateOrigins([query.origin]) })
+    const origin = parseOrigin(query.origin) ?? ''
+    const { publicUrl, allowedOrigins } = services.settings
+    return {
+      by_operator: [publicUrl, ...allowedOrigins].includes(origin),
+      by_company: caller.origins.includes(origin),
+    }
+  },
+)
+
+export const feature: Feature = { routes: [originCheck, originListing], settings: httpSettings }

@@ -10,15 +10,34 @@ interface Described {
   schema: unknown
 }
 
+type Bounds = Partial<Record<'maxLength' | 'maxItems' | 'minimum' | 'maximum', number>>
+
 export function invalidValue(field: string): Message {
   return msg('{field} does not have a valid value', { field })
 }
 
+/** The field that a path leads to, through objects and lists. */
+function fieldAt(shape: Described, path: (string | number)[]): Described | undefined {
+  const [key, ...rest] = path
+  if (key === undefined) return shape
+  const members = shape.schema as Record<string, Described | undefined> | null
+  const inner = members?.[shape.type === 'list' ? 'item' : key]
+  return inner && fieldAt(inner, rest)
+}
+
+function outOfBounds(field: string, described: Described | undefined): Message {
+  const { maxLength, maxItems, minimum, maximum } = (described?.schema ?? {}) as Bounds
+  if (maxLength) return msg('{field} can have at most {max} characters', { field, max: maxLength })
+  if (maxItems) return msg('{field} can have at most {max} items', { field, max: maxItems })
+  if (minimum === undefined || maximum === undefined) return invalidValue(field)
+  return msg('{field} must be from {minimum} to {maximum}', { field, minimum, maximum })
+}
+
 /** superstruct's own messages quote the value, which may be a password. */
-function explain({ path, value, refinement }: Failure, field: string): Message {
+function explain(shape: Described, { path, value, refinement }: Failure, field: string): Message {
   if (path.length === 0) return msg('The request must have a JSON object as its body')
   if (value === undefined) return msg('{field} is missing', { field })
-  if (refinement === 'size') return msg('{field} is outside its allowed size or range', { field })
+  if (refinement === 'size') return outOfBounds(field, fieldAt(shape, path))
   return invalidValue(field)
 }
 
@@ -27,7 +46,7 @@ export function checkInput(shape: Shape<unknown> | undefined, input: unknown): u
   const [error, value] = shape.validate(input)
   if (!error) return value
   const field = error.path.join('.').slice(0, 200)
-  const reason = explain(error, field)
+  const reason = explain(shape, error, field)
   throw new Refusal(400, 'bad_request', reason, { [field || 'base']: [reason] })
 }
 

@@ -1,5 +1,6 @@
-import { sql, type SelectQueryBuilder } from 'kysely'
+import type { SelectQueryBuilder } from 'kysely'
 import type { Pagination } from '../../../src/core/wire/shapes.ts'
+import { countRows } from '../database/count-rows.ts'
 import { pagedReply, pageWindow, type PageQuery } from './paging.ts'
 
 /** One page of an ordered query as a paged reply, with the count of all its rows. */
@@ -10,11 +11,6 @@ export async function readPage<Schema, Table extends keyof Schema, Row, Item>(
 ): Promise<[Pagination, Item[]]> {
   const { limit, offset } = pageWindow(query)
   const rows = await ordered.limit(limit).offset(offset).execute()
-  const { count } = await ordered
-    .clearSelect()
-    .clearOrderBy()
-    .select(sql`count(*)`.as('count'))
-    .$castTo<{ count: number }>()
-    .executeTakeFirstOrThrow()
+  const count = await countRows(ordered.clearSelect().clearOrderBy())
   return pagedReply(query, count, (rows as Row[]).map(present))
 }

@@ -1,6 +1,6 @@
 import { msg, plural, type Message } from '../../../src/core/i18n/message.ts'
 
-export type FieldErrors = Record<string, Message[]>
+type FieldErrors = Record<string, Message[]>
 
 /** Thrown by a handler to answer with a failure, in the caller's language. */
 export class Refusal extends Error {
@@ -30,16 +30,23 @@ export function unauthorized(): Refusal {
   return new Refusal(401, 'unauthorized', msg('Your session has ended. Please sign in again'))
 }
 
-export class TooManyAttempts extends Refusal {
+/** Sent with Retry-After. */
+export class RetryLater extends Refusal {
   readonly retryAfterSeconds: number
 
+  constructor(status: number, code: string, reason: Message, retryAfterSeconds: number) {
+    super(status, code, reason)
+    this.retryAfterSeconds = retryAfterSeconds
+  }
+}
+
+export class TooManyAttempts extends RetryLater {
   constructor(retryAfterSeconds: number) {
     const reason = plural(Math.ceil(retryAfterSeconds / 60), {
       one: 'Too many attempts. Please try again in # minute',
       other: 'Too many attempts. Please try again in # minutes',
     })
-    super(429, 'too_many_attempts', reason)
-    this.retryAfterSeconds = retryAfterSeconds
+    super(429, 'too_many_attempts', reason, retryAfterSeconds)
   }
 }
 

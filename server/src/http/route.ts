@@ -15,7 +15,7 @@ type OpenAccess = 'public' | 'key'
 /** Who may call. `LEVELS` in accounts/levels.ts says what each level means. */
 export type Access = OpenAccess | Level
 
-export interface RouteOptions<Needed extends Access = Access> {
+interface RouteOptions<Needed extends Access = Access> {
   access: Needed
   /** Though not a GET, it changes none of the company's data: a read-only session may call. */
   reads?: true
@@ -43,6 +43,8 @@ export interface Call<Path extends string = string, Query = unknown, Body = unkn
   body: Body
   /** The bytes sent to a `file` endpoint. The handler limits their size. */
   file: Readable
+  /** Counts bytes of the file that are in memory against a company's share, until the call ends. */
+  holdFile(companyId: number, bytes: number): void
   /** Aborted when the caller goes away before the reply. */
   signal: AbortSignal
   /** The caller's address, as far as trusted proxies vouch for it. */

@@ -3,6 +3,8 @@ import { ServerResponse } from 'node:http'
 import { join, relative } from 'node:path'
 import fastifyStatic from '@fastify/static'
 import type { FastifyInstance, FastifyRequest } from 'fastify'
+import { serveVersions } from '../embed/versions.ts'
+import type { Services } from '../services.ts'
 import { answerPreflight } from './origins.ts'
 import { notFound } from './refusal.ts'
 
@@ -10,7 +12,7 @@ import { notFound } from './refusal.ts'
 const SHARED_FOLDERS = ['embed', 'locales']
 
 const HASHED_FILE = /(^|[\\/])(assets|chunks)[\\/]/
-const HASHED_URL = /^\/locales\/.*\?v=[0-9a-f]{8,}$/
+const HASHED_URL = /^\/locales\/.*\?v=[0-9a-f]{8,}$|^\/embed\/\d[^/?]*\//
 
 function serveFolder(app: FastifyInstance, root: string, prefix: string): PromiseLike<unknown> {
   return app.register(fastifyStatic, {
@@ -39,7 +41,11 @@ function isPortalRoute({ method, url }: FastifyRequest): boolean {
   return ['GET', 'HEAD'].includes(method) && !reserved.test(path)
 }
 
-export async function serveStaticFiles(app: FastifyInstance, publicDir: string): Promise<void> {
+export async function serveStaticFiles(
+  app: FastifyInstance,
+  services: Services,
+  publicDir: string,
+): Promise<void> {
   for (const name of SHARED_FOLDERS) {
     await app.register(async (folder) => {
       folder.options(`/${name}/*`, answerPreflight)
@@ -48,6 +54,7 @@ export async function serveStaticFiles(app: FastifyInstance, publicDir: string):
         reply.header('cross-origin-resource-policy', 'cross-origin')
       })
       await serveFolder(folder, join(publicDir, name), `/${name}/`)
+      if (name === 'embed') serveVersions(folder, services, join(publicDir, name))
     })
   }
 

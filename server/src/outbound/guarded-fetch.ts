@@ -90,7 +90,10 @@ async function readBody(reply: IncomingMessage, maxBytes: number): Promise<Buffe
   let size = 0
   for await (const chunk of content as AsyncIterable<Buffer>) {
     size += chunk.length
-    if (size > maxBytes) throw new OutboundFailure(msg('The reply is too large.'))
+    if (size > maxBytes) {
+      const max = Math.ceil(maxBytes / 2 ** 20)
+      throw new OutboundFailure(msg('The reply is too large (maximum is {max} MiB).', { max }))
+    }
     chunks.push(chunk)
   }
   return Buffer.concat(chunks)

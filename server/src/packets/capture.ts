@@ -11,7 +11,7 @@ const MAGIC_BYTES = 4
 const BATCH_SIZE = 5000
 const NOT_A_CAPTURE = msg('This is not a pcap or pcapng capture.')
 
-export interface CaptureReader {
+interface CaptureReader {
   /** Counts packets: a rejection's `line` is the packet's number. */
   tally: Tally
   /** Takes the next bytes, cut anywhere. Throws UnreadableFile. */

@@ -1,6 +1,6 @@
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import { readAnswer } from '../dns/answer.ts'
-import { FIELD, FLAG, HEADER_BYTES, RECORD_TYPE, RESPONSE_CODES } from '../dns/header.ts'
+import { FIELD, FLAG, HEADER_BYTES, recordTypeName, responseCodeName } from '../dns/header.ts'
 import { readQuery } from '../dns/query.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { addressText } from './address.ts'
@@ -12,8 +12,6 @@ import { TcpStreams } from './tcp-streams.ts'
 
 const DNS_PORT = 53
 const LATEST_TIME = 2 ** 32 * 1000
-const TYPE_NAMES = new Map(Object.entries(RECORD_TYPE).map(([name, type]) => [type, name]))
-const CODE_NAMES = new Map(Object.entries(RESPONSE_CODES).map(([name, code]) => [code, name]))
 const MALFORMED = msg('The DNS message is cut short or malformed.')
 
 type Outcome = 'event' | 'ignored' | Message
@@ -70,12 +68,11 @@ export class DnsTraffic {
       source: 'dns-packets',
       client: addressText(isAnswer ? segment.destination : segment.source),
       destination: question.name || '.',
-      queryType: TYPE_NAMES.get(question.type) ?? `TYPE${question.type}`,
+      queryType: recordTypeName(question.type),
     }
     if (isAnswer) {
       // The header still tells the outcome when the capture has cut the records off.
-      const code = flags & FLAG.responseCode
-      event.responseCode = CODE_NAMES.get(code) ?? `RCODE${code}`
+      event.responseCode = responseCodeName(flags)
       event.answers = readAnswer(question, message)?.targets ?? []
     }
     const port = isAnswer ? segment.destinationPort : segment.sourcePort

@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import { protocolName } from '../formats/protocols.ts'
 import type { NetworkEvent } from '../ingest/event.ts'
 import { addressText } from './address.ts'
 
@@ -33,12 +34,6 @@ export interface ExportClock {
   uptime?: number
 }
 
-const PROTOCOL_NAMES = new Map([
-  [1, 'icmp'],
-  [6, 'tcp'],
-  [17, 'udp'],
-  [58, 'icmp'],
-])
 const INSIDE_RANGES = new Set(['private', 'uniqueLocal', 'linkLocal', 'carrierGradeNat'])
 const FIRST_UNPRIVILEGED_PORT = 1024
 const FLOW_DENIED = 3
@@ -108,7 +103,7 @@ export function flowEvent(record: FlowRecord, clock: ExportClock): FlowOutcome {
   }
 
   const protocol = numberOf(record, ELEMENT.protocol)
-  if (protocol !== undefined) event.protocol = PROTOCOL_NAMES.get(protocol) ?? String(protocol)
+  if (protocol !== undefined) event.protocol = protocolName(String(protocol))
   if (event.protocol === 'tcp' || event.protocol === 'udp') {
     const port = numberOf(record, ELEMENT.destinationPort)
     if (isReply(numberOf(record, ELEMENT.sourcePort), port)) return 'ignored'

@@ -25,7 +25,7 @@ const V5_FIELDS = [
 
 type Outcomes = Generator<FlowOutcome, void, void>
 
-export interface FlowReader {
+interface FlowReader {
   /** Counts flows: a rejection's `line` is the datagram's number and its `text` the exporter. */
   tally: Tally
   /** `exporter` is the sender's address, by which its templates are kept. */

@@ -1,6 +1,6 @@
 import { createHmac } from 'node:crypto'
-import ipaddr from 'ipaddr.js'
 import { sql } from 'kysely'
+import { networkOf } from '../http/peer.ts'
 import { TooManyAttempts } from '../http/refusal.ts'
 import type { Call } from '../http/route.ts'
 import type { Services } from '../services.ts'
@@ -24,13 +24,6 @@ export const RULES = {
 } satisfies Record<string, Omit<Rule, 'name'>>
 
 type Kind = keyof typeof RULES
-
-/** One subscriber has a whole IPv6 /64. */
-function network(ip: string): string {
-  if (!ipaddr.isValid(ip)) return ip
-  const address = ipaddr.process(ip)
-  return address.kind() === 'ipv4' ? address.toString() : address.toByteArray().slice(0, 8).join()
-}
 
 function keyOf({ use }: Services, ...parts: (string | number)[]): string {
   return createHmac('sha256', use(keys)('attempts')).update(parts.join(' ')).digest('base64url')
@@ -88,7 +81,7 @@ export async function limit(
   account?: string | number,
 ): Promise<{ forgive(): Promise<void> }> {
   const rule = typeof kind === 'string' ? { name: kind, ...RULES[kind] } : kind
-  const counters = new Map([[keyOf(services, rule.name, 'from', network(ip)), rule.perAddress]])
+  const counters = new Map([[keyOf(services, rule.name, 'from', networkOf(ip)), rule.perAddress]])
   if (account !== undefined)
     counters.set(keyOf(services, rule.name, 'for', account), rule.perAccount)
 

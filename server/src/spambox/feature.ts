@@ -1,6 +1,7 @@
 import type { Feature } from '../feature.ts'
 import { repeat } from '../ingest/repeat.ts'
 import { spamboxListener } from './listener.ts'
+import { forgetOldTraces } from './past.ts'
 import { routes } from './routes.ts'
 import { spamboxSettings } from './settings.ts'
 import { createTieSweep } from './ties.ts'
@@ -12,6 +13,10 @@ export const feature: Feature = {
   settings: spamboxSettings,
   async start(services) {
     await services.use(spamboxListener).start()
-    return repeat(services.log, 'Tying mail to endpoints', SWEEP_PAUSE, createTieSweep(services))
+    const tieLaterTraffic = createTieSweep(services)
+    return repeat(services.log, 'Watching recent mail', SWEEP_PAUSE, async () => {
+      await forgetOldTraces(services)
+      await tieLaterTraffic()
+    })
   },
 }

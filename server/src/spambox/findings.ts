@@ -19,13 +19,15 @@ export function matchFinding(mail: MailRow, match: MatchRow): Finding {
     adversary: match.indicator,
     destination: match.host,
     time: mail.delivered_at.getTime(),
-    events: 1,
+    // Only traffic counts as a contact, and it has a finding of its own.
+    events: 0,
     evidence: {
       kind: 'spambox',
       reason: whyMatched(match),
       facts: { mail_id, subject, sender, role, value, threat_type, list_name },
     },
     confirmed: true,
+    collectorId: mail.sample_id ?? undefined,
     sourceId: mail.id,
     test: match.test,
   }
@@ -42,8 +44,6 @@ export function tieFinding(mail: MailRow, match: MatchRow, tie: TieRow): Finding
     client: tie.client,
     clientName: tie.client_name ?? undefined,
     collectorId: tie.collector_id,
-    // The traffic itself counts as the contact.
-    events: 0,
     evidence: { ...finding.evidence, kind: 'spambox-contact', reason },
   }
 }

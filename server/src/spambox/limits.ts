@@ -1,3 +1,7 @@
+import { DAY } from '../../../src/core/rules/wall-clock.ts'
+
+/** How long a mail is compared with new traffic and new indicators. */
+export const WATCHED_FOR = 30 * DAY
 export const MAX_MESSAGE_BYTES = 25 * 2 ** 20
 export const MAX_MESSAGES_A_FILE = 5000
 /** Messages attached to messages. */

@@ -1,31 +1,19 @@
 import { once } from 'node:events'
 import { readFile } from 'node:fs/promises'
 import type { AddressInfo } from 'node:net'
-import {
-  SMTPServer,
-  type SMTPServerDataStream,
-  type SMTPServerOptions,
-  type SMTPServerSession,
-} from 'smtp-server'
+import type { SMTPServerDataStream, SMTPServerOptions, SMTPServerSession } from 'smtp-server'
+import { createHoldings, type Holdings } from '../http/body-memory.ts'
 import type { Services } from '../services.ts'
 import { errorCode, StartupError } from '../startup-error.ts'
 import { ownerOf } from './address.ts'
+import { connectionLimits } from './connections.ts'
 import { MAX_MESSAGE_BYTES } from './limits.ts'
 import { readMail } from './read-mail.ts'
+import { asRejection, Rejection } from './rejection.ts'
 import { spamboxSettings } from './settings.ts'
 import { storeMail } from './store.ts'
 
-const MAX_CONNECTIONS = 50
 const MAX_RECIPIENTS = 20
-
-class Rejection extends Error {
-  readonly responseCode: number
-
-  constructor(responseCode: number, text: string) {
-    super(text)
-    this.responseCode = responseCode
-  }
-}
 
 async function checkRecipient(
   services: Services,
@@ -33,22 +21,37 @@ async function checkRecipient(
   session: SMTPServerSession,
 ): Promise<void> {
   if (session.envelope.rcptTo.length >= MAX_RECIPIENTS)
-    throw new Rejection(452, 'Too many recipients')
+    throw new Rejection(452, `A message can have at most ${MAX_RECIPIENTS} recipients`)
   if ((await ownerOf(services, address)) === undefined) throw new Rejection(550, 'No such mailbox')
+}
+
+/** Reads to the end even past a limit, since SMTP has no earlier place for a reply. */
+async function readMessage(stream: SMTPServerDataStream, holdings: Holdings): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  let shortage: Rejection | undefined
+  for await (const chunk of stream as AsyncIterable<Buffer>) {
+    if (stream.sizeExceeded || shortage) continue
+    try {
+      holdings.holdFile('smtp', chunk.length)
+      chunks.push(chunk)
+    } catch (refusal) {
+      shortage = asRejection(452, refusal)
+      chunks.length = 0
+      holdings.release()
+    }
+  }
+  if (stream.sizeExceeded)
+    throw new Rejection(552, `The message is larger than ${MAX_MESSAGE_BYTES} bytes`)
+  if (shortage) throw shortage
+  return Buffer.concat(chunks)
 }
 
 async function takeMail(
   services: Services,
-  stream: SMTPServerDataStream,
+  message: Buffer,
   session: SMTPServerSession,
 ): Promise<void> {
-  const chunks: Buffer[] = []
-  for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if (!stream.sizeExceeded) chunks.push(chunk)
-  }
-  if (stream.sizeExceeded)
-    throw new Rejection(552, `The message is larger than ${MAX_MESSAGE_BYTES} bytes`)
-  const mail = await readMail(Buffer.concat(chunks), services.clock.now().getTime())
+  const mail = await readMail(message, services.clock.now().getTime())
   if ('problem' in mail) throw new Rejection(554, mail.problem.id)
 
   // Asked again, since an address may have been rotated while the message was on its way.
@@ -104,16 +107,23 @@ export function spamboxListener(services: Services): Listener {
       throw new StartupError(
         'SONDE_SPAMBOX_PORT needs SONDE_SPAMBOX_DOMAIN, the domain of the addresses.',
       )
+    const { SMTPServer } = await import('smtp-server')
     const smtp = new SMTPServer({
       ...(await tlsOptions(certificate, key)),
       name: domain,
       size: MAX_MESSAGE_BYTES,
-      maxClients: MAX_CONNECTIONS,
+      ...connectionLimits(settings),
       disableReverseLookup: true,
       closeTimeout: 2000,
       onRcptTo: ({ address }, session, done) =>
         answer(checkRecipient(services, address, session), done),
-      onData: (stream, session, done) => answer(takeMail(services, stream, session), done),
+      onData(stream, session, done) {
+        const holdings = createHoldings(services)
+        const taking = readMessage(stream, holdings).then((message) =>
+          takeMail(services, message, session),
+        )
+        answer(taking.finally(holdings.release), done)
+      },
     })
     // A sender that hangs up tries again by itself.
     smtp.on('error', () => undefined)

@@ -28,6 +28,7 @@ export async function summarise(
     via,
     links,
     partial,
+    sample: mail.sample_id !== null,
     delivered_at: mail.delivered_at.toISOString(),
     received_at: mail.received_at.toISOString(),
     ...(totals.get(id) ?? { matches: 0, threat_types: [], endpoints: 0 }),
@@ -42,6 +43,15 @@ export async function describeMatches(
   const matches = await db
     .selectFrom('spambox_matches')
     .selectAll()
+    .select((query) =>
+      query
+        .selectFrom('incidents')
+        .select('incidents.id')
+        .where('incidents.company_id', '=', mail.company_id)
+        .whereRef('adversary', '=', 'indicator')
+        .where('sample', '=', mail.sample_id !== null)
+        .as('incident_id'),
+    )
     .where('company_id', '=', mail.company_id)
     .where('mail_id', '=', mail.id)
     .orderBy('id')
@@ -54,7 +64,7 @@ export async function describeMatches(
     .orderBy('first_at')
     .execute()
   return matches.map((match) => {
-    const { role, value, host, indicator, threat_type, source, test } = match
+    const { role, value, host, indicator, threat_type, source, test, incident_id } = match
     const endpoints = ties
       .filter((tie) => tie.match_id === match.id)
       .map((tie) => ({
@@ -63,6 +73,6 @@ export async function describeMatches(
         first_at: tie.first_at.toISOString(),
       }))
     const why = translate(whyMatched(match))
-    return { role, value, host, indicator, threat_type, source, test, why, endpoints }
+    return { role, value, host, indicator, threat_type, source, test, why, incident_id, endpoints }
   })
 }

@@ -1,4 +1,4 @@
-import type { Generated, Selectable } from 'kysely'
+import type { Generated, JSONColumnType, Selectable } from 'kysely'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 import type { MailSummary } from '../../../src/core/wire/spambox.ts'
 import type { IndicatorKind } from '../intel/indicator.ts'
@@ -18,6 +18,16 @@ interface MailsTable {
   via: MailSummary['via']
   links: number
   partial: boolean
+  /** Set on the sample's mail, which meets the sample's traffic alone and goes with it. */
+  sample_id: string | null
+}
+
+/** What a recent mail named, for the indicators that come after it. */
+interface TracesTable {
+  company_id: number
+  mail_id: string
+  kept_at: Date
+  traces: JSONColumnType<Trace[]>
 }
 
 interface MatchesTable extends Trace {
@@ -50,6 +60,7 @@ declare module '../database/tables.ts' {
   interface Tables {
     spambox_addresses: { company_id: number; local_part: string }
     spambox_mails: MailsTable
+    spambox_traces: TracesTable
     spambox_matches: MatchesTable
     spambox_ties: TiesTable
   }

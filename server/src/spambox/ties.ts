@@ -1,41 +1,56 @@
 import { sql } from 'kysely'
-import { DAY } from '../../../src/core/rules/wall-clock.ts'
 import type { Database } from '../database/tables.ts'
 import { FINDING_TOPICS, recordFindings } from '../incidents/record.ts'
 import { QUARTER } from '../ingest/quarters.ts'
+import { shardOf } from '../ingest/blocks/shards.ts'
+import { blockHolds, clientNameAt } from '../ingest/find-sightings.ts'
+import { takeUnswept } from '../ingest/unswept.ts'
 import { withMatcher } from '../ingest/with-matcher.ts'
 import type { CompanyMatcher } from '../intel/indicator.ts'
 import type { Services } from '../services.ts'
 import { tieFinding } from './findings.ts'
+import { WATCHED_FOR } from './limits.ts'
 import type { MailRow, TieRow } from './tables.ts'
-
-const WATCHED_FOR = 30 * DAY
+import { contactOf } from './trace.ts'
 
 /**
  * Traffic by host finds what came before the indicator did. A listed URL needs a contact with that
  * very URL, since its host may serve anyone.
  */
-async function addTies(db: Database, companyId: number, matchIds: number[]): Promise<TieRow[]> {
+async function addTies(
+  db: Database,
+  companyId: number,
+  matches: { id: number; host: string }[],
+  fromQuarter: number,
+): Promise<TieRow[]> {
+  const firstQuarter = sql<number>`floor(extract(epoch from mail.since) / ${QUARTER / 1000}::int)::int`
   const { rows } = await sql<TieRow>`
     insert into spambox_ties (company_id, match_id, client, client_name, collector_id, first_at)
-    select distinct on (hit.id, seen.client)
-      hit.company_id, hit.id, seen.client, seen.client_name, seen.collector_id, seen.at
-    from spambox_matches as hit
-    join spambox_mails as mail on (mail.company_id, mail.id) = (hit.company_id, hit.mail_id)
-    cross join lateral (
-      select client, client_name, collector_id, first_at as at
-      from sightings left join client_counts using (company_id, collector_id, quarter, client)
-      where company_id = hit.company_id and hit.kind <> 'url' and destination = hit.host
-        and quarter >= floor(extract(epoch from mail.since) / ${QUARTER / 1000}::int)::int
-      union all
-      select client, client_name, collector_id, at from contacts
-      where company_id = hit.company_id and adversary = hit.indicator and not sample
-        and (hit.kind <> 'cidr' or destination = hit.host)
-    ) as seen
-    join collectors on (collectors.company_id, collectors.id) = (hit.company_id, seen.collector_id)
-    where hit.company_id = ${companyId} and hit.id = any(${matchIds}::bigint[])
-      and seen.at >= mail.since and collectors.kind <> 'sample'
-    order by hit.id, seen.client, seen.at
+    select company_id, id, client,
+      coalesce(client_name, ${clientNameAt(companyId, sql`tied.quarter`, sql`tied.client`)}),
+      collector_id, at
+    from (
+      select distinct on (hit.id, seen.client) hit.company_id, hit.id, seen.*
+      from unnest(
+        ${matches.map(({ id }) => id)}::bigint[], ${matches.map(({ host }) => shardOf(host))}::smallint[]
+      ) as asked (id, shard)
+      join spambox_matches as hit on (hit.company_id, hit.id) = (${companyId}, asked.id)
+      join spambox_mails as mail on (mail.company_id, mail.id) = (hit.company_id, hit.mail_id)
+      cross join lateral (
+        select client, null as client_name, collector_id, quarter, first_at as at from sightings
+        where company_id = ${companyId} and shard = asked.shard and hit.kind <> 'url'
+          and quarter >= greatest(${firstQuarter}, ${fromQuarter})
+          and ${blockHolds(sql`hit.host`)} and destination = hit.host collate "C"
+        union all
+        select client, client_name, collector_id, quarter, at from contacts
+        where company_id = hit.company_id and adversary = hit.indicator
+          and sample = (mail.sample_id is not null)
+          and (hit.kind <> 'cidr' or destination = hit.host)
+      ) as seen
+      join collectors on (collectors.company_id, collectors.id) = (hit.company_id, seen.collector_id)
+      where seen.at >= mail.since and (collectors.kind = 'sample') = (mail.sample_id is not null)
+      order by hit.id, seen.client, seen.at
+    ) as tied
     on conflict do nothing returning *
   `.execute(db)
   return rows
@@ -48,6 +63,7 @@ export async function tieEndpoints(
   matcher: CompanyMatcher,
   companyId: number,
   mails: MailRow[],
+  fromQuarter = 0,
 ): Promise<number> {
   const mailsById = new Map(mails.map((mail) => [mail.id, mail]))
   const stored = await db
@@ -58,13 +74,10 @@ export async function tieEndpoints(
     .execute()
   const matches = new Map(
     stored
-      .filter(
-        ({ host, value, role }) =>
-          !matcher.isAllowed({ destination: host, url: role === 'link' ? value : undefined }),
-      )
+      .filter((match) => !matcher.isAllowed(contactOf(match)))
       .map((match) => [match.id, match]),
   )
-  const ties = await addTies(db, companyId, [...matches.keys()])
+  const ties = await addTies(db, companyId, [...matches.values()], fromQuarter)
   const findings = ties.flatMap((tie) => {
     const match = matches.get(tie.match_id)
     const mail = match && mailsById.get(match.mail_id)
@@ -89,7 +102,7 @@ async function tieLaterTraffic(services: Services, companyId: number): Promise<v
         db.selectFrom('spambox_matches').select('mail_id').where('company_id', '=', companyId),
       )
       .execute()
-    return tieEndpoints(db, services, matcher, companyId, mails)
+    return tieEndpoints(db, services, matcher, companyId, mails, await takeUnswept(db, companyId))
   })
   if (added > 0) services.live.publish(companyId, ['spambox', ...FINDING_TOPICS])
 }

@@ -1,4 +1,5 @@
 import { canonicalHost } from '../formats/canonical.ts'
+import type { Contact } from '../intel/indicator.ts'
 import { MAX_VALUE_LENGTH } from './limits.ts'
 
 /** Something in a mail that may match an indicator. */
@@ -7,6 +8,10 @@ export interface Trace {
   value: string
   /** A canonical name or address. */
   host: string
+}
+
+export function contactOf({ role, value, host }: Trace): Contact {
+  return { destination: host, url: role === 'link' ? value : undefined }
 }
 
 /** PostgreSQL's text holds neither NUL nor half a surrogate pair. */

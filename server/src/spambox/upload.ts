@@ -1,6 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { msg } from '../../../src/core/i18n/message.ts'
 import { MAX_MAIL_FILE_BYTES, type MailReceipt } from '../../../src/core/wire/spambox.ts'
+import { readWhole } from '../http/read-whole.ts'
 import { Refusal } from '../http/refusal.ts'
 import type { Call, SignedIn } from '../http/route.ts'
 import { MAX_MESSAGES_A_FILE } from './limits.ts'
@@ -8,26 +9,24 @@ import { messagesIn } from './mbox.ts'
 import { readMail } from './read-mail.ts'
 import { storeMail } from './store.ts'
 
-type Upload = Pick<Call, 'services' | 'file' | 'reply' | 'translate'> & SignedIn
+type Upload = Pick<Call, 'services' | 'file' | 'holdFile' | 'translate'> & SignedIn
 
-async function readFile({ file, reply }: Upload): Promise<Buffer> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of file.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length
-    if (size > MAX_MAIL_FILE_BYTES) {
-      reply.header('connection', 'close')
-      const limit = MAX_MAIL_FILE_BYTES / 2 ** 20
-      throw new Refusal(
-        413,
-        'too_large',
-        msg('The file is too large (maximum is {limit} MiB). Split it', { limit }),
-      )
-    }
-    chunks.push(chunk)
-  }
-  if (size === 0) throw new Refusal(422, 'invalid', msg('The file is empty'))
-  return Buffer.concat(chunks)
+const TOO_LARGE = new Refusal(
+  413,
+  'too_large',
+  msg('The file is too large (maximum is {limit} MiB). Split it', {
+    limit: MAX_MAIL_FILE_BYTES / 2 ** 20,
+  }),
+)
+
+async function readFile({ file, holdFile, company }: Upload): Promise<Buffer> {
+  const content = await readWhole(file, {
+    maxBytes: MAX_MAIL_FILE_BYTES,
+    tooLarge: TOO_LARGE,
+    hold: (bytes) => holdFile(company.id, bytes),
+  })
+  if (content.length === 0) throw new Refusal(422, 'invalid', msg('The file is empty'))
+  return content
 }
 
 export async function receiveMailFile(call: Upload): Promise<MailReceipt> {

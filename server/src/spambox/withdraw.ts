@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import type { Database } from '../database/tables.ts'
 import type { Matcher } from '../intel/indicator.ts'
+import { contactOf } from './trace.ts'
 
 /**
  * Takes back what a removed list matched in mail, unless another list holds the same indicator.
@@ -18,8 +19,8 @@ export async function withdrawMailMatches(
     .where('company_id', '=', companyId)
     .where('source_id', '=', sourceId)
     .execute()
-  for (const { id, host, role, value, indicator } of matches) {
-    const other = matcher.match({ destination: host, url: role === 'link' ? value : undefined })
+  for (const { id, indicator, ...trace } of matches) {
+    const other = matcher.match(contactOf(trace))
     if (other?.indicator !== indicator) continue
     await db
       .updateTable('spambox_matches')

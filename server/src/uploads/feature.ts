@@ -6,13 +6,15 @@ import {
   listUploads,
   MAX_UPLOAD_BYTES,
   sendUpload,
+  type Upload,
   type UploadKind,
 } from '../../../src/core/wire/uploads.ts'
 import { timeZoneProblem } from '../activity/time-zone.ts'
 import type { Feature } from '../feature.ts'
 import { pagedReply, pageWindow } from '../http/paging.ts'
+import { createPlaces, type TakePlace } from '../http/places.ts'
 import { checkFields, Refusal } from '../http/refusal.ts'
-import { route } from '../http/route.ts'
+import { route, type Call, type SignedIn } from '../http/route.ts'
 import { removeCollector } from '../ingest/remove.ts'
 import { repeat } from '../ingest/repeat.ts'
 import { receiveUpload } from './receive.ts'
@@ -20,6 +22,18 @@ import { describeUpload, findUpload } from './records.ts'
 import { sweepUploads } from './sweep.ts'
 
 const SWEEP_PAUSE = 30_000
+
+/** Each upload in progress has its whole file on this process's disk. */
+function uploadPlaces(): TakePlace {
+  const [all, each] = [50, 10]
+  return createPlaces({
+    all: {
+      most: all,
+      reason: msg('The server is at its limit of {max} uploads at a time', { max: all }),
+    },
+    each: { most: each, reason: msg('A company can send {max} uploads at a time', { max: each }) },
+  })
+}
 
 function sizeProblem(kind: UploadKind, size: number): Message | undefined {
   if (size === 0) return msg('The file is empty')
@@ -58,7 +72,7 @@ const create = route(createUpload, { access: 'user', status: 201 }, async (call)
   return describeUpload(upload, call.translate)
 })
 
-const send = route(sendUpload, { access: 'user' }, async (call) => {
+async function takeContent(call: Call<':uuid'> & SignedIn): Promise<Upload> {
   const { services, company } = call
   const { id } = await findUpload(services.db, company.id, call.params.uuid)
   const upload = await services.db
@@ -73,10 +87,18 @@ const send = route(sendUpload, { access: 'user' }, async (call) => {
   if (!upload) {
     throw new Refusal(409, 'upload_closed', msg('This upload takes no more data. Start a new one'))
   }
-  await receiveUpload(services, upload, call.file)
-  // Unread bytes would otherwise hold the connection up.
-  if (!call.file.readableEnded) call.reply.header('connection', 'close')
+  try {
+    await receiveUpload(services, upload, call.file)
+  } finally {
+    // Unread bytes would otherwise hold the connection up.
+    if (!call.file.readableEnded) call.reply.header('connection', 'close')
+  }
   return describeUpload(await findUpload(services.db, company.id, id), call.translate)
+}
+
+const send = route(sendUpload, { access: 'user' }, (call) => {
+  const release = call.services.use(uploadPlaces)(call.company.id)
+  return takeContent(call).finally(release)
 })
 
 const show = route(getUpload, { access: 'user' }, async (call) =>

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream'
 import { msg, type Message } from '../../../src/core/i18n/message.ts'
+import { isOutage } from '../database/outage.ts'
 import { UnreadableFile } from '../formats/unreadable-file.ts'
 import { withCompanyLock } from '../ingest/company-lock.ts'
 import { CollectorGone } from '../ingest/ingest.ts'
@@ -38,7 +39,10 @@ export async function receiveUpload(
     }
     services.live.publish(upload.company_id, ['uploads'])
   } catch (error) {
+    // The reply to `done` may be all that an outage took, and then the data must stay.
+    if (isOutage(error) && !(await updateUpload(services, upload, {}))) return
     await failUpload(services, upload, reasonOf(services, error))
+    if (isOutage(error)) throw error
   }
 }
 

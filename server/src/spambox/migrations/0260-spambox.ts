@@ -20,10 +20,22 @@ export async function up(db: Kysely<unknown>): Promise<void> {
       via text not null,
       links integer not null,
       partial boolean not null,
+      sample_id uuid,
       primary key (company_id, id),
-      unique (company_id, fingerprint)
+      unique (company_id, fingerprint),
+      foreign key (company_id, sample_id) references collectors (company_id, id) on delete cascade
     );
     create index spambox_mails_in_order on spambox_mails (company_id, position);
+
+    create table spambox_traces (
+      company_id integer not null,
+      mail_id uuid not null,
+      kept_at timestamptz not null,
+      traces jsonb not null,
+      primary key (company_id, mail_id),
+      foreign key (company_id, mail_id) references spambox_mails on delete cascade
+    );
+    create index spambox_traces_by_age on spambox_traces (kept_at);
 
     create table spambox_matches (
       company_id integer not null,
