@@ -1,13 +1,19 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { migrate } from './database/migrate.ts'
 import { openDatabase, type OpenDatabase } from './database/open.ts'
+import { trackConnections } from './drain/connections.ts'
+import { drain, drainSettings } from './drain/drain.ts'
+import { serveReadiness } from './drain/readiness.ts'
 import type { Stop } from './feature.ts'
 import { FEATURES, ROUTES } from './features.ts'
 import { createApp, listen } from './http/app.ts'
+import { jobQueue } from './jobs/queue.ts'
 import { createLive } from './live/changes.ts'
-import { consoleLog } from './log.ts'
+import { createLog } from './logging/log.ts'
 import type { Clock, Log, Service, Services } from './services.ts'
 import { prepareDataFolder } from './settings/data-folder.ts'
+import { bindSecret } from './settings/secret-check.ts'
 import { keys } from './settings/secret.ts'
 import type { Environment } from './settings/setting.ts'
 import { localUrl, readSettings, serverSettings } from './settings/settings.ts'
@@ -15,6 +21,7 @@ import { localUrl, readSettings, serverSettings } from './settings/settings.ts'
 export interface ServerOptions {
   clock?: Clock
   log?: Log
+  open?: typeof openDatabase
   /** Holds the built `portal`, `embed` and `locales`. */
   publicDir?: string
 }
@@ -27,14 +34,16 @@ export interface Server {
 }
 
 function createServices(
-  { db, bus }: OpenDatabase,
+  { db, bulkDb, bus, connections }: OpenDatabase,
   base: Pick<Services, 'settings' | 'clock' | 'log' | 'onStop'>,
 ): Services {
   const instances = new Map<Service<unknown>, unknown>()
   const services: Services = {
     ...base,
     db,
+    bulkDb,
     bus,
+    connections,
     live: createLive(bus),
     features: FEATURES,
     use<Instance>(service: Service<Instance>): Instance {
@@ -48,7 +57,11 @@ function createServices(
 /** The migrated database and the services over it, with no feature started and no port open. */
 export async function openServices(
   environment: Environment,
-  { clock = { now: () => new Date() }, log = consoleLog }: ServerOptions = {},
+  {
+    clock = { now: () => new Date() },
+    log = createLog(environment),
+    open = openDatabase,
+  }: ServerOptions = {},
 ): Promise<Pick<Server, 'services' | 'stop'>> {
   const settings = readSettings(environment)
   for (const feature of FEATURES) if (feature.settings) settings.read(feature.settings)
@@ -67,11 +80,12 @@ export async function openServices(
   }
 
   try {
-    const database = await openDatabase(settings, log)
+    const database = await open(settings, log)
     onStop(database.close)
     await migrate(database.db)
+    await bindSecret(database.db, settings)
     const services = createServices(database, { settings, clock, log, onStop })
-    // A damaged secret should stop the start, not the first sign-in.
+    // Read now, while it is known to be the right one.
     services.use(keys)
     return { services, stop }
   } catch (error) {
@@ -94,14 +108,20 @@ export async function startServer(
       if (stopFeature) onStop(stopFeature)
     }
 
-    const http = await listen(await createApp(services, ROUTES, publicDir), settings)
+    const app = await createApp(services, ROUTES, publicDir)
+    serveReadiness(app, services)
+    const endConnections = trackConnections(app.server, services)
+    const http = await listen(app, settings)
     const url = localUrl(settings.host, http.port)
     settings.publicUrl = settings.read(serverSettings).publicUrl || url
     return {
       url,
       services,
       async stop() {
-        // Calls in progress finish first, while every service is still there for them.
+        services.use(drain).hasBegun = true
+        await sleep(settings.read(drainSettings).delaySeconds * 1000)
+        // Calls and jobs in progress finish first, while every service is still there for them.
+        await Promise.all([endConnections(), services.use(jobQueue).stop()])
         await http.close()
         await stop()
       },

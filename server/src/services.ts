@@ -1,4 +1,5 @@
 import type { Bus } from './database/bus.ts'
+import type { OpenDatabase } from './database/open.ts'
 import type { Database } from './database/tables.ts'
 import type { Feature, Stop } from './feature.ts'
 import type { Live } from './live/changes.ts'
@@ -8,17 +9,23 @@ export interface Clock {
   now(): Date
 }
 
+/** Written as they are, so never anything that a user or a peer chose. */
+export type LogFields = Record<string, string | number>
+
 export interface Log {
-  info(line: string): void
-  warn(line: string): void
-  error(line: string, cause?: unknown): void
+  info(line: string, fields?: LogFields): void
+  warn(line: string, fields?: LogFields): void
+  error(line: string, cause?: unknown, fields?: LogFields): void
 }
 
 /** What one running server gives to its features. */
 export interface Services {
   /** The embedded database has one connection: inside a transaction, query only through it. */
   db: Database
+  /** The same database, for storing batches. Calls on `db` do not queue behind those waiting here. */
+  bulkDb: Database
   bus: Bus
+  connections?: OpenDatabase['connections']
   live: Live
   settings: Settings
   clock: Clock

@@ -1,6 +1,5 @@
 import { APPLIANCE_PORTS, APPLIANCE_STATE_DIR } from '../../../src/core/rules/appliance.ts'
 import type { Command } from '../command.ts'
-import { consoleLog } from '../log.ts'
 import { stopSignal } from '../stop-signal.ts'
 
 export const command: Command = {
@@ -22,14 +21,15 @@ Options:
                               for root, else ~/.local/state/sonde-appliance)
   --spool-mb SIZE             how much may wait for the server (1024)
 
-docs/appliance.md has the details.`,
+docs/collectors-and-formats.md has the details.`,
 
   async run(args) {
     const { readOptions } = await import('../appliance/options.ts')
     const options = readOptions(args)
     const { runAppliance } = await import('../appliance/run.ts')
+    const { createLog } = await import('../logging/log.ts')
     const interruption = new AbortController()
     void stopSignal().then(() => interruption.abort())
-    await runAppliance(options, consoleLog, interruption.signal)
+    await runAppliance(options, createLog(process.env), interruption.signal)
   },
 }

@@ -1,6 +1,20 @@
 import { parseArgs } from 'node:util'
+import { setFlagsFromString } from 'node:v8'
 import type { Command } from '../command.ts'
+import { drainSettings } from '../drain/drain.ts'
+import type { Services } from '../services.ts'
 import { stopSignal } from '../stop-signal.ts'
+
+const STOP_LIMIT_SECONDS = 25
+
+/** Whatever hangs, the process ends. That loses no more than a crash would. */
+function limitStop({ settings, log }: Services): void {
+  const seconds = settings.read(drainSettings).delaySeconds + STOP_LIMIT_SECONDS
+  setTimeout(() => {
+    log.error(`Sonde did not stop within ${seconds} s, and ends with work unfinished.`)
+    process.exit(1)
+  }, seconds * 1000).unref()
+}
 
 export const command: Command = {
   summary: 'Run the portal, the API and the DNS gateway',
@@ -18,11 +32,14 @@ docs/operating.md lists them all.`,
 
   async run(args) {
     parseArgs({ args })
+    // With memory to spare, V8 would let each heap grow fourfold before it collects.
+    setFlagsFromString('--heap-growing-percent=60')
     const { startServer } = await import('../server.ts')
     const server = await startServer(process.env)
     const stopped = stopSignal()
-    console.log(`Sonde is ready at ${server.services.settings.publicUrl}`)
+    server.services.log.info(`Sonde is ready at ${server.services.settings.publicUrl}`)
     await stopped
+    limitStop(server.services)
     await server.stop()
   },
 }

@@ -8,7 +8,7 @@ import { perform, type Order } from './perform.ts'
 import { sendOrder } from './socket.ts'
 
 /** Opening a mistyped folder would make an empty database; another user's, files it cannot read. */
-function checkOwnDatabase(dataDir: string): void {
+export function checkOwnDatabase(dataDir: string): void {
   let owner: number
   try {
     owner = statSync(join(dataDir, 'database')).uid

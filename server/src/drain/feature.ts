@@ -1,0 +1,4 @@
+import type { Feature } from '../feature.ts'
+import { drainSettings } from './drain.ts'
+
+export const feature: Feature = { settings: drainSettings }
