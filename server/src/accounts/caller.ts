@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import type { CompanyRow } from '../companies/tables.ts'
 import type { Database } from '../database/tables.ts'
+import { UUID } from '../database/uuid.ts'
 import type { Role } from './tables.ts'
 
 /** Who is behind a token. */
@@ -25,8 +26,6 @@ export interface CompanyReference {
   id?: number
   uuid?: string
 }
-
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/
 
 /** The companies that a manager's company supervises, by name. */
 export function supervisedCompanies(

@@ -3,6 +3,7 @@ import { audit } from '../audit/audit.ts'
 import { unauthorized } from '../http/refusal.ts'
 import type { Call } from '../http/route.ts'
 import { reviewSignIn } from '../unusual-login/review-sign-in.ts'
+import { rememberAddress } from './known-addresses.ts'
 import { presentCaller } from './present.ts'
 import { sessions, type MspGrant } from './sessions.ts'
 
@@ -21,12 +22,13 @@ export async function completeSignIn(
 ): Promise<Required<Pick<SignInReply, 'is2FA' | 'user' | 'token' | 'company'>>> {
   const { services, ip } = call
   if (!msp) {
-    await services.db
+    const person = await services.db
       .updateTable('users')
       .set((column) => ({ sign_in_count: column('sign_in_count', '+', 1) }))
       .where('id', '=', userId)
-      .returning('id')
+      .returning(['id', 'company_id'])
       .executeTakeFirstOrThrow(unauthorized)
+    await rememberAddress(call, person)
   }
   const { caller, token } = await services.use(sessions).begin(call, userId, { keepLogin, msp })
   await reviewSignIn(call, caller, method)

@@ -26,7 +26,7 @@ export function presentUser(row: UserRow, company: CompanyRow, jti: string | nul
 }
 
 /** With the collector key, if the caller is the company's own admin. */
-export async function presentCompanyTo(
+async function presentCompanyTo(
   services: Services,
   caller: Caller,
   company: CompanyRow,

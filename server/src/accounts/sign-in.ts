@@ -3,10 +3,11 @@ import { refreshToken, signIn, signOut, validateToken } from '../../../src/core/
 import { audit } from '../audit/audit.ts'
 import { Refusal } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
-import { limit } from '../rate-limits/limit.ts'
+import { associateAtSignIn } from '../marketplace/associate.ts'
 import { completeSignIn } from './complete-sign-in.ts'
 import { isPassword, normalizeEmail } from './credentials.ts'
 import { endSessions } from './end-sessions.ts'
+import { limitPassword } from './known-addresses.ts'
 import { sessions } from './sessions.ts'
 import type { SignInAttempt, SignInHooks } from './sign-in-hooks.ts'
 
@@ -33,7 +34,7 @@ const signInRoute = route(signIn, { access: 'public', outcomes }, async (call) =
     return verdict.body
   }
 
-  const guess = await limit(call, 'password', email)
+  const guess = await limitPassword(call, email)
   if (!(await isPassword(body.user.password, account?.password_hash)) || !account) {
     if (account) {
       const company = { id: account.company_id }
@@ -51,7 +52,12 @@ const signInRoute = route(signIn, { access: 'public', outcomes }, async (call) =
       return verdict.body
     }
   }
-  return completeSignIn(call, account.id, { method: 'password', keepLogin: body.keep_login })
+  const subscription = body.user.aws_subscription_uuid
+  const aws_link_status = subscription
+    ? await associateAtSignIn(call, account, subscription)
+    : undefined
+  const entry = { method: 'password', keepLogin: body.keep_login }
+  return { ...(await completeSignIn(call, account.id, entry)), aws_link_status }
 })
 
 export const signInRoutes = [

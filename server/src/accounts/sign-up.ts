@@ -1,6 +1,7 @@
 import { msg } from '../../../src/core/i18n/message.ts'
 import { validateEmail, validatePassword } from '../../../src/core/rules/validation.ts'
 import { signUp, type Registration } from '../../../src/core/wire/sign-up.ts'
+import { audit } from '../audit/audit.ts'
 import { companySettings } from '../companies/settings.ts'
 import type { CompanyRow } from '../companies/tables.ts'
 import { holdAccount } from '../confirmation/pending.ts'
@@ -17,8 +18,10 @@ import { isTimeZone, validateCompanyName, validateName } from './profile-rules.t
 import { sessions } from './sessions.ts'
 import type { UserRow } from './tables.ts'
 
+const SIGN_UPS = { name: 'sign-up', minutes: 60, perAccount: 2000, perAddress: 2000 }
+
 async function register(
-  { services, language }: Pick<Call, 'services' | 'language'>,
+  { services, language, ip }: Pick<Call, 'services' | 'language' | 'ip'>,
   form: Registration,
   pending: boolean,
 ): Promise<{ user: UserRow; company: CompanyRow }> {
@@ -57,6 +60,9 @@ async function register(
       .returningAll()
       .executeTakeFirstOrThrow(emailTaken)
 
+    const { ip_country, ip_region, registration_ip } = form
+    const source = { services: { clock, db: transaction }, ip, company, actor: user.email }
+    await audit(source, 'signed_up', { ip_country, ip_region, registration_ip })
     const account = { services, transaction, userId: user.id, companyId: company.id }
     for (const hook of SIGN_UP_HOOKS) await hook.created?.({ ...account, form, pending })
     if (pending) await holdAccount({ ...services, db: transaction }, user, form.redirect_url)
@@ -77,7 +83,7 @@ export const signUpRoute = route(signUp, { access: 'public', status: 201 }, asyn
     password: validatePassword(password),
   })
   const pending = sendsMail(services)
-  if (pending) await limit(call, 'recovery', normalizeEmail(email))
+  await (pending ? limit(call, 'recovery', normalizeEmail(email)) : limit(call, SIGN_UPS))
   const form = { ...body, name, company_name, email, password }
   const { user, company } = await register(call, form, pending)
   if (pending) return presentUser(user, company, null)

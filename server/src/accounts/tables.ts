@@ -51,6 +51,16 @@ interface SessionsTable {
   read_only: Generated<boolean>
 }
 
+/** Where a person has signed in from lately. */
+interface KnownAddressesTable {
+  company_id: number
+  user_id: number
+  network: string
+  /** What wrong passwords from there are counted under. */
+  id: Generated<string>
+  used_at: Date
+}
+
 export type UserRow = Selectable<UsersTable>
 
 declare module '../database/tables.ts' {
@@ -58,5 +68,6 @@ declare module '../database/tables.ts' {
     users: UsersTable
     supervisions: SupervisionsTable
     sessions: SessionsTable
+    known_addresses: KnownAddressesTable
   }
 }

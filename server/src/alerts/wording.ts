@@ -6,7 +6,7 @@ import type { IncidentChange } from '../incidents/tables.ts'
 import type { Mail } from '../mail/compose.ts'
 import type { Summary } from './summary.ts'
 
-export type Wording = Pick<Mail, 'subject' | 'paragraphs'>
+type Wording = Pick<Mail, 'subject' | 'paragraphs'>
 
 export const SEVERITY_WORDS: Record<Severity, Message> = {
   informational: msg('Severity: informational'),

@@ -6,8 +6,7 @@ import { nextSteps } from '../../../src/core/rules/next-steps.ts'
 import type { ThreatType } from '../../../src/core/rules/threats.ts'
 import type { AssistantSubject } from '../../../src/core/wire/assistant.ts'
 import type { Incident } from '../../../src/core/wire/incidents.ts'
-import { readDayCounts, totalOf } from '../activity/distribution.ts'
-import { readLabelledCounts } from '../activity/labelled-counts.ts'
+import { readEventCounts, totalOf } from '../activity/distribution.ts'
 import { readRange } from '../activity/range.ts'
 import { Refusal } from '../http/refusal.ts'
 import { readEvidence } from '../incidents/detail.ts'
@@ -76,10 +75,8 @@ async function readPeriodFacts(
   const { db, companyId } = reader
   const { from, to, labels } = selection
   const range = readRange(selection)
-  const days = await (labels.length > 0
-    ? readLabelledCounts(db, companyId, range, labels)
-    : readDayCounts(db, companyId, range))
-  const totals = totalOf(days, range)
+  const events = await readEventCounts(db, companyId, { range, labels })
+  const totals = totalOf(events)
   const which = await incidentFilter(reader, selection)
   const counts = await sql<PeriodFacts['incident_counts'][number]>`
     select state, severity, threat_type, count(*) from incidents where ${which}

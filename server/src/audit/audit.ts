@@ -1,4 +1,5 @@
 import type { Caller } from '../accounts/caller.ts'
+import { storableJson } from '../database/storable-json.ts'
 import type { Services } from '../services.ts'
 import type { AuditDetails } from './tables.ts'
 
@@ -17,11 +18,6 @@ function who(source: AuditSource): { actor: string; actor_company?: string } {
   return { actor: label, actor_company: msp?.name ?? visitor }
 }
 
-/** PostgreSQL's JSON takes neither NUL nor half of a surrogate pair. */
-function storable(_key: string, value: unknown): unknown {
-  return typeof value === 'string' ? value.replace(/[\0\p{Surrogate}]/gu, '\uFFFD') : value
-}
-
 /** Adds a line to the company's audit log. `action` is snake_case; `details` hold no secret. */
 export async function audit(
   source: AuditSource,
@@ -37,7 +33,7 @@ export async function audit(
       action,
       ...who(source),
       address: source.ip,
-      details: JSON.parse(JSON.stringify(details, storable)) as AuditDetails,
+      details: JSON.parse(storableJson(details)) as AuditDetails,
     })
     .execute()
 }

@@ -1,4 +1,4 @@
-import type { Generated, Selectable } from 'kysely'
+import type { Generated } from 'kysely'
 
 export type AuditDetails = Record<string, string | number | boolean | null | undefined | string[]>
 
@@ -14,8 +14,6 @@ interface AuditEntriesTable {
   address: string | null
   details: AuditDetails
 }
-
-export type AuditRow = Selectable<AuditEntriesTable>
 
 declare module '../database/tables.ts' {
   interface Tables {

@@ -1,6 +1,7 @@
-import { tierOf, TRIAL_DAYS, type Tier } from '../../../src/core/rules/tiers.ts'
+import { tierIncludes, tierOf, TRIAL_DAYS, type Tier } from '../../../src/core/rules/tiers.ts'
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
 import type { CompanyRow } from '../companies/tables.ts'
+import type { Database } from '../database/tables.ts'
 import type { Services } from '../services.ts'
 
 export interface Plan {
@@ -9,16 +10,35 @@ export interface Plan {
   trialEndsAt?: Date
 }
 
-/** Ask this, not `billing_tier`, what a company may use: a trial ends with no change to the row. */
-export async function planOf({ db, clock }: Services, company: CompanyRow): Promise<Plan> {
-  const tier = tierOf(company.billing_tier)
-  if (tier !== 'trial') return { tier }
+async function trialEnd(
+  db: Database,
+  company: Pick<CompanyRow, 'id' | 'created_at'>,
+): Promise<Date> {
   const trial = await db
     .selectFrom('trials')
     .select('started_at')
     .where('company_id', '=', company.id)
     .executeTakeFirst()
   const start = trial?.started_at ?? company.created_at
-  const trialEndsAt = new Date(start.getTime() + TRIAL_DAYS * DAY)
+  return new Date(start.getTime() + TRIAL_DAYS * DAY)
+}
+
+/** Ask this, not `billing_tier`, what a company may use: a trial ends with no change to the row. */
+export async function planOf({ db, clock }: Services, company: CompanyRow): Promise<Plan> {
+  const tier = tierOf(company.billing_tier)
+  if (tier !== 'trial') return { tier }
+  const trialEndsAt = await trialEnd(db, company)
   return { tier: clock.now() < trialEndsAt ? 'trial' : 'free', trialEndsAt }
+}
+
+/** When the company's plan stops naming endpoints, as a PostgreSQL timestamp. */
+export async function endOfEndpointDetail(db: Database, companyId: number): Promise<string> {
+  const company = await db
+    .selectFrom('companies')
+    .select(['id', 'billing_tier', 'created_at'])
+    .where('id', '=', companyId)
+    .executeTakeFirst()
+  const tier = company && tierOf(company.billing_tier)
+  if (!tier || !tierIncludes(tier, 'endpoint-detail')) return '-infinity'
+  return tier === 'trial' ? (await trialEnd(db, company)).toISOString() : 'infinity'
 }

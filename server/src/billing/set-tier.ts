@@ -8,6 +8,8 @@ import {
 } from '../../../src/core/rules/tiers.ts'
 import { audit } from '../audit/audit.ts'
 import type { CompanyRow } from '../companies/tables.ts'
+import { rateIncidents } from '../incidents/severity.ts'
+import { withCompanyLock } from '../ingest/company-lock.ts'
 import { pastJob } from '../intel/past-job.ts'
 import { jobQueue } from '../jobs/queue.ts'
 import type { Services } from '../services.ts'
@@ -17,7 +19,7 @@ import { planOf, type Plan } from './plan.ts'
 export async function setTier(services: Services, company: CompanyRow, tier: Tier): Promise<Plan> {
   const { id: company_id } = company
   const billing_tier = TIER_CODES[tier]
-  await services.db.transaction().execute(async (db) => {
+  await withCompanyLock(services.db, company_id, async (db) => {
     await db.updateTable('companies').set({ billing_tier }).where('id', '=', company_id).execute()
     await db.deleteFrom('trials').where('company_id', '=', company_id).execute()
     if (tier === 'trial') {
@@ -33,6 +35,7 @@ export async function setTier(services: Services, company: CompanyRow, tier: Tie
       const owner = { companyId: company_id }
       await services.use(jobQueue).enqueue(db, pastJob, owner, owner)
     }
+    await rateIncidents(db, company_id)
     const satisfied = TIERS.filter((asked) => !isUpgrade(tier, asked))
     await db
       .deleteFrom('upgrade_requests')
@@ -46,6 +49,6 @@ export async function setTier(services: Services, company: CompanyRow, tier: Tie
       details,
     )
   })
-  services.live.publish(company_id, ['company'])
+  services.live.publish(company_id, ['company', 'incidents'])
   return planOf(services, { ...company, billing_tier })
 }

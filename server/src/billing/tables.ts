@@ -6,7 +6,7 @@ interface TrialsTable {
   started_at: Date
 }
 
-export interface UpgradeRequestsTable {
+interface UpgradeRequestsTable {
   company_id: number
   tier: Tier
   note: string

@@ -14,7 +14,7 @@ export const feature: Feature = {
     route(getGeolocation, { access: 'public' }, async ({ services, ip }) => {
       const { url } = services.settings.read(settings)
       const located = url ? await (await services.use(locationService))(url, ip) : null
-      return { ip, country: located ?? (await services.use(countries))(ip) }
+      return { ip, ...(located ?? { country: (await services.use(countries))(ip) }) }
     }),
   ],
 }

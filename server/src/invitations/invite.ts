@@ -4,6 +4,7 @@ import { DAY } from '../../../src/core/rules/wall-clock.ts'
 import { normalizeEmail } from '../accounts/credentials.ts'
 import { emailTaken } from '../accounts/email-taken.ts'
 import type { CompanyRow } from '../companies/tables.ts'
+import { countRows } from '../database/count-rows.ts'
 import { checkFields, notFound, Refusal } from '../http/refusal.ts'
 import { tokenLink } from '../mail/links.ts'
 import { mailer } from '../mail/mailer.ts'
@@ -20,10 +21,12 @@ export const INVITATION_LIMIT: Rule = {
   perAddress: 1000,
 }
 
+const MAX_PEOPLE = 10_000
+
 type Company = Pick<CompanyRow, 'id' | 'name'>
 type Link = Pick<InvitationRow, 'token_hash' | 'sent_at' | 'expires_at'>
 
-export type NewInvitation = Pick<InvitationRow, 'email' | 'role' | 'language' | 'invited_by'> & {
+type NewInvitation = Pick<InvitationRow, 'email' | 'role' | 'language' | 'invited_by'> & {
   redirect_url?: string
 }
 
@@ -66,6 +69,14 @@ function alreadyInvited(): Refusal {
   return new Refusal(422, 'already_invited', reason, { email: [reason] })
 }
 
+async function checkRoom({ db }: Services, { id }: Company): Promise<void> {
+  const users = await countRows(db.selectFrom('users').where('company_id', '=', id))
+  const invited = await countRows(db.selectFrom('invitations').where('company_id', '=', id))
+  if (users + invited < MAX_PEOPLE) return
+  const max = MAX_PEOPLE
+  checkFields({ base: msg('A company can have at most {max} users and invitations', { max }) })
+}
+
 /** Pass `{ ...services, db: transaction }`. It takes the place of an invitation that has expired. */
 export async function invite(
   services: Services,
@@ -77,6 +88,7 @@ export async function invite(
   const email = normalizeEmail(wanted.email)
   const account = db.selectFrom('users').select('id').where('email', '=', email)
   if (await account.executeTakeFirst()) throw emailTaken()
+  await checkRoom(services, company)
 
   const token = randomSecret()
   const columns = {

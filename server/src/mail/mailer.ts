@@ -5,7 +5,7 @@ import type { Services } from '../services.ts'
 import { composeMail, type Mail } from './compose.ts'
 import { delivery } from './delivery.ts'
 
-export interface Mailer {
+interface Mailer {
   /** The operator's name for the product. */
   brand: string
   /** Queues a mail. Given a transaction, it goes out only if that commits. */

@@ -14,7 +14,7 @@ interface MailRequest {
   redirect_url?: string
 }
 
-export interface RequestedMail {
+interface RequestedMail {
   /** Does the same work for every address, so its timing tells nothing about accounts. */
   request(call: Pick<Call, 'services' | 'ip'>, request: MailRequest): Promise<{ success: true }>
   start(services: Services): Stop

@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely'
 
 /** A company's marketplace subscription. A licence is linked to one company at most. */
-export interface CloudAccountsTable {
+interface CloudAccountsTable {
   company_id: number
   license_arn: string
   uuid: Generated<string>

@@ -12,12 +12,12 @@ import {
 } from '../../../src/core/wire/own-account.ts'
 import { hashPassword, isPassword } from '../accounts/credentials.ts'
 import { endSessions } from '../accounts/end-sessions.ts'
+import { limitPassword } from '../accounts/known-addresses.ts'
 import { findUser } from '../accounts/users.ts'
 import { audit } from '../audit/audit.ts'
 import { readPage } from '../http/read-page.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
-import { limit } from '../rate-limits/limit.ts'
 
 const WRONG_PASSWORD = msg('This is not your current password')
 
@@ -31,7 +31,7 @@ export const ownAccountRoutes = [
     })
     const { id, email, password_hash } = await findUser(services.db, caller, caller.userId)
     // Counted with sign-ins, so that a stolen session is no better place to guess.
-    const guess = await limit(call, 'password', email)
+    const guess = await limitPassword(call, email)
     if (!(await isPassword(current_password, password_hash))) {
       checkFields({ current_password: WRONG_PASSWORD })
     }

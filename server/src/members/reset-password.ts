@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { validatePassword } from '../../../src/core/rules/validation.ts'
 import { hashPassword } from '../accounts/credentials.ts'
 import { endSessions } from '../accounts/end-sessions.ts'
+import { forgetAddresses } from '../accounts/known-addresses.ts'
 import type { UserRow } from '../accounts/tables.ts'
 import { audit } from '../audit/audit.ts'
 import { clearLimit } from '../rate-limits/limit.ts'
@@ -29,6 +30,7 @@ export async function resetPassword(services: Services, user: UserRow): Promise<
     .execute()
   await endSessions(services, { userId: id })
   await clearLimit(services, 'password', email)
+  await forgetAddresses(services, id)
   await audit({ services, company: { id: company_id }, actor: 'operator' }, 'password_reset', {
     email,
   })

@@ -9,7 +9,7 @@ import type { Database } from '../database/tables.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
 import type { Call } from '../http/route.ts'
 import { findCustomer } from './directory.ts'
-import { spendQuota } from './limits.ts'
+import { checkCustomerRoom, spendQuota } from './limits.ts'
 import { auditBoth } from './record.ts'
 
 /** A manager's call, or one made with the partner key. `company` is the provider. */
@@ -44,6 +44,7 @@ export async function ensureCustomer(
       .execute()
     const known = externalId && (await findCustomer(db, provider.id, { external_id: externalId }))
     if (known) return { customer: known, created: false }
+    await checkCustomerRoom(db, provider.id)
 
     const now = services.clock.now()
     const company = await db

@@ -9,6 +9,7 @@ import { audit } from '../audit/audit.ts'
 import { notFound } from '../http/refusal.ts'
 import { route, type Route } from '../http/route.ts'
 import type { Services } from '../services.ts'
+import { checkCustomerRoom } from './limits.ts'
 import { partWays } from './part-ways.ts'
 import { auditBoth } from './record.ts'
 
@@ -76,6 +77,7 @@ export const consentRoutes: Route[] = [
         .where('id', 'in', ids)
         .returning('id')
         .executeTakeFirstOrThrow(notFound)
+      await checkCustomerRoom(db, provider.id)
       await db
         .insertInto('supervisions')
         .values({

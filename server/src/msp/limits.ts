@@ -1,11 +1,23 @@
+import { msg } from '../../../src/core/i18n/message.ts'
+import { countRows } from '../database/count-rows.ts'
+import type { Database } from '../database/tables.ts'
+import { checkFields } from '../http/refusal.ts'
 import type { Call } from '../http/route.ts'
 import { limit } from '../rate-limits/limit.ts'
+
+const MAX_CUSTOMERS = 10_000
 
 const QUOTAS = {
   companies: { most: 2000, minutes: 60 },
   /** Each may cause a mail. */
   requests: { most: 200, minutes: 60 },
   tokens: { most: 3000, minutes: 1 },
+}
+
+export async function checkCustomerRoom(db: Database, providerId: number): Promise<void> {
+  const customers = db.selectFrom('supervisions').where('manager_company_id', '=', providerId)
+  if ((await countRows(customers)) < MAX_CUSTOMERS) return
+  checkFields({ base: msg('A provider can have at most {max} customers', { max: MAX_CUSTOMERS }) })
 }
 
 /** Counts one use against a provider's quota, or refuses with 429. */

@@ -1,8 +1,9 @@
-import { sql } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import { SILENT_AFTER } from '../../../src/core/rules/collector-state.ts'
 import { SEVERITIES, type Severity } from '../../../src/core/rules/incidents.ts'
 import {
   getCustomerOverview,
+  type CustomersShown,
   type CustomerStanding,
 } from '../../../src/core/wire/customer-overview.ts'
 import { presentCompany } from '../companies/present.ts'
@@ -17,6 +18,12 @@ type Row = CompanyRow &
   Record<'last_seen_at' | 'last_threat_at', Date | null>
 
 const WORST_FIRST = [...SEVERITIES].reverse()
+
+const SHOWN: Record<CustomersShown, RawBuilder<unknown>> = {
+  all: sql`true`,
+  incidents: sql`last_threat_at is not null`,
+  gaps: sql`data <> 'arriving'`,
+}
 
 function present(row: Row): CustomerStanding {
   const { critical, high, medium, low, informational, external_id, data, sample } = row
@@ -65,10 +72,10 @@ export const overviewRoute = route(getCustomerOverview, { access: 'manager' }, a
         order by ${sql.join(WORST_FIRST.map((severity) => sql`${sql.id(severity)} desc`))},
           array_position(array['silent', 'partial', 'waiting', 'arriving'], data), lower(name), id
       ) as place
-      from standings
+      from standings where ${SHOWN[query.show ?? 'all']}
     )
     select total, ranked.*
-    from (select count(*)::int as total from customers) as counted
+    from (select count(*)::int as total from ranked) as counted
     left join ranked on place > ${offset} and place <= ${offset + limit}
     order by place
   `.execute(services.db)

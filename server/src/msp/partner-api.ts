@@ -7,6 +7,7 @@ import {
 } from '../../../src/core/wire/partner.ts'
 import { supervisedCompanies } from '../accounts/caller.ts'
 import { audit } from '../audit/audit.ts'
+import { UUID } from '../database/uuid.ts'
 import { checkFields, notFound } from '../http/refusal.ts'
 import { route, type Route } from '../http/route.ts'
 import { ENTRY_TOKEN_LIFETIME_MS, issueMspToken } from '../tokens/entry-tokens.ts'
@@ -16,7 +17,6 @@ import { spendQuota } from './limits.ts'
 import { admitPartner, findPartner, wrongKey } from './partner-key.ts'
 
 const ACTOR = 'partner API'
-const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i
 
 export const partnerRoutes: Route[] = [
   route(listPartnerCompanies, { access: 'key' }, async (call) => {

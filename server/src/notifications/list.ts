@@ -20,11 +20,9 @@ type Dated<Item, Times extends keyof Item> = Omit<Item, Times> & Record<Times, D
 function everyKind(companyId: number, read?: boolean): RawBuilder<unknown> {
   const states = read === undefined ? [true, false] : [read]
   return sql`(
-    select id, position, (
-      select last_at from incidents
-      where (company_id, adversary, sample) = (raised.company_id, raised.adversary, raised.sample)
-    ) as shown_at
-    from notifications as raised where company_id = ${companyId} and read = any(${states})
+    select raised.id, position, last_at as shown_at
+    from notifications as raised left join incidents using (company_id, adversary, sample)
+    where company_id = ${companyId} and read = any(${states})
     union all
     select id, 0, notified_at from silences where company_id = ${companyId} and read = any(${states})
   ) as every_kind`

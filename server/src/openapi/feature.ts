@@ -17,7 +17,10 @@ const COMPONENTS = {
     Failure: {
       description: 'A refusal, in the language of Accept-Language',
       headers: {
-        'Retry-After': { description: 'With 429: seconds to wait', schema: { type: 'integer' } },
+        'Retry-After': {
+          description: 'With 429 and 503: seconds to wait',
+          schema: { type: 'integer' },
+        },
       },
       content: { 'application/json': { schema: toJsonSchema(failure as Shape<unknown>) } },
     },

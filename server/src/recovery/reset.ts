@@ -7,6 +7,7 @@ import {
 import { resetPassword } from '../../../src/core/wire/recovery.ts'
 import { hashPassword } from '../accounts/credentials.ts'
 import { endSessions } from '../accounts/end-sessions.ts'
+import { forgetAddresses, rememberAddress } from '../accounts/known-addresses.ts'
 import type { UserRow } from '../accounts/tables.ts'
 import { audit } from '../audit/audit.ts'
 import { releaseAccount } from '../confirmation/pending.ts'
@@ -87,5 +88,8 @@ export const resetRoute = route(resetPassword, { access: 'public' }, async (call
   })
   await endSessions(services, { userId: user.id })
   await clearLimit(services, 'password', user.email)
+  await forgetAddresses(services, user.id)
+  // So that its owner can get in from here, however often a stranger locks the account again.
+  await rememberAddress(call, user)
   return { success: true }
 })

@@ -7,7 +7,9 @@ import { route } from '../http/route.ts'
 import { CollectorGone } from '../ingest/ingest.ts'
 import { removeCollector } from '../ingest/remove.ts'
 import type { Services } from '../services.ts'
+import { hasSpambox } from '../spambox/address.ts'
 import { storeIndicators, storeLog } from '../uploads/readers.ts'
+import { storeSampleMail } from './mail.ts'
 import { sampleIndicators, sampleLog } from './week.ts'
 
 function bytesOf(text: string): Readable {
@@ -52,10 +54,12 @@ const load = route(loadSample, { access: 'user' }, async ({ services, company, t
       bytesOf(sampleIndicators()),
     )
     const { events, matches } = await storeLog(services, { ...sample, time_zone }, bytesOf(log))
+    if (await hasSpambox(services, company))
+      await storeSampleMail(services, { ...sample, time_zone }, translate)
     return { events, matches }
   } catch (error) {
-    await removeCollector(services, company_id, sample.id)
-    throw error instanceof CollectorGone ? overtaken() : error
+    const wasThere = await removeCollector(services, company_id, sample.id)
+    throw error instanceof CollectorGone || !wasThere ? overtaken() : error
   }
 })
 

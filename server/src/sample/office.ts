@@ -1,3 +1,4 @@
+import { msg, type Message } from '../../../src/core/i18n/message.ts'
 import type { ContactType } from '../../../src/core/rules/threats.ts'
 
 /** Every name is under .example, which is never delegated. */
@@ -46,7 +47,7 @@ export const DAILY_RHYTHM = [
   0.02, 0, 0,
 ]
 
-export interface Episode {
+interface Episode {
   threat: ContactType
   name: string
   clients: string[]
@@ -130,5 +131,34 @@ export const EPISODES: Episode[] = [
     start: [1, 15],
     hours: 2,
     contactsAnHour: 4,
+  },
+]
+
+interface ReportedMail {
+  from: string
+  subject: Message
+  link: string
+  delivered: Episode['start']
+}
+
+/** The two lures behind the episodes, and a harmless mail. */
+export const REPORTED_MAIL: ReportedMail[] = [
+  {
+    from: 'helpdesk@office-notices.example',
+    subject: msg('Your password expires today'),
+    link: 'https://login.office-password-check.example/renew',
+    delivered: [4, 8.8],
+  },
+  {
+    from: 'accounts@supplier-billing.example',
+    subject: msg('Overdue invoice 20417'),
+    link: 'https://cdn.invoice-viewer.example/20417/view',
+    delivered: [3, 8.6],
+  },
+  {
+    from: 'orders@shop.supplies.example',
+    subject: msg('Your order has shipped'),
+    link: 'https://shop.supplies.example/orders',
+    delivered: [2, 11.2],
   },
 ]

@@ -25,10 +25,19 @@ function seededRandom(): () => number {
   return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647
 }
 
+/** Gives the instant that is so many hours into a day before today. */
+export function officeClock(
+  now: number,
+  timeZone: string,
+): (daysAgo: number, hour: number) => number {
+  const { wallTime, dayStart } = wallClock(timeZone)
+  return (daysAgo, hour) => dayStart(wallTime(now) - daysAgo * DAY) + hour * HOUR
+}
+
 /** A dnsmasq query log of today and the six days before, by the office's own clock. */
 export function sampleLog(now: number, timeZone: string): string {
-  const { wallTime, dayStart } = wallClock(timeZone)
-  const startOf = (daysAgo: number): number => dayStart(wallTime(now) - daysAgo * DAY)
+  const { wallTime } = wallClock(timeZone)
+  const timeOf = officeClock(now, timeZone)
   const random = seededRandom()
   const queries: Query[] = []
 
@@ -40,7 +49,7 @@ export function sampleLog(now: number, timeZone: string): string {
     }
   }
 
-  for (let hour = startOf(DAYS - 1); hour < now; hour += HOUR) {
+  for (let hour = timeOf(DAYS - 1, 0); hour < now; hour += HOUR) {
     const local = new Date(wallTime(hour))
     const share = [0, 6].includes(local.getUTCDay()) ? WEEKEND_SHARE : 1
     const busy = (DAILY_RHYTHM[local.getUTCHours()] ?? 0) * share * BUSIEST_HOUR_QUERIES
@@ -49,8 +58,7 @@ export function sampleLog(now: number, timeZone: string): string {
   }
 
   for (const { name, clients, start, hours, contactsAnHour } of EPISODES) {
-    const [daysAgo, hour] = start
-    const begin = startOf(daysAgo) + hour * HOUR
+    const begin = timeOf(...start)
     for (const client of clients) {
       for (let made = 0; made < hours * contactsAnHour; made++) {
         queries.push({

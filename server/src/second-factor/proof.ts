@@ -1,9 +1,9 @@
 import { msg } from '../../../src/core/i18n/message.ts'
 import { isPassword } from '../accounts/credentials.ts'
+import { limitPassword } from '../accounts/known-addresses.ts'
 import type { UserRow } from '../accounts/tables.ts'
 import { checkFields, Refusal, unauthorized } from '../http/refusal.ts'
 import type { Call, SignedIn } from '../http/route.ts'
-import { limit } from '../rate-limits/limit.ts'
 import { spendCode, wrongCode } from './spend-code.ts'
 
 type OwnCall<Body = unknown> = Pick<Call<string, unknown, Body>, 'services' | 'ip' | 'body'> &
@@ -28,7 +28,7 @@ export function alreadyOff(): Refusal {
 /** An unattended screen or a stolen token must not be enough to lock the owner out. */
 export async function provePassword(call: OwnCall<{ password: string }>): Promise<UserRow> {
   const user = await callingUser(call)
-  const guess = await limit(call, 'password', user.email)
+  const guess = await limitPassword(call, user.email)
   const isRight = await isPassword(call.body.password, user.password_hash)
   checkFields({ password: isRight ? undefined : msg('The password is not correct') })
   await guess.forgive()

@@ -9,7 +9,7 @@ import { providerOf } from './domains.ts'
 import { FAULTS, type Fault } from './faults.ts'
 import { failureUrl, LOGIN_PATH, redirectTo, successUrl } from './redirects.ts'
 import { closeRequest, findRequest } from './requests.ts'
-import { readResponse, type Exchange } from './saml.ts'
+import type { Exchange } from './saml.ts'
 import { serviceProvider } from './service-provider.ts'
 import type { ProviderRow } from './tables.ts'
 
@@ -23,6 +23,7 @@ async function identify(
   exchange: Exchange,
   response: string,
 ): Promise<UserRow | Fault> {
+  const { readResponse } = await import('./saml.ts')
   const read = await readResponse(exchange, response)
   if ('fault' in read) return read.fault
   const email = normalizeEmail(read.email)

@@ -12,7 +12,7 @@ import { notFound, Refusal } from '../http/refusal.ts'
 import { route } from '../http/route.ts'
 import { presentSettings } from './present.ts'
 import { checkProvider } from './provider-input.ts'
-import { metadataOf, serviceProvider } from './service-provider.ts'
+import { serviceProvider } from './service-provider.ts'
 
 const UNTRIED = { last_success_at: null, last_failure: null, last_failure_at: null }
 
@@ -68,6 +68,7 @@ export const providerRoutes = [
       .select('uuid')
       .where(sql<boolean>`uuid::text = ${call.params.tenant}`)
       .executeTakeFirstOrThrow(notFound)
+    const { metadataOf } = await import('./saml.ts')
     await call.reply
       .type('application/samlmetadata+xml')
       .send(metadataOf(serviceProvider(call.services, uuid)))

@@ -1,4 +1,11 @@
-import { SAML, SamlStatusError, ValidateInResponseTo, type Profile } from '@node-saml/node-saml'
+// The library is slow to load, so this file is imported only when a company signs in by SAML.
+import {
+  generateServiceProviderMetadata,
+  SAML,
+  SamlStatusError,
+  ValidateInResponseTo,
+  type Profile,
+} from '@node-saml/node-saml'
 import { validateEmail } from '../../../src/core/rules/validation.ts'
 import type { Fault } from './faults.ts'
 import type { ServiceProvider } from './service-provider.ts'
@@ -64,6 +71,14 @@ function samlFor({ ours, theirs, requestId }: Exchange): SAML {
       removeAsync: recall,
       consumeAsync: recall,
     },
+  })
+}
+
+export function metadataOf({ entity_id, acs_url }: ServiceProvider): string {
+  return generateServiceProviderMetadata({
+    issuer: entity_id,
+    callbackUrl: acs_url,
+    wantAssertionsSigned: true,
   })
 }
 

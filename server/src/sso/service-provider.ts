@@ -1,4 +1,3 @@
-import { generateServiceProviderMetadata } from '@node-saml/node-saml'
 import { API_PREFIX } from '../../../src/core/wire/endpoint.ts'
 import type { SsoSettings } from '../../../src/core/wire/sso-settings.ts'
 import { consumeAssertion, getSsoMetadata } from '../../../src/core/wire/sso-sign-in.ts'
@@ -12,12 +11,4 @@ export function serviceProvider({ settings }: Services, companyUuid: string): Se
     settings.publicUrl + API_PREFIX + path.replace(':tenant', companyUuid)
   const metadata = urlOf(getSsoMetadata)
   return { entity_id: metadata, metadata_url: metadata, acs_url: urlOf(consumeAssertion) }
-}
-
-export function metadataOf({ entity_id, acs_url }: ServiceProvider): string {
-  return generateServiceProviderMetadata({
-    issuer: entity_id,
-    callbackUrl: acs_url,
-    wantAssertionsSigned: true,
-  })
 }

@@ -9,7 +9,6 @@ import { mayUseProvider } from './consume.ts'
 import { providerOf } from './domains.ts'
 import { failureUrl, LOGIN_PATH, redirectTo } from './redirects.ts'
 import { openRequest } from './requests.ts'
-import { requestUrl } from './saml.ts'
 import { serviceProvider } from './service-provider.ts'
 
 /** Each start stores a row. Nothing is guessed here, so no account is counted or locked. */
@@ -36,6 +35,7 @@ function startRoute(endpoint: typeof startSso | typeof startRequiredSso): Route 
         verifier_hash: verifier.length >= MIN_VERIFIER_LENGTH ? hashSecret(verifier) : null,
         keep_login: body.keep_login === 'true',
       })
+      const { requestUrl } = await import('./saml.ts')
       return requestUrl({ ours: serviceProvider(services, theirs.uuid), theirs, requestId })
     })
   })

@@ -6,7 +6,7 @@ import type { OneTimeTokensTable } from './tables.ts'
 type Store = Pick<Services, 'db' | 'clock'>
 
 /** A token goes when its user or company does. */
-export interface Grant<Payload> {
+interface Grant<Payload> {
   userId: number | null
   companyId: number | null
   payload: Payload

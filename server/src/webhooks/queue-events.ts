@@ -11,7 +11,8 @@ const GONE = 410
 
 export const webhookJob: JobKind<{ companyId: number; webhookId: number; body: string }> = {
   name: 'webhook',
-  concurrency: 8,
+  concurrency: 64,
+  perCompany: 4,
   timeoutMs: 30_000,
   // About a day.
   maxAttempts: 35,
