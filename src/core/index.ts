@@ -2,9 +2,17 @@ export { ApiError, isOutage, type ClientErrorCode } from './api/error.ts'
 export { cacheLanguage, detectLanguage, type LanguageSources } from './i18n/detect.ts'
 export { LANGUAGES, type Language } from './i18n/languages.ts'
 export type { Message } from './i18n/message.ts'
+export type { PartnerMessages } from './i18n/partner-messages.ts'
 export { createGeolocation } from './loader/geolocation.ts'
 export { createLoader, type Loader, type LoaderOptions, type LoaderState } from './loader/loader.ts'
 export { createPagedList, type Page, type PagedList } from './loader/paged-list.ts'
+export { formatBytes, formatNumber, formatPercentage } from './rules/number-formats.ts'
+export {
+  formatAge,
+  formatDuration,
+  formatMinutes,
+  formatRelativeTime,
+} from './rules/time-formats.ts'
 export { validateIpOrCidr } from './rules/validation-address.ts'
 export {
   validateEmail,
@@ -31,7 +39,18 @@ export {
 export { resumeSession, signInWithToken } from './session/token-entry.ts'
 export type * from './session/types.ts'
 export type { LinkState } from './session/url-state.ts'
-export { impersonate, stopImpersonating } from './session/user-updates.ts'
+export {
+  hideTutorial,
+  impersonate,
+  setAutopilotStatus,
+  setCollectorApiKey,
+  setKeepLogin,
+  setLoggingOut,
+  setSessionToken,
+  setTimezone,
+  setTwoFactor,
+  stopImpersonating,
+} from './session/user-updates.ts'
 export { isAdmin, isCustomerManager, type SessionUser } from './session/user.ts'
 export { getActivity } from './wire/activity.ts'
 export { endpoint, type Endpoint } from './wire/endpoint.ts'

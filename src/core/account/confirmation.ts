@@ -5,7 +5,7 @@ import type { Session } from '../session/types.ts'
 import { confirmAddress, resendConfirmation } from '../wire/confirmation.ts'
 import { createForm, type Form } from './form.ts'
 
-export type ConfirmationState =
+type ConfirmationState =
   | { status: 'confirming' }
   | { status: 'confirmed'; email: string }
   | { status: 'failed'; error: ApiError }

@@ -12,7 +12,7 @@ import {
 import type { Form } from './form.ts'
 import { createNewPasswordForm, type PasswordField } from './new-password-form.ts'
 
-export interface InvitationAcceptance extends Form<'name' | PasswordField> {
+interface InvitationAcceptance extends Form<'name' | PasswordField> {
   /** Fails with the code `invalid_token` for a link that is used, revoked or expired. */
   offer: Loader<InvitationOffer>
   /** The account exists, but could not be signed in. */

@@ -1,5 +1,5 @@
 import { atom, type WritableAtom } from 'nanostores'
-import { validateEmail, validateLoginPassword } from '../rules/validation.ts'
+import { validateEmail, validateLoginPassword } from '../rules/login-validation.ts'
 import { signIn, type Credentials, type SignInOutcome } from '../session/sign-in.ts'
 import type { Session } from '../session/types.ts'
 import type { SessionUser } from '../session/user.ts'
@@ -7,7 +7,7 @@ import { createForm, type Form } from './form.ts'
 
 const INCIDENTS_PROMO_FROM = Date.UTC(2021, 2, 1)
 
-export type Promo = 'blind-spots' | 'incidents'
+type Promo = 'blind-spots' | 'incidents'
 
 export function promoAt(now: number): Promo {
   return now < INCIDENTS_PROMO_FROM ? 'blind-spots' : 'incidents'
@@ -23,7 +23,7 @@ export function createPendingCredentials(): WritableAtom<Credentials | undefined
   return atom()
 }
 
-export type LoginStep =
+type LoginStep =
   | Exclude<SignInOutcome, { outcome: 'signed-in' }>
   /** `to` is the portal path that comes next. */
   | { outcome: 'signed-in'; to: string; state?: { status: string } }

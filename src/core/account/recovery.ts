@@ -4,7 +4,7 @@ import type { Session } from '../session/types.ts'
 import { requestPasswordReset } from '../wire/recovery.ts'
 import { createForm, type Form } from './form.ts'
 
-export interface PasswordRecovery extends Form<'email'> {
+interface PasswordRecovery extends Form<'email'> {
   /** The address, once the server has taken the request. That does not mean it has an account. */
   $sentTo: ReadableAtom<string | undefined>
   startAgain(): void

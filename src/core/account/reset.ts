@@ -11,7 +11,7 @@ export type ResetState =
   | { status: 'NotAuthorized'; title: Message; text: Message }
   | { status: 'OperationFailed'; text: Message | string }
 
-export interface PasswordReset extends Form<PasswordField> {
+interface PasswordReset extends Form<PasswordField> {
   $reset: ReadableAtom<ResetState>
 }
 

@@ -5,6 +5,7 @@ import { createPendingPurchase } from '../marketplace/pending.ts'
 import { afterSignUp } from '../marketplace/sign-up.ts'
 import { validateEmail, validatePassword, validateText } from '../rules/validation.ts'
 import type { Session } from '../session/types.ts'
+import { getGeolocation } from '../wire/geolocation.ts'
 import { signOut } from '../wire/sign-in.ts'
 import { signUp, type Registration } from '../wire/sign-up.ts'
 import type { User } from '../wire/user.ts'
@@ -47,9 +48,19 @@ export async function register(
   }
 }
 
+/** Nobody is kept from signing up by a look-up that fails. */
+async function locate(session: Session): Promise<Partial<Registration>> {
+  const found = await session.call(getGeolocation, { token: null }).catch(() => undefined)
+  return {
+    ip_country: found?.country ?? undefined,
+    ip_region: found?.region,
+    registration_ip: found?.ip,
+  }
+}
+
 /**
- * Also reads the optional value `redirect_url`. It ends signed out, except on the activation card,
- * which keeps the token in the reply.
+ * Also reads the optional values `redirect_url` and `provided_country`. It ends signed out, except
+ * on the activation card, which keeps the token in the reply.
  */
 export function createSignUp(session: Session): Form<keyof typeof RULES> {
   return createForm(session, RULES, async (values) => {
@@ -61,6 +72,8 @@ export function createSignUp(session: Session): Form<keyof typeof RULES> {
       password: values.password,
       time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone,
       redirect_url: values.redirect_url || undefined,
+      provided_country: values.provided_country || undefined,
+      ...(await locate(session)),
       aws_subscription_uuid: subscription,
     }
     const { user, token } = await register(session, body)

@@ -18,7 +18,7 @@ type QueryInput<Query> = [Query] extends [undefined]
 /** An endpoint with no body shape takes a file's bytes, if anything. */
 type BodyInput<Body> = [Body] extends [undefined] ? { body?: Blob } : { body: Body }
 
-export interface CallOptions {
+interface CallOptions {
   signal?: AbortSignal
   headers?: Record<string, string>
   /** Sent in place of the session's token, and never refreshed. `null` sends none. */
@@ -27,7 +27,7 @@ export interface CallOptions {
   onResponse?(response: { status: number; headers: Headers; body: unknown }): void
 }
 
-export type CallInput<Path extends string, Query, Body> = CallOptions &
+type CallInput<Path extends string, Query, Body> = CallOptions &
   ParamsInput<Path> &
   QueryInput<Query> &
   BodyInput<Body>

@@ -8,7 +8,7 @@ import { getTraffic } from '../wire/activity.ts'
 import { loadSample, removeSample } from '../wire/sample.ts'
 import { createFilter, isoRange } from './filter.ts'
 
-export interface SampleChange {
+interface SampleChange {
   busy: boolean
   error?: ApiError
 }

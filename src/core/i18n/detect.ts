@@ -3,7 +3,7 @@ import { readItem, writeItem } from '../session/storage.ts'
 import { DEFAULT_LANGUAGE, matchLanguage, type Language } from './languages.ts'
 
 /** The name of the cookie and of the stored value. */
-export const LANGUAGE_KEY = 'sonde.lng'
+const LANGUAGE_KEY = 'sonde.lng'
 
 export interface LanguageSources {
   /** As `location.search`. */

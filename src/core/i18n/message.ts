@@ -8,7 +8,7 @@ export interface Message {
   forms?: PluralForms
 }
 
-export interface PluralForms {
+interface PluralForms {
   one: string
   other: string
 }

@@ -27,9 +27,17 @@ export interface IncidentCase {
   createAllowForm(adversary: string): SettingsForm<'note'>
 }
 
-/** An adversary with a space is a description, such as "DGA on 192.0.2.7", and no destination. */
-export function canBeAllowed({ adversary, test }: Incident): boolean {
-  return !test && !adversary.includes(' ')
+/**
+ * An adversary with a space is a description, such as "DGA on 192.0.2.7", and no destination.
+ * The allow-list has no effect on sign-ins.
+ */
+export function canBeAllowed({ adversary, test, threat_types }: Incident): boolean {
+  return !test && !adversary.includes(' ') && !threat_types.includes('Unusual Login')
+}
+
+/** A scan's adversary is its source and a sign-in's is an origin: neither was contacted. */
+export function isDestination({ adversary, threat_type: type }: Incident): boolean {
+  return !adversary.includes(' ') && type !== 'Network Scan' && type !== 'Unusual Login'
 }
 
 export function createIncidentCase(session: Session, incidentUuid: string): IncidentCase {

@@ -11,7 +11,7 @@ const TEXTS = {
   order: 'order',
 } as const
 
-export type FilterKey = keyof typeof LISTS | keyof typeof TEXTS
+type FilterKey = keyof typeof LISTS | keyof typeof TEXTS
 
 /** A query string's values. One that is not given is empty. */
 export type IncidentFilter = Record<FilterKey, string>
@@ -28,7 +28,13 @@ export function readFilter(query: string): IncidentFilter {
   return filter as IncidentFilter
 }
 
-export function writeFilter(filter: Partial<IncidentFilter>): string {
+/** The page that a query string asks for: the first, unless it names another. */
+export function readPage(query: string): number {
+  const page = new URLSearchParams(query).get('page') ?? ''
+  return /^[1-9]\d{0,5}$/.test(page) ? Number(page) : 1
+}
+
+export function writeFilter(filter: Partial<IncidentFilter & { page: string }>): string {
   const given = Object.entries(filter).filter(([, value]) => value)
   return new URLSearchParams(given).toString().replaceAll('%2C', ',')
 }

@@ -13,7 +13,7 @@ import {
 } from '../wire/incidents.ts'
 import { listLabels, type Label } from '../wire/labels.ts'
 import { MAX_PAGE_SIZE } from '../wire/paging.ts'
-import { readFilter, selectionOf } from './filter.ts'
+import { readFilter, readPage, selectionOf, writeFilter } from './filter.ts'
 
 export interface IncidentList {
   list: PagedList<Incident>
@@ -23,7 +23,7 @@ export interface IncidentList {
   /** The ids that are ticked. Only an incident on show can be. */
   $selected: ReadableAtom<string[]>
   select(ids: string[]): void
-  /** Takes a query string, such as `state=open&type=C2C`. */
+  /** Takes a query string, such as `state=open&type=C2C&page=2`. */
   setFilter(query: string): void
   /** Rejects with an `ApiError`, as `exportCsv` does. */
   setState(ids: string[], state: IncidentState, reason?: string): Promise<void>
@@ -32,14 +32,15 @@ export interface IncidentList {
 }
 
 export function createIncidentList(session: Session, query = ''): IncidentList {
-  const $filter = atom(query)
+  const $filter = atom('')
   const $selected = atom<string[]>([])
   const selection = (): IncidentSelection => selectionOf(readFilter($filter.get()))
 
   const list = createPagedList(session, {
     filters: [$filter],
     topics: ['incidents', 'labels', 'company'],
-    load: ({ call }, page) => call(listIncidents, { body: { ...selection(), ...page } }),
+    load: ({ call }, page) =>
+      call(listIncidents, { body: { ...selection(), ...page, count_matching: true } }),
   })
   const counts = createLoader(session, {
     inputs: [$filter],
@@ -58,13 +59,19 @@ export function createIncidentList(session: Session, query = ''): IncidentList {
     }),
   )
 
+  function setFilter(next: string): void {
+    $filter.set(writeFilter(readFilter(next)))
+    list.setPage(readPage(next))
+  }
+  setFilter(query)
+
   return {
     list,
     counts,
     labels,
     $selected,
     select: (ids) => $selected.set(ids),
-    setFilter: (next) => $filter.set(next),
+    setFilter,
     async setState(ids, state, reason) {
       await session.call(setIncidentStates, { body: { ids, state, reason } })
       $selected.set([])

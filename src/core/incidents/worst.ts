@@ -6,7 +6,7 @@ import { writeFilter } from './filter.ts'
 
 export const WORST_COUNT = 5
 
-export interface WorstIncidents {
+interface WorstIncidents {
   incidents: Incident[]
   total: number
   /** The portal path that lists them all. */

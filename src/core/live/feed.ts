@@ -4,7 +4,7 @@ import { subscribe } from './connection.ts'
 
 export const POLL_MS = 5000
 
-export interface FeedTarget {
+interface FeedTarget {
   apiUrl: string
   company: string
   token: string

@@ -22,7 +22,7 @@ export interface PagedList<Item> extends Loader<Page<Item>> {
   setPageSize(items: number): void
 }
 
-export interface PagedListOptions<Item> {
+interface PagedListOptions<Item> {
   load(context: LoadContext, query: PageQuery): Promise<[Pagination, Item[]]>
   pageSize?: number
   /** Stores that `load` reads. A change of one, or of the company, goes back to the first page. */

@@ -2,7 +2,7 @@ import type { AnyEndpoint, AnyInput, Call } from '../api/call.ts'
 import { abortedError } from '../api/error.ts'
 import type { Session } from '../session/types.ts'
 
-export interface SharedReads {
+interface SharedReads {
   /** A `call` whose request is cancelled once this signal and those of all who share it are. */
   callWith(signal: AbortSignal): Call
   /** Something has changed, so the requests under way are too old to be joined. */

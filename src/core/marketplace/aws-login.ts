@@ -3,7 +3,7 @@ import { turnAwayManager } from './manager.ts'
 import { createPendingPurchase } from './pending.ts'
 
 /** The query parameters with which the server ends a purchase. */
-export interface Arrival {
+interface Arrival {
   aws_status?: string | null
   aws_subscription?: string | null
 }

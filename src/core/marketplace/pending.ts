@@ -23,7 +23,7 @@ export interface Purchase extends Progress {
   unresolved: boolean
 }
 
-export interface PendingPurchase {
+interface PendingPurchase {
   $purchase: ReadableAtom<Purchase>
   /** The activation cards on the page. */
   cards: Set<object>

@@ -25,12 +25,13 @@ export function createDirectory<Item>(
     context: LoadContext,
     query: PageQuery & { search?: string },
   ) => Promise<[Pagination, Item[]]>,
+  filters: ReadableAtom<unknown>[] = [],
 ): CustomerDirectory<Item> {
   const $search = atom('')
   let cancelSearch: (() => void) | undefined
   const list = createPagedList(session, {
     pageSize,
-    filters: [$search],
+    filters: [$search, ...filters],
     topics: ['company'],
     load: (context, page) => load(context, { ...page, search: $search.get() || undefined }),
   })

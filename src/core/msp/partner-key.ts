@@ -7,7 +7,7 @@ import {
   type PartnerKey,
 } from '../wire/customers.ts'
 
-export interface PartnerKeyControl extends Loader<PartnerKey | null> {
+interface PartnerKeyControl extends Loader<PartnerKey | null> {
   /** Gives the new key, which is kept nowhere. Rejects with an `ApiError`. */
   replace(): Promise<string>
   /** Rejects with an `ApiError`. */

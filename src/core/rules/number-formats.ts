@@ -1,3 +1,5 @@
+import { matchLanguage } from '../i18n/languages.ts'
+
 const NOT_A_NUMBER = '---'
 const MAGNITUDES = [
   { size: 1e3, suffix: 'K' },
@@ -10,11 +12,18 @@ function isNumber(value: unknown): value is number {
   return typeof value === 'number' && Number.isFinite(value)
 }
 
+/** Making a format costs some fifty times as much as using it. */
+const formats: Record<string, Intl.NumberFormat> = {}
+
 function digits(value: number, language: string, minimumFractionDigits = 0): string {
-  const locale = /^es\b/i.test(language) ? 'es' : 'en'
+  const locale = matchLanguage(language) ?? language
   // Spanish leaves four-digit numbers ungrouped unless asked, which misaligns a column.
   const options = { minimumFractionDigits, maximumFractionDigits: 2, useGrouping: true }
-  return value.toLocaleString(locale, options)
+  const format = (formats[locale + minimumFractionDigits] ??= new Intl.NumberFormat(
+    [locale, 'en'],
+    options,
+  ))
+  return format.format(value)
 }
 
 /** Every digit, for tables and tooltips. */

@@ -1,6 +1,6 @@
 import { msg, type Message } from '../i18n/message.ts'
 
-export const MAX_ORIGINS = 100
+const MAX_ORIGINS = 100
 
 /** As a browser sends it in `Origin`. Nothing for a text with a path, a wildcard or a password. */
 export function parseOrigin(text: string): string | undefined {

@@ -1,41 +1,24 @@
 import { msg, type Message } from '../i18n/message.ts'
+import { validateLoginPassword } from './login-validation.ts'
+
+export * from './login-validation.ts'
 
 // Each rule returns what is wrong with a value, or nothing when it is valid.
 
-export const MIN_PASSWORD_LENGTH = 6
+const MIN_PASSWORD_LENGTH = 6
 export const MAX_PASSWORD_LENGTH = 128
-export const MAX_EMAIL_LENGTH = 254
 
 /** The name of a field as it reads inside a message. */
-export type FieldName = Message | string
+type FieldName = Message | string
 
 export interface Bounds {
   min?: number
   max?: number
 }
 
-const MAILBOX = /^[\p{L}\p{M}\p{N}!#$%&'*+/=?^_`{|}~-]+$/u
-const DOMAIN_LABEL = /^(?!-)[\p{L}\p{M}\p{N}-]{1,63}(?<!-)$/u
-
 /** People count an emoji as one character; `length` counts two. */
 function characters(value: string): number {
   return [...value].length
-}
-
-export function validateEmail(value: string): Message | undefined {
-  const email = value.trim()
-  const [mailbox = '', domain = '', ...rest] = email.split('@')
-  const valid =
-    email.length <= MAX_EMAIL_LENGTH &&
-    rest.length === 0 &&
-    mailbox.split('.').every((part) => MAILBOX.test(part)) &&
-    domain.includes('.') &&
-    domain.split('.').every((label) => DOMAIN_LABEL.test(label))
-  return valid ? undefined : msg('Please enter a valid email')
-}
-
-export function validateLoginPassword(value: string): Message | undefined {
-  return value ? undefined : msg('Please enter a password')
 }
 
 export function passwordHint(): Message {
@@ -95,7 +78,7 @@ export function validateInteger(
   return valid ? undefined : (message ?? invalid(field))
 }
 
-export const MAX_HOSTNAME_LENGTH = 2000
+const MAX_HOSTNAME_LENGTH = 2000
 
 export function validateHostname(value: string, min: number = 1): Message | undefined {
   const length = characters(value.trim())

@@ -28,7 +28,7 @@ export function writeTerms(terms: Partial<SearchTerms>): string {
   return new URLSearchParams(entries.filter(([, term]) => term)).toString()
 }
 
-/** The traffic that matches a filter, in the session's period unless given one. */
+/** The traffic that matches a filter, in the session's period and labels unless given a period. */
 export function createSearch(session: Session, filter: string, period?: Period): Search {
   const { client, destination } = readTerms(filter)
   const terms = { client: client || undefined, destination: destination || undefined }
@@ -36,8 +36,10 @@ export function createSearch(session: Session, filter: string, period?: Period):
   const list = createPagedList(session, {
     filters: [$selection],
     load({ call }, page) {
-      const range = isoRange(requireRange($selection.get()))
-      return call(searchTraffic, { query: { ...page, ...range, ...terms } })
+      const selection = $selection.get()
+      const range = isoRange(requireRange(selection))
+      const labels = selection.labels.join() || undefined
+      return call(searchTraffic, { query: { ...page, ...range, ...terms, labels } })
     },
   })
   return { list, $selection }

@@ -4,11 +4,11 @@ import type { Session } from './types.ts'
 
 /** True from each sign-in until it is hidden, or the user is gone. */
 export function isAiAlertShown(session: Session): boolean {
-  return session.$user.get()?.assistant?.alert ?? false
+  return session.$user.get()?.assistant?.alertStatus === 'show'
 }
 
 export function hideAiAlert({ users }: Session): void {
-  users.update({ assistant: { ...users.get()?.assistant, alert: false } })
+  users.update({ assistant: { ...users.get()?.assistant, alertStatus: 'hide' } })
 }
 
 /** What was kept for this user and the company that the session acts on. */
@@ -21,6 +21,6 @@ export function readAssistantData(session: Session): unknown {
 export function writeAssistantData(session: Session, value: unknown): void {
   const company = session.$company.get()
   if (!company) return
-  const { alert = false, data } = session.users.get()?.assistant ?? {}
-  session.users.update({ assistant: { alert, data: { ...data, [company.uuid]: value } } })
+  const kept = session.users.get()?.assistant
+  session.users.update({ assistant: { ...kept, data: { ...kept?.data, [company.uuid]: value } } })
 }

@@ -2,7 +2,7 @@ import type { ApiError } from '../api/error.ts'
 import type { Session, SessionEvent } from './types.ts'
 import type { SessionUser } from './user.ts'
 
-export interface SessionEvents extends Pick<Session, 'on' | 'report'> {
+interface SessionEvents extends Pick<Session, 'on' | 'report'> {
   /** Announces a sign-in or a sign-out if this is not who was signed in before. */
   announce(user: SessionUser | undefined): void
   /** Drops every listener. */

@@ -4,7 +4,6 @@ import { apiBaseError, normaliseApiBase } from '../api/base.ts'
 import type { AnyEndpoint, AnyInput, Call } from '../api/call.ts'
 import { toApiError, type ApiError } from '../api/error.ts'
 import { createCatalogue } from '../i18n/catalogue.ts'
-import { DEFAULT_LANGUAGE, matchLanguage, type Language } from '../i18n/languages.ts'
 import { translate } from '../i18n/translate.ts'
 import { API_PREFIX } from '../wire/endpoint.ts'
 import { checkStoredUser } from './check.ts'
@@ -28,15 +27,11 @@ interface State {
   error?: ApiError
 }
 
-function languageOf(settings: SessionSettings): Language {
-  return matchLanguage(settings.language) ?? DEFAULT_LANGUAGE
-}
-
 export function createSession({ environment, ...initial }: SessionOptions): Session {
   const $state = atom<State>({ settings: {}, status: 'unconfigured' })
   const $link = atom<LinkState>({})
-  const catalogue = createCatalogue(environment)
   const events = createEvents()
+  const catalogue = createCatalogue(environment, events.report)
   const users = createUserStore(environment, publish)
   const sharedValues = new Map<unknown, unknown>()
   let settings: SessionSettings = {}
@@ -127,7 +122,7 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
       // Later, so that whoever is creating the session has had the chance to listen.
       if (wrong) queueMicrotask(() => events.report(wrong))
     }
-    catalogue.load(apiBase, languageOf(settings))
+    catalogue.load(apiBase, settings.language, settings.messages)
     publish()
     const mayBeMended = error && settings.getToken !== before.getToken
     if (link && ((moved && (users.get() || awaitsPartner)) || mayBeMended)) void check()
@@ -179,12 +174,12 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
       $state,
       (state) => state.user && effectiveCompany(state.user, state.settings.company),
     ),
-    $language: computed($state, (state) => languageOf(state.settings)),
+    $language: computed(catalogue.$i18n, (i18n) => i18n.locale),
     $i18n: catalogue.$i18n,
     $link,
     users,
     call: ((endpoint: AnyEndpoint, input?: AnyInput) =>
-      callAs(session, link, endpoint, input)) as Call,
+      catalogue.call(input, (worded) => callAs(session, link, endpoint, worded))) as Call,
     translate: (message) => translate(catalogue.$i18n.get(), message),
     configure,
     consumeUrl,

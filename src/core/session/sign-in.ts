@@ -45,7 +45,7 @@ export function userOf(
     ...profileOf(profile),
     ...tokenFields(token, clock),
     signedInAt: clock.now(),
-    assistant: { alert: true },
+    assistant: { alertStatus: 'show' },
     keepLogin,
     isMsp,
     is2FA: false,

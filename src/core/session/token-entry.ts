@@ -11,7 +11,7 @@ import { takeVerifier } from './verifier.ts'
 /** Only a kept session is given a token that lasts longer. */
 const UNKEPT_LIFETIME_SECONDS = 3600
 
-export interface TokenEntry {
+interface TokenEntry {
   /** The token is an `msp_auth_token`, whose user belongs to this tab. */
   isMsp?: boolean
   /** The supervised company that it must open. */

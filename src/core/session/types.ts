@@ -2,8 +2,8 @@ import type { I18n } from '@lingui/core'
 import type { ReadableAtom } from 'nanostores'
 import type { Call } from '../api/call.ts'
 import type { ApiError } from '../api/error.ts'
-import type { Language } from '../i18n/languages.ts'
 import type { Message } from '../i18n/message.ts'
+import type { PartnerMessages } from '../i18n/partner-messages.ts'
 import type { Company } from '../wire/user.ts'
 import type { Environment } from './environment.ts'
 import type { LinkState } from './url-state.ts'
@@ -20,6 +20,8 @@ export interface SessionSettings {
   scope?: string
   /** Any language tag; one that has no catalogue gives English. */
   language?: string
+  /** Replacements for single texts, or a whole language. */
+  messages?: PartnerMessages
   /** The uuid of a supervised company to act on. Never stored or synced. */
   company?: string
   /** Signs in through a partner, in memory only. It is asked again for each new token. */
@@ -50,7 +52,7 @@ export interface Session {
   $user: ReadableAtom<SessionUser | undefined>
   /** The company that calls act on: the chosen one, the impersonated one, or the user's own. */
   $company: ReadableAtom<Company | undefined>
-  $language: ReadableAtom<Language>
+  $language: ReadableAtom<string>
   /** A new instance whenever the language changes or its catalogue arrives. */
   $i18n: ReadableAtom<I18n>
   /** What `consumeUrl` found. In memory, but for `aws_subscription`, which outlasts a reload. */

@@ -16,7 +16,7 @@ export type LinkState = Partial<Record<(typeof KEPT)[number], string>> & {
   ended?: 'idle'
 }
 
-export type LinkParameters = LinkState & Partial<Record<(typeof EXCHANGED)[number], string>>
+type LinkParameters = LinkState & Partial<Record<(typeof EXCHANGED)[number], string>>
 
 /** Takes our parameters out of an absolute or relative URL, and leaves the rest as it was spelt. */
 export function splitUrl(url: string): [cleaned: string, found: LinkParameters] {

@@ -22,7 +22,8 @@ export const sessionUser = type({
   renewAt: optional(number()),
   /** By this device's clock. The idle time-out counts from here until there is input. */
   signedInAt: optional(number()),
-  assistant: optional(type({ alert: boolean(), data: optional(type({})) })),
+  /** `alertStatus` is `show` or `hide`. */
+  assistant: optional(type({ alertStatus: optional(string()), data: optional(type({})) })),
   keepLogin: boolean(),
   is2FA: boolean(),
   /** Entered by a partner's token. Such a user belongs to one tab. */

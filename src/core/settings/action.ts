@@ -2,12 +2,12 @@ import { atom, type ReadableAtom } from 'nanostores'
 import { toApiError, type ApiError } from '../api/error.ts'
 import type { Session } from '../session/types.ts'
 
-export interface ActionState {
+interface ActionState {
   busy: boolean
   error?: ApiError
 }
 
-export interface Action<Args extends unknown[] = []> {
+interface Action<Args extends unknown[] = []> {
   $state: ReadableAtom<ActionState>
   /** True if it succeeded. Never rejects, and does nothing while an earlier run is under way. */
   run(...args: Args): Promise<boolean>

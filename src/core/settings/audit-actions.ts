@@ -1,6 +1,7 @@
 import { msg, type Message } from '../i18n/message.ts'
 
 const ACTIONS: Record<string, Message> = {
+  signed_up: msg('Signed up'),
   signed_in: msg('Signed in'),
   password_refused: msg('Sign-in refused: wrong password'),
   session_ended: msg('Session ended'),

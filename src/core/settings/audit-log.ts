@@ -3,7 +3,7 @@ import { createPagedList, type PagedList } from '../loader/paged-list.ts'
 import type { Session } from '../session/types.ts'
 import { listAuditEntries, type AuditEntry } from '../wire/audit-log.ts'
 
-export interface AuditLog {
+interface AuditLog {
   list: PagedList<AuditEntry>
   $search: WritableAtom<string>
 }

@@ -40,7 +40,7 @@ export function createCompanyDetails(session: Session): CompanyDetails {
   return { ...loader, form }
 }
 
-export interface CollectorKey extends Loader<string | null> {
+interface CollectorKey extends Loader<string | null> {
   /** Rejects with an `ApiError`. */
   rotate(): Promise<void>
 }

@@ -5,7 +5,7 @@ import type { Session } from '../session/types.ts'
 
 export type Values<Field extends string> = Record<Field, string>
 
-export interface Draft<Field extends string> {
+interface Draft<Field extends string> {
   /** Only what the person changed, so that the other fields follow the server. */
   edits: Partial<Values<Field>>
   /** From a save until the next edit. */
@@ -20,7 +20,7 @@ export interface SettingsForm<Field extends string> {
   submit(stored: Values<Field>): Promise<boolean>
 }
 
-export interface SettingsFormOptions<Field extends string> {
+interface SettingsFormOptions<Field extends string> {
   /** Every field, in the order shown. `null` is a field with nothing to check. */
   rules: Record<Field, ((value: string, all: Values<Field>) => Message | undefined) | null>
   /** The edits are dropped once this resolves, so the stored values should be new by then. */

@@ -81,7 +81,7 @@ export function createPasswordChange(session: Session): Form<PasswordField> {
   }
 }
 
-export interface ActiveSessions {
+interface ActiveSessions {
   list: PagedList<ActiveSession>
   /** These reject with an `ApiError`. */
   end(jti: string): Promise<void>

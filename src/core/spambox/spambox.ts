@@ -20,15 +20,9 @@ export interface Spambox {
 const PAGE_SIZE = 10
 const topics = ['spambox'] as const
 
-export function createSpambox(session: Session): Spambox {
-  const $show = atom<'threats' | 'all'>('threats')
-  const list = createPagedList(session, {
-    pageSize: PAGE_SIZE,
-    filters: [$show],
-    topics,
-    load: ({ call }, page) => call(wire.listMail, { query: { ...page, show: $show.get() } }),
-  })
-  const badge = createLoader(session, {
+/** How many mails matched something. */
+export function createSpamboxBadge(session: Session): Loader<number> {
+  return createLoader(session, {
     topics,
     async load({ call }) {
       // The same as the list's first request, so that the two share it.
@@ -37,6 +31,17 @@ export function createSpambox(session: Session): Spambox {
       return count
     },
   })
+}
+
+export function createSpambox(session: Session): Spambox {
+  const $show = atom<'threats' | 'all'>('threats')
+  const list = createPagedList(session, {
+    pageSize: PAGE_SIZE,
+    filters: [$show],
+    topics,
+    load: ({ call }, page) => call(wire.listMail, { query: { ...page, show: $show.get() } }),
+  })
+  const badge = createSpamboxBadge(session)
   const address = createLoader(session, {
     topics,
     load: async ({ call }) => (await call(wire.getSpamboxAddress)).address,

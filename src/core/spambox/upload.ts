@@ -8,7 +8,7 @@ type NamedFile = Blob & { name: string }
 
 export type MailOutcome = { name: string } & ({ receipt: MailReceipt } | { error: ApiError })
 
-export interface MailUpload {
+interface MailUpload {
   /** `sending` names the file under way. */
   $state: ReadableAtom<{ sending?: string; outcomes: MailOutcome[] }>
   /** One file after another. Never rejects, and a refused file stops no other. */

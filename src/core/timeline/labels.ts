@@ -1,4 +1,5 @@
 import type { BucketUnit } from '../rules/buckets.ts'
+import { dateFormat } from '../rules/date-format.ts'
 import { HOUR, wallClock } from '../rules/wall-clock.ts'
 
 export interface BucketLabels {
@@ -29,7 +30,7 @@ export function bucketLabels(
 ): BucketLabels {
   const { wallTime } = wallClock(timeZone)
   const format = (options: Intl.DateTimeFormatOptions): Intl.DateTimeFormat =>
-    new Intl.DateTimeFormat(language, { timeZone, ...options })
+    dateFormat(language, { timeZone, ...options })
   const month = format({ month: 'short' })
   const monthAndDay = format({ month: 'short', day: 'numeric' })
   const offset = format({ timeZoneName: 'shortOffset' })

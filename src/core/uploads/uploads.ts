@@ -32,7 +32,7 @@ export type Transfer =
     }
   | { status: 'refused'; name: string; id?: string; error: ApiError }
 
-export interface UploadOptions {
+interface UploadOptions {
   kind: UploadKind
   /** For indicators that name no type. */
   threatType?: ContactType

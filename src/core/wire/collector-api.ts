@@ -1,5 +1,6 @@
 import { array, boolean, integer, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
+import { text } from './shapes.ts'
 
 const receipt = type({
   accepted: integer(),
@@ -16,7 +17,7 @@ export type CollectorReceipt = Infer<typeof receipt>
 const batch = {
   method: 'POST',
   /** The company's collector key, unless it is the bearer token. */
-  query: type({ key: optional(string()) }),
+  query: type({ key: optional(text(1000)) }),
   file: true,
   reply: receipt,
 } as const

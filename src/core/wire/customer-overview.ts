@@ -25,12 +25,16 @@ const standing = type({
   last_threat_at: nullable(string()),
 })
 
+/** `incidents`: those with one open. `gaps`: those whose `data` is not `arriving`. */
+const shown = enums(['all', 'incidents', 'gaps'])
+
+export type CustomersShown = Infer<typeof shown>
 export type CustomerStanding = Infer<typeof standing>
 
 /** Worst first: by open incidents from the highest severity down, then those that send no data. */
 export const getCustomerOverview = endpoint({
   method: 'GET',
   path: '/customer_overview',
-  query: type({ ...pageFields, search: optional(text(255)) }),
+  query: type({ ...pageFields, search: optional(text(255)), show: optional(shown) }),
   reply: paged(standing),
 })

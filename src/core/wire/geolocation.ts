@@ -1,8 +1,13 @@
-import { nullable, string, type, type Infer } from 'superstruct'
+import { nullable, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 
-/** `country` is an ISO 3166 code, or null for a private or IPv6 address. */
-const geolocation = type({ ip: string(), country: nullable(string()) })
+const geolocation = type({
+  ip: string(),
+  /** An ISO 3166 code, or null for a private or IPv6 address. */
+  country: nullable(string()),
+  /** Only a location service knows it. */
+  region: optional(string()),
+})
 
 export type Geolocation = Infer<typeof geolocation>
 

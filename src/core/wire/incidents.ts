@@ -37,6 +37,8 @@ export const incident = type({
   state: enums(INCIDENT_STATES),
   state_reason: nullable(string()),
   contacts: integer(),
+  /** With `count_matching`: the contacts of the filter's range, types and endpoints. */
+  matching_contacts: optional(integer()),
   first_contact_at: string(),
   last_contact_at: string(),
   opened_at: string(),
@@ -76,7 +78,7 @@ export type IncidentSelection = Infer<typeof selection>
 export const listIncidents = endpoint({
   method: 'POST',
   path: '/data-api/companies/:companyUuid/incidents',
-  body: type({ ...filters, order, ...pageFields }),
+  body: type({ ...filters, order, count_matching: optional(boolean()), ...pageFields }),
   reply: paged(incident),
 })
 

@@ -12,7 +12,6 @@ const pair = type({
   destination: string(),
   events: integer(),
   first_at: string(),
-  /** The first event of the last quarter hour that had any. */
   last_at: string(),
   threat_types: array(string()),
 })
@@ -31,6 +30,8 @@ export const searchTraffic = endpoint({
     client: optional(text(255)),
     /** A domain with its subdomains, or an address. Of a URL, the host is taken. */
     destination: optional(text(4096)),
+    /** Label ids, comma-separated. With any, only endpoints that have one are searched. */
+    labels: optional(text(4096)),
   }),
   reply: paged(pair),
 })

@@ -1,4 +1,4 @@
-import { boolean, nullable, optional, string, type, type Infer } from 'superstruct'
+import { boolean, integer, nullable, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 import { company, user } from './user.ts'
@@ -12,6 +12,8 @@ export const signInReply = type({
   company: optional(company),
   /** With status 302: where to post the single sign-on form. */
   redirect_url: optional(string()),
+  /** With `aws_subscription_uuid`: the status that linking it gave, such as 422. */
+  aws_link_status: optional(integer()),
 })
 
 export type SignInReply = Infer<typeof signInReply>
@@ -24,6 +26,8 @@ export const signIn = endpoint({
       email: text(1000),
       password: text(1000),
       otp_attempt: optional(nullable(text(100))),
+      /** A marketplace subscription to link to the user's company. */
+      aws_subscription_uuid: optional(text(100)),
     }),
     /** The session then outlasts 30 idle minutes. */
     keep_login: optional(boolean()),

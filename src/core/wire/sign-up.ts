@@ -13,6 +13,7 @@ const registration = type({
   time_zone: optional(text(100)),
   redirect_url: optional(text(2000)),
   provided_country: optional(text(100)),
+  /** These three are what `/geolocation` told the page. The audit log records them. */
   ip_country: optional(text(100)),
   ip_region: optional(text(100)),
   registration_ip: optional(text(45)),

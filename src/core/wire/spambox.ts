@@ -31,6 +31,8 @@ const summaryFields = {
   endpoints: integer(),
   /** A limit kept part of it from being read. */
   partial: boolean(),
+  /** It came with the sample week. */
+  sample: boolean(),
 }
 
 const summary = type(summaryFields)
@@ -45,6 +47,7 @@ const match = type({
   source: string(),
   test: boolean(),
   why: string(),
+  incident_id: nullable(string()),
   endpoints: array(type({ client: string(), name: nullable(string()), first_at: string() })),
 })
 

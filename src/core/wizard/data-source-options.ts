@@ -1,7 +1,7 @@
 import { msg, type Message } from '../i18n/message.ts'
 import type { DataSource } from '../rules/data-sources.ts'
 
-export interface DataSourceOption {
+interface DataSourceOption {
   value: DataSource
   label: Message
 }

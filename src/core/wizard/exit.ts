@@ -8,7 +8,7 @@ interface ExitState {
   error?: ApiError
 }
 
-export interface WizardExit {
+interface WizardExit {
   $state: ReadableAtom<ExitState>
   /** Ends the tutorial for this user. False if the server could not be told. */
   leave(): Promise<boolean>

@@ -14,8 +14,9 @@ interface Values {
 
 type Errors = Partial<Record<keyof Values | 'base', Message | string>>
 
-export interface GatewayForm {
-  $values: ReadableAtom<Values>
+interface GatewayForm {
+  /** `isSuggested` says that the address is the caller's own, and not one that was typed. */
+  $values: ReadableAtom<Values & { isSuggested: boolean }>
   $errors: ReadableAtom<Errors>
   $saving: ReadableAtom<boolean>
   set(field: keyof Values, value: string): void
@@ -36,6 +37,7 @@ export function createGatewayForm(session: Session, existing?: Gateway): Gateway
   const $values = computed([$typed, $location, session.$i18n], (typed, location) => ({
     name: typed.name ?? session.translate(msg('Main office')),
     addresses: typed.addresses ?? location.data?.ip ?? '',
+    isSuggested: typed.addresses === undefined && location.data !== undefined,
   }))
 
   function set(field: keyof Values, value: string): void {

@@ -4,7 +4,7 @@ export interface HelpWidget {
   openTab?(name: string): boolean | void
 }
 
-export interface HelpCentre {
+interface HelpCentre {
   openArticle(articleId: string | undefined, fallback: string): void
   openTab(name: string | undefined, fallback: string): void
 }

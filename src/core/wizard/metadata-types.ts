@@ -2,7 +2,7 @@ import { msg, type Message } from '../i18n/message.ts'
 
 export type ApplianceFlow = 'firewall' | 'proxy' | 'dns'
 
-export interface MetadataType {
+interface MetadataType {
   label: Message
   description: Message
   flow: ApplianceFlow

@@ -18,7 +18,7 @@ type Arrivals = Record<string, Infer<typeof arrival>>
 /** What one screen chose for the next. */
 export type NavigationState = Infer<typeof navigationState>
 
-export interface NavigationMemory {
+interface NavigationMemory {
   stateAt(view: string): NavigationState
   /** The screen that led here, or the one that usually does. */
   before(view: string): string

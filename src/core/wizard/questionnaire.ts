@@ -7,7 +7,7 @@ import { createFirstRunCheck, type FirstRun } from './first-run.ts'
 import { METADATA_TYPES, type ApplianceFlow } from './metadata-types.ts'
 import type { NavigationState } from './navigation.ts'
 
-export interface ConnectOption {
+interface ConnectOption {
   label: string
   value: string
   /** The metadata type that the device is listed under. */
@@ -22,7 +22,7 @@ export interface Selection {
   connect?: ConnectOption
 }
 
-export interface QuestionnaireState {
+interface QuestionnaireState {
   status: 'loading' | FirstRun
   /** Something did not load. The questions are still asked, so that nobody is stuck. */
   failed: boolean
