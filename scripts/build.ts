@@ -1,5 +1,11 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { gzipSync } from 'node:zlib'
 import { build } from 'vite'
+import { writeRelease } from './build/embed-release.ts'
 import { buildIfStale, type Target } from './build/freshness.ts'
+
+// Under a test runner or a development shell, Vite would emit calls that production React lacks.
+process.env.NODE_ENV = 'production'
 
 const TOOLING = ['package.json', 'package-lock.json', 'vite.config.ts', 'scripts/build']
 
@@ -18,7 +24,20 @@ const TARGETS: Record<string, Target> = {
   elements: {
     inputs: ['src', 'locales'],
     output: 'server/public/embed',
-    build: async () => (await import('./build/embed.ts')).buildEmbed(),
+    async build() {
+      await (await import('./build/embed.ts')).buildEmbed()
+      writeRelease('server/public/embed')
+    },
+  },
+  // After the elements, whose build empties the folder.
+  manifest: {
+    inputs: ['src', 'scripts/manifest'],
+    output: 'server/public/embed/custom-elements.json',
+    async build() {
+      const { readTags, writeManifest } = await import('./manifest/manifest.ts')
+      const path = await writeManifest('server/public/embed', await readTags())
+      writeFileSync(`${path}.gz`, gzipSync(readFileSync(path)))
+    },
   },
   portal: {
     inputs: ['demo/portal', 'src', 'locales'],
@@ -26,14 +45,14 @@ const TARGETS: Record<string, Target> = {
     build: () => build({ configFile: 'demo/portal/vite.config.ts', logLevel: 'warn' }),
   },
   library: {
-    inputs: ['src', 'locales'],
+    inputs: ['src', 'locales', 'scripts/manifest'],
     output: 'dist',
     build: async () => (await import('./build/library.ts')).buildLibrary(),
   },
 }
 
 /** What `sonde serve` needs; the npm library is built only when it is named. */
-const PRODUCT = ['server', 'translations', 'elements', 'portal']
+const PRODUCT = ['server', 'translations', 'elements', 'manifest', 'portal']
 
 const named = process.argv.slice(2)
 for (const name of named.length > 0 ? named : PRODUCT) {

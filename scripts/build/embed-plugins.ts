@@ -8,7 +8,7 @@ function edited(source: MagicString): Rolldown.SourceDescription | null {
   return { code: source.toString(), map: source.generateMap({ hires: 'boundary' }).toString() }
 }
 
-function compact(css: string): string {
+export function compact(css: string): string {
   return css
     .replace(/\/\*[^]*?\*\//g, '')
     .replace(/\s+/g, ' ')

@@ -3,13 +3,22 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { promisify } from 'node:util'
 import { brotliCompress, gzip } from 'node:zlib'
 import { build, type InlineConfig, type Plugin, type Rolldown } from 'vite'
+import type { Picture } from '../../src/elements/login/first-paint/types.ts'
 import { elementFolders, ELEMENTS, ROOT } from './element-folders.ts'
 import { compactStyles, refetchFailedChunks } from './embed-plugins.ts'
+import { renderPicture } from './first-paint/picture.ts'
+import { privateGlobals } from './private-globals.ts'
 
 const OUT = join(ROOT, 'server/public/embed')
 const MOUNT = join(ELEMENTS, 'kit/base/mount.tsx')
-const LOGIN = join(ELEMENTS, 'login/account-screens.tsx')
+const LOGIN = join(ELEMENTS, 'login/first-paint/view.tsx')
+/** In this build the login's view is wrapped in one that takes over the loader's paint. */
+const WRAPPED: Record<string, string> = { [join(ELEMENTS, 'login/view.tsx')]: LOGIN }
 const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
+const SIGNED_IN = /\/kit\/(base\/session-watch|controls\/(loaded|panel|empty-state))\./
+const PANELS = /\/(use-drill-down|dashboard\/filter|number-formats|wire\/activity|datasets)\./
+/** Chromium then compiles the file off the main thread as it downloads, not call by call. */
+const COMPILE_EAGERLY = '//# allFunctionsCalledOnLoad'
 
 type Chunk = Rolldown.OutputChunk
 
@@ -17,15 +26,12 @@ function config(entry: Record<string, string>, output: Rolldown.OutputOptions): 
   return {
     configFile: join(ROOT, 'vite.config.ts'),
     define: { 'process.env.NODE_ENV': '"production"' },
-    resolve: { alias: { ufo: join(ROOT, 'scripts/build/native-ufo.ts') } },
     build: {
       outDir: OUT,
       // Library mode leaves out Vite's preloader, which would add links to the host's document.
       lib: { entry, formats: ['es'] },
       rolldownOptions: {
         preserveEntrySignatures: 'allow-extension',
-        // Emotion imports this for a function that we never call, and CommonJS is kept by default.
-        treeshake: { moduleSideEffects: (id) => !/hoist-non-react-statics|react-is/.test(id) },
         output: { minify: true, comments: false, ...output },
       },
     },
@@ -40,21 +46,32 @@ function views(): Record<string, string> {
 async function buildChunks(): Promise<Chunk[]> {
   const fileName = 'chunks/[name]-[hash].js'
   const result = await build({
-    plugins: [compactStyles, refetchFailedChunks],
+    plugins: [compactStyles, refetchFailedChunks, privateGlobals],
     ...config(
-      { mount: MOUNT, ...views() },
+      { mount: MOUNT, ...views(), login: LOGIN },
       {
         entryFileNames: fileName,
         chunkFileNames: fileName,
+        postBanner: ({ moduleIds }) => (moduleIds.includes(MOUNT) ? COMPILE_EAGERLY : ''),
         // The base and the login, with all that they import: one file compresses better than many.
         codeSplitting: {
-          groups: [{ name: 'mount', test: (id) => id === MOUNT || id === LOGIN }],
+          groups: [
+            { name: 'mount', test: (id) => id === MOUNT || id === LOGIN },
+            // Likewise what nearly every signed-in screen needs, and then every panel.
+            { name: 'signed-in', test: SIGNED_IN },
+            { name: 'panels', test: PANELS },
+          ],
         },
       },
     ),
   })
   const outputs = [result].flat() as Rolldown.RolldownOutput[]
   return outputs.flatMap(({ output }) => output).filter((file) => file.type === 'chunk')
+}
+
+function importsOf(chunk: Chunk, chunks: Chunk[]): Chunk[] {
+  const direct = chunks.filter(({ fileName }) => chunk.imports.includes(fileName))
+  return [...new Set(direct.flatMap((other) => [other, ...importsOf(other, chunks)]))]
 }
 
 /** Points the loader's `import()` calls at the chunks that are already built. */
@@ -65,9 +82,14 @@ function linkChunks(chunks: Chunk[]): Plugin {
     transform(code, id) {
       const linked = code.replace(LAZY_IMPORT, (_call, path: string) => {
         const source = resolve(dirname(id), path)
-        const chunk = chunks.find(({ facadeModuleId }) => facadeModuleId === source)
+        const chunk = chunks.find(
+          ({ facadeModuleId }) => facadeModuleId === (WRAPPED[source] ?? source),
+        )
         if (!chunk) throw new Error(`${id} may load only its view.tsx lazily, not ${path}.`)
-        return `loadChunk(${JSON.stringify(basename(chunk.fileName, '.js'))})`
+        // Every element needs these, and the login nothing more. All views' would fill the loader.
+        const needed = [chunk, ...(source === MOUNT ? importsOf(chunk, chunks) : [])]
+        const names = needed.map(({ fileName }) => JSON.stringify(basename(fileName, '.js')))
+        return `loadChunk(${names.join()})`
       })
       if (linked === code) return null
       return { code: `${linked}\nimport { loadChunk } from ${loader}`, map: null }
@@ -76,10 +98,11 @@ function linkChunks(chunks: Chunk[]): Plugin {
 }
 
 /** Built apart, so that no chunk imports the one file whose name stays the same across deploys. */
-async function buildLoader(chunks: Chunk[]): Promise<void> {
+async function buildLoader(chunks: Chunk[], picture: Picture): Promise<void> {
   const loader = config({ sonde: join(ELEMENTS, 'embed.ts') }, { entryFileNames: '[name].js' })
   await build({
     ...loader,
+    define: { ...loader.define, __LOGIN_PICTURE__: JSON.stringify(JSON.stringify(picture)) },
     plugins: [linkChunks(chunks)],
     build: { ...loader.build, emptyOutDir: false },
   })
@@ -93,7 +116,7 @@ async function precompress(file: string): Promise<void> {
 
 /** Builds `/embed/sonde.js` and its hashed chunks, React included. */
 export async function buildEmbed(): Promise<void> {
-  await buildLoader(await buildChunks())
+  await buildLoader(...(await Promise.all([buildChunks(), renderPicture()])))
   const scripts = (await readdir(OUT, { recursive: true })).filter((name) => name.endsWith('.js'))
   await Promise.all(scripts.map((name) => precompress(join(OUT, name))))
 }

@@ -1,5 +1,5 @@
-// The two functions that ofetch takes from ufo, on the browser's own URL parser. The script-tag
-// build uses them in its place, which spares the login a kilobyte. Our URLs are always absolute.
+// The two functions that ofetch takes from ufo, on the browser's own URL parser. The browser builds
+// use them in its place, which spares the login a kilobyte. Our URLs are always absolute.
 
 export function withBase(path: string, base: string): string {
   return new URL(path, base).href

@@ -14,12 +14,18 @@ export interface LoginProps {
     | 'sign-up-success'
   /** `split` has the promo panel beside the card, where there is room; `card` is the card alone. */
   layout: 'split' | 'card'
-  /** The local path that `sonde-navigate` names after a sign-in, in place of `/dashboard`. */
+  /** The local path that `sonde-navigate` names after a sign-in, or else `/dashboard`. */
   referrer: string
   /** The page that single sign-on and mailed links come back to. It calls `consumeUrl`. */
   returnUrl: string
 }
 
+/**
+ * Signs a person in by password or single sign-on, with second factor, recovery and invitations.
+ *
+ * @slot logo - Replaces the operator's logo on the card.
+ * @slot promo - Replaces the content of the panel beside the card.
+ */
 export const definition: ElementDefinition<LoginProps> = {
   tag: 'sonde-login',
   attributes: {

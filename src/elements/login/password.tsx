@@ -66,11 +66,16 @@ export function PasswordScreen({ go, attempt, returnUrl }: ScreenProps): ReactEl
           </Row>
         </Stack>
       </CredentialForm>
-      {provider?.sign_up_open !== false && (
-        <Text part="footer" muted css={styles.footer}>
-          {t("Don't have an account?")} <Link onClick={() => go('sign-up')}>{t('Sign up')}</Link>
-        </Text>
-      )}
+      {/* There is a line either way, so that the server's answer moves nothing. */}
+      <Text part="footer" muted css={styles.footer}>
+        {provider?.sign_up_open === false ? (
+          t('Accounts are by invitation.')
+        ) : (
+          <>
+            {t("Don't have an account?")} <Link onClick={() => go('sign-up')}>{t('Sign up')}</Link>
+          </>
+        )}
+      </Text>
     </>
   )
 }

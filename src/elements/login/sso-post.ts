@@ -49,7 +49,8 @@ export async function postToSso({ session, host, action, ...start }: SsoPost): P
   Object.assign(form, { action: to, method: 'post', target: '_self', acceptCharset: 'utf-8' })
   form.hidden = true
   for (const [name, value] of Object.entries(departureFields(session, { ...start, returnUrl }))) {
-    form.append(Object.assign(document.createElement('input'), { type: 'hidden', name, value }))
+    // Unlike a hidden input's, this value is no attribute.
+    form.append(Object.assign(document.createElement('textarea'), { name, value }))
   }
   host.append(form)
   const left = departure()

@@ -14,7 +14,7 @@ export const promo = css`
   place-items: center;
   min-width: 0;
   padding: 48px 32px;
-  border-right: 1px solid ${token.border};
+  border-inline-end: 1px solid ${token.border};
   background: radial-gradient(circle at 50% 40%, ${tint(token.accent, 12)}, ${token.surface} 75%);
   ${upTo.medium} {
     display: none;

@@ -1,3 +1,4 @@
+import type { PartnerMessages } from '../../core/i18n/partner-messages.ts'
 import type { GetToken } from '../../core/session/types.ts'
 import type { ElementDefinition } from '../kit/base/definition.ts'
 
@@ -10,12 +11,15 @@ export interface SessionProps {
   company: string
   /** Returns a fresh `msp_auth_token` for `{company}`, in place of a login. */
   getToken: GetToken | undefined
+  /** Replacements by language, then by English text. A new language is added the same way. */
+  messages: PartnerMessages | undefined
 }
 
+/** Gives the elements inside it a server, a signed-in user, a language and a theme. */
 export const definition: ElementDefinition<SessionProps> = {
   tag: 'sonde-session',
   attributes: { apiBase: '', scope: '', company: '' },
-  properties: { getToken: undefined },
+  properties: { getToken: undefined, messages: undefined },
   needsSession: false,
   view: () => import('./view.tsx'),
 }

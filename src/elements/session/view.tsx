@@ -22,6 +22,7 @@ function runSession(
       scope: element.scope || undefined,
       company: element.company || undefined,
       getToken: element.getToken || undefined,
+      messages: element.messages || undefined,
       language: languageOf(element),
     }
     const names = Object.keys(settings) as (keyof SessionSettings)[]

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useState } from 'react'
 import type { Session } from '../../../core/session/types.ts'
 import type { SessionElement } from '../../session/element.ts'
+import { backdropOf } from './backdrop.ts'
 import type { Theme } from './context.ts'
 import { holdDefaultSession, releaseDefaultSession } from './default-session.ts'
 import { languageOf, sessionElementOf, themeOf, watchSurroundings } from './surroundings.ts'
@@ -12,6 +13,8 @@ export interface Binding {
   apiBase: string | undefined
   language: string
   theme: Theme
+  /** Whether the theme is the opposite of what is painted behind the element. */
+  standsApart: boolean
 }
 
 function bind(
@@ -23,18 +26,19 @@ function bind(
   const provider = sessionElementOf(host) as SessionElement | null | undefined
   const language = languageOf(host)
   const theme = themeOf(host)
+  const standsApart = theme !== backdropOf(host)
 
   if (provider === undefined && needsSession && defaultApiBase) {
     const session = holdDefaultSession(host, defaultApiBase, language)
     // The server words its refusals in the session's language.
     if (language !== previous?.language) session.configure({ language })
-    return { session, apiBase: defaultApiBase, language, theme }
+    return { session, apiBase: defaultApiBase, language, theme, standsApart }
   }
 
   releaseDefaultSession(host)
   const session = provider?.session
   const apiBase = provider === undefined ? defaultApiBase : session?.$settings.get().apiBase
-  return { session, apiBase, language, theme }
+  return { session, apiBase, language, theme, standsApart }
 }
 
 export function useBinding(

@@ -1,8 +1,17 @@
 const failures: Record<string, number> = {}
 
-/** Stands for `import()` in the loader, whose build fills in the chunk's hashed name. */
-export async function loadChunk(name: string): Promise<unknown> {
-  const url = import.meta.url.replace(/[^/]*$/, `chunks/${name}.js`)
+function urlOf(name: string): string {
+  return import.meta.url.replace(/[^/]*$/, `chunks/${name}.js`)
+}
+
+/**
+ * Stands for `import()` in the loader, whose build fills in the chunk's hashed name. The chunks in
+ * `imports` are asked for at once, where the browser would find each a round trip later.
+ */
+export async function loadChunk(name: string, ...imports: string[]): Promise<unknown> {
+  // A failure among these fails the chunk itself.
+  for (const other of imports) import(/* @vite-ignore */ urlOf(other)).catch(() => {})
+  const url = urlOf(name)
   try {
     return await import(/* @vite-ignore */ url)
   } catch (cause) {

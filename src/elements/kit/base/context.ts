@@ -1,5 +1,4 @@
 import { createContext } from 'react'
-import type { Language } from '../../../core/i18n/languages.ts'
 import type { Session } from '../../../core/session/types.ts'
 import type { PageDefaults } from './shell.ts'
 
@@ -9,7 +8,7 @@ export interface ElementContextValue {
   host: HTMLElement
   session: Session | undefined
   theme: Theme
-  language: Language
+  language: string
   defaults: PageDefaults
 }
 

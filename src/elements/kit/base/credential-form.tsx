@@ -1,10 +1,12 @@
-import { useId, useLayoutEffect, useState, type ReactNode } from 'react'
+import { useContext, useId, useLayoutEffect, useState, type ReactNode } from 'react'
 import { createPortal } from 'react-dom'
 import { useHost } from './hooks.ts'
+import { fieldsStyles } from './light-form-styles.ts'
 import { createLightForm, shownValues } from './light-form.ts'
 import { ShadowScope } from './shadow-scope.tsx'
+import { adoptStyles } from './sheet.ts'
 import { slottedRule } from './slotted-rule.ts'
-import { SlottedContext } from './slotted.tsx'
+import { AdoptionContext, SlottedContext } from './slotted.tsx'
 
 interface CredentialFormProps {
   /** The form's accessible name. */
@@ -21,7 +23,12 @@ interface CredentialFormProps {
 export function CredentialForm({ label, onSubmit, children }: CredentialFormProps): ReactNode {
   const host = useHost()
   const slot = useId()
-  const [{ form, fields, root }] = useState(() => createLightForm(slot))
+  const adoption = useContext(AdoptionContext)
+  const [{ form, fields, root }] = useState(() => {
+    const lightForm = adoption?.lightForm ?? createLightForm(slot, label)
+    adoptStyles(lightForm.root, fieldsStyles)
+    return lightForm
+  })
 
   useLayoutEffect(() => {
     const submit = (): void => onSubmit(shownValues(form), form)
@@ -35,7 +42,7 @@ export function CredentialForm({ label, onSubmit, children }: CredentialFormProp
 
   return (
     <>
-      <Attach host={host} form={form} />
+      <Attach host={host} form={form} slot={slot} />
       <slot name={slot} className="sonde-form" />
       {createPortal(
         <ShadowScope root={root} mirror={slottedRule}>
@@ -48,10 +55,12 @@ export function CredentialForm({ label, onSubmit, children }: CredentialFormProp
 }
 
 /** As the first sibling, its effect runs before a field asks for focus. */
-function Attach({ host, form }: { host: HTMLElement; form: HTMLFormElement }): null {
+function Attach({ host, form, slot }: { host: HTMLElement; form: Element; slot: string }): null {
   useLayoutEffect(() => {
-    host.append(form)
+    form.slot = slot
+    // Moving an adopted form would drop its focus.
+    if (form.parentNode !== host) host.append(form)
     return () => form.remove()
-  }, [host, form])
+  }, [host, form, slot])
   return null
 }

@@ -39,12 +39,8 @@ export interface AnyDefinition {
 export interface CommonProps {
   /** The id of the `sonde-session` to use, in place of the nearest one. */
   session: string
+  /** A language tag, such as `es`. Left empty, it follows the session, else the page. */
+  lang: string
   /** Left empty, it follows the session, else the page's `color-scheme`. */
   theme: '' | 'light' | 'dark' | 'auto'
 }
-
-/** The DOM type of a definition's tag. */
-export type ElementOf<Definition> =
-  Definition extends ElementDefinition<infer Props, object>
-    ? HTMLElement & Props & Omit<CommonProps, keyof Props>
-    : never

@@ -42,7 +42,7 @@ export class ErrorBoundary extends Component<ErrorBoundaryProps, State> {
       )
     }
     const message = `<${host.localName}> could not be drawn. Check the values of its properties.`
-    reportFault(host, 'render_failed', message)
+    reportFault(host, 'render_failed', message, host.localName)
   }
 
   override render(): ReactNode {

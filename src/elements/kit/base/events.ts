@@ -4,8 +4,11 @@ export interface CommonEvents {
   'sonde-ready': null
   /** Something went wrong. `code` is stable and `message` names the cure. */
   'sonde-error': { code: string; message: string }
-  /** The element is about to move to the portal path `to`. Cancel it to route by yourself. */
-  'sonde-navigate': { to: string; state?: Record<string, string> }
+  /**
+   * The element is about to move to the portal path `to`, with `back` if it retraces a step. Cancel
+   * it to route by yourself.
+   */
+  'sonde-navigate': { to: string; state?: Record<string, string>; back?: true }
   /** The session has a user, who has just signed in or was stored. */
   'sonde-signed-in': { user: { email: string; name: string; role: string } }
   /** The session's user has gone, from this tab or from another. */
@@ -27,8 +30,16 @@ export function emit(source: EventTarget, name: string, detail?: unknown): boole
   )
 }
 
-/** Tells the host's code and its developer of a fault. */
-export function reportFault(source: EventTarget, code: string, message: string): void {
-  console.error(`[sonde:${code}] ${message}`)
+const logged = new Set<string>()
+
+/** Tells the host's code of a fault each time, and its developer once for each code and subject. */
+export function reportFault(
+  source: EventTarget,
+  code: string,
+  message: string,
+  subject: string = '',
+): void {
+  if (!logged.has(code + subject)) console.error(`[sonde:${code}] ${message}`)
+  logged.add(code + subject)
   emit(source, 'sonde-error', { code, message })
 }

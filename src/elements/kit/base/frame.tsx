@@ -1,5 +1,5 @@
+import { LinguiContext } from '@lingui/react'
 import { useEffect, useMemo, useState, type ComponentType, type ReactNode } from 'react'
-import { DEFAULT_LANGUAGE, matchLanguage } from '../../../core/i18n/languages.ts'
 import { useBinding, type Binding } from './binding.ts'
 import { ElementContext } from './context.ts'
 import type { AnyDefinition } from './definition.ts'
@@ -8,7 +8,7 @@ import { emit, reportFault } from './events.ts'
 import { ShadowScope } from './shadow-scope.tsx'
 import type { PageDefaults } from './shell.ts'
 import { SignedInDuties } from './signed-in-duties.tsx'
-import { Translations } from './translations.tsx'
+import { useTranslator } from './translations.ts'
 
 /** How long settings may take to arrive before their absence counts as a mistake. */
 const SETTINGS_PATIENCE = 10_000
@@ -44,8 +44,11 @@ function useGeneration(value: unknown): number {
 
 function BoundFrame({ binding, ...frame }: FrameProps & { binding: Binding }): ReactNode {
   const { host, definition, defaults, View, values } = frame
-  const { session, apiBase, theme } = binding
-  const language = matchLanguage(binding.language) ?? DEFAULT_LANGUAGE
+  const { session, apiBase, theme, standsApart } = binding
+  const i18n = useTranslator(binding)
+  const language = i18n.locale
+  const lingui = useMemo(() => ({ i18n, _: i18n._.bind(i18n) }), [i18n])
+  const [isDrawn, setDrawn] = useState(false)
   const generation = useGeneration(definition.needsSession && session)
   const context = useMemo(
     () => ({ host, session, theme, language, defaults }),
@@ -53,17 +56,28 @@ function BoundFrame({ binding, ...frame }: FrameProps & { binding: Binding }): R
   )
 
   if (definition.needsSession && !(session && apiBase)) return <AwaitingSession host={host} />
+  if (!isDrawn) {
+    // Our words never flash before the partner's. A view that is drawn already keeps its state.
+    if (i18n.overrides?.isAwaited) return null
+    setDrawn(true)
+  }
   return (
     <ElementContext.Provider value={context}>
-      <Translations session={session} apiBase={apiBase} language={language}>
-        <div className="sonde-root" data-theme={theme} lang={language}>
+      <LinguiContext.Provider value={lingui}>
+        <div
+          className="sonde-root"
+          data-theme={theme}
+          data-apart={standsApart || undefined}
+          lang={language}
+          dir={i18n.overrides?.direction ?? 'ltr'}
+        >
           <ErrorBoundary key={generation} host={host}>
             <View {...values} />
             <Ready host={host} />
           </ErrorBoundary>
           {session && <SignedInDuties session={session} />}
         </div>
-      </Translations>
+      </LinguiContext.Provider>
     </ElementContext.Provider>
   )
 }

@@ -1,6 +1,5 @@
 import { useLingui } from '@lingui/react'
 import { useCallback, useContext, useEffect, useMemo, useState, type DependencyList } from 'react'
-import type { Language } from '../../../core/i18n/languages.ts'
 import type { Message, MessageValues } from '../../../core/i18n/message.ts'
 import { translate } from '../../../core/i18n/translate.ts'
 import type { Session } from '../../../core/session/types.ts'
@@ -10,12 +9,12 @@ import { emit, type CommonEvents } from './events.ts'
 
 export type Translate = (text: string | Message, values?: MessageValues) => string
 
-export type Emit<Events> = <Name extends keyof Events & string>(
+type Emit<Events> = <Name extends keyof Events & string>(
   name: Name,
   ...detail: Events[Name] extends null | undefined | void ? [] : [Events[Name]]
 ) => void
 
-export type Navigate = (to: string, state?: Record<string, string>) => boolean
+type Navigate = (to: string, state?: Record<string, string>) => boolean
 
 export function useElement(): ElementContextValue {
   const element = useContext(ElementContext)
@@ -32,7 +31,7 @@ export function useTheme(): Theme {
   return useElement().theme
 }
 
-export function useLanguage(): Language {
+export function useLanguage(): string {
   return useElement().language
 }
 

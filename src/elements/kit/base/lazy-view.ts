@@ -16,11 +16,12 @@ export function lazyView<Props extends object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
 ): ComponentType<Props> {
   function attempt(): ComponentType<Props> {
+    // React 18 cannot type the props of a lazy component that is generic.
     return lazy(() =>
       withinChunkTimeout(load()).catch((cause: unknown) => {
         throw new LostView(cause, () => void (Current = attempt()))
       }),
-    )
+    ) as unknown as ComponentType<Props>
   }
   let Current = attempt()
   return (props: Props): ReactElement => createElement(Current, props)

@@ -1,7 +1,4 @@
-import { hostStyles } from '../theme/host-styles.ts'
 import { keepKeystroke, KEY_EVENTS } from './keystrokes.ts'
-import { adoptStyles } from './sheet.ts'
-import { slottedRule } from './slotted-rule.ts'
 
 export interface LightForm {
   form: HTMLFormElement
@@ -11,20 +8,11 @@ export interface LightForm {
   root: ShadowRoot
 }
 
-// The page's rules match these nodes too, so each starts again from the browser's own.
-const fieldsStyles = `
-  :host { all: unset !important; display: block !important }
-  :host::before, :host::after { content: none !important }
-  ::slotted(*) { all: revert !important }
-  ::slotted(*)::before, ::slotted(*)::after { content: none !important }
-  ::slotted([hidden][hidden][hidden]) { display: none !important }
-  ${hostStyles}
-  ${slottedRule(hostStyles)}
-`
-
-export function createLightForm(slot: string): LightForm {
+/** A form with no styles yet, which can never be sent by the browser itself. */
+export function createLightForm(slot: string, label?: string): LightForm {
   const form = document.createElement('form')
   form.slot = slot
+  form.ariaLabel = label ?? null
   form.noValidate = true
   // Even an extension's form.submit(), which fires no event, then sends no request.
   form.method = 'dialog'
@@ -37,7 +25,6 @@ export function createLightForm(slot: string): LightForm {
 
   const fields = form.appendChild(document.createElement('sonde-fields'))
   const root = fields.attachShadow({ mode: 'open' })
-  adoptStyles(root, fieldsStyles)
   return { form, fields, root }
 }
 

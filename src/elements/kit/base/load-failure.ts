@@ -1,6 +1,8 @@
+import { msg } from '../../../core/i18n/message.ts'
+
 // The catalogues and the code that reads them may be the very thing that was lost.
 const TEXTS = {
-  en: ['This could not be loaded. Try again, or reload the page.', 'Try again'],
+  en: [msg('This could not be loaded. Try again, or reload the page.').id, 'Try again'],
   es: ['No se pudo cargar. Inténtelo de nuevo o recargue la página.', 'Reintentar'],
 } as const
 
@@ -13,8 +15,13 @@ export const shellStyles =
 
 /** Shown in place of a view whose code did not arrive. */
 export function loadFailureNotice(host: HTMLElement, retry: () => void): HTMLElement {
-  const spanish = host.closest('[lang]')?.matches(':lang(es)')
-  const [text, action] = TEXTS[spanish ? 'es' : 'en']
+  const tag = host.closest<HTMLElement>('[lang]')?.lang || 'en'
+  const [primary = ''] = tag.toLowerCase().split('-')
+  const messages = host.closest('sonde-session')?.messages
+  const replaced = { ...messages?.[primary], ...messages?.[tag] }
+  const [text = '', action = ''] = TEXTS.en.map(
+    (english, index) => replaced[english] || (primary === 'es' ? TEXTS.es[index] : english),
+  )
   const notice = document.createElement('div')
   const button = document.createElement('button')
   notice.className = 'sonde-lost'

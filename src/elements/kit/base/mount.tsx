@@ -4,17 +4,14 @@ import { hostStyles } from '../theme/host-styles.ts'
 import type { AnyDefinition } from './definition.ts'
 import { Frame, type FrameProps } from './frame.tsx'
 import { keepKeystrokesIn } from './keystrokes.ts'
+import { formSlotStyles } from './light-form-styles.ts'
 import { adoptStyles } from './sheet.ts'
 import type { PageDefaults } from './shell.ts'
 
 /** An element that is back on the page within this time was moved, and keeps its state. */
 const MOVE_GRACE = 100
 
-const frameStyles = `
-  .sonde-view { display: contents }
-  .sonde-form::slotted(form) { all: unset !important; display: block !important }
-  .sonde-form::slotted(form)::before, .sonde-form::slotted(form)::after { content: none !important }
-`
+const frameStyles = `.sonde-view { display: contents } ${formSlotStyles}`
 
 export interface MountedView {
   update(values: Record<string, unknown>): void

@@ -12,3 +12,7 @@ export function adoptStyles(root: ShadowRoot, css: string): void {
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
   }
 }
+
+export function dropStyles(root: ShadowRoot, css: string): void {
+  root.adoptedStyleSheets = root.adoptedStyleSheets.filter((sheet) => sheet !== sheets.get(css))
+}

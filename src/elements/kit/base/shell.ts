@@ -10,6 +10,8 @@ import { adoptStyles } from './sheet.ts'
 export interface PageDefaults {
   /** The API of a session that names none. */
   apiBase?: string
+  /** By tag: draws an element whose view has not arrived, and again when an attribute changes. */
+  painters?: Record<string, (host: HTMLElement) => void>
 }
 
 /**
@@ -85,6 +87,7 @@ export function createShell(
       this.#updateQueued = true
       queueMicrotask(() => {
         this.#updateQueued = false
+        if (!this.#view && this.isConnected) defaults.painters?.[definition.tag]?.(this)
         this.#view?.update(Object.fromEntries(names.map((name) => [name, Reflect.get(this, name)])))
         announcePageChange()
       })

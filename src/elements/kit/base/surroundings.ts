@@ -29,18 +29,21 @@ export function languageOf(host: HTMLElement): string {
   return candidates.map((element) => element?.getAttribute('lang')).find(Boolean) ?? 'en'
 }
 
-function pageTheme(host: HTMLElement): string {
+export function pageTheme(host: HTMLElement): string {
   const { colorScheme } = getComputedStyle(host)
   if (!colorScheme.includes('dark')) return 'light'
   return colorScheme.includes('light') ? 'auto' : 'dark'
+}
+
+export function resolveTheme(theme: string): Theme {
+  return theme === 'dark' || (theme === 'auto' && matchMedia(DARK).matches) ? 'dark' : 'light'
 }
 
 export function themeOf(host: HTMLElement): Theme {
   const chosen = [host, sessionElementOf(host)]
     .map((element) => element?.getAttribute('theme') ?? '')
     .find((theme) => ['light', 'dark', 'auto'].includes(theme))
-  const theme = chosen ?? pageTheme(host)
-  return theme === 'dark' || (theme === 'auto' && matchMedia(DARK).matches) ? 'dark' : 'light'
+  return resolveTheme(chosen ?? pageTheme(host))
 }
 
 let watchers = 0
@@ -55,8 +58,15 @@ function watchPage(): () => void {
   }
   const preference = matchMedia(DARK)
   preference.addEventListener('change', announcePageChange)
+  // A page that fades to its new background has it only at the end.
+  function onFaded({ target, propertyName }: TransitionEvent): void {
+    const isPage = target === document.body || target === document.documentElement
+    if (isPage && propertyName === 'background-color') announcePageChange()
+  }
+  document.addEventListener('transitionend', onFaded)
   return () => {
     observer.disconnect()
+    document.removeEventListener('transitionend', onFaded)
     preference.removeEventListener('change', announcePageChange)
   }
 }

@@ -29,7 +29,7 @@ export function Checkbox({ label, ...input }: CheckboxProps): ReactElement {
         <input part="checkbox" type="checkbox" id={id} css={box} {...input} />
       </Slotted>
       <Slotted>
-        <label part="label" htmlFor={id} css={{ paddingLeft: 8, cursor: 'pointer' }}>
+        <label part="label" htmlFor={id} css={{ paddingInlineStart: 8, cursor: 'pointer' }}>
           {label}
         </label>
       </Slotted>

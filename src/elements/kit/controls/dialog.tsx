@@ -59,7 +59,7 @@ export function Dialog(props: DialogProps): ReactElement {
       onKeyDown={(event) => event.stopPropagation()}
     >
       <Stack>
-        <h2 id={titleId} part="heading" css={{ paddingRight: 32 }}>
+        <h2 id={titleId} part="heading" css={{ paddingInlineEnd: 32 }}>
           {title}
         </h2>
         {children}
@@ -72,7 +72,7 @@ export function Dialog(props: DialogProps): ReactElement {
       <Button
         variant="ghost"
         size="small"
-        css={{ position: 'absolute', top: 20, right: 16 }}
+        css={{ position: 'absolute', top: 20, insetInlineEnd: 16 }}
         aria-label={t('Close')}
         icon={<CloseIcon />}
         onClick={onClose}

@@ -28,7 +28,7 @@ export function EmptyState(props: EmptyStateProps): ReactElement {
   return (
     <Stack part="empty-state" align="center" css={{ padding: '32px 16px', textAlign: 'center' }}>
       {art ?? (icon && <span css={[tile, { color, background: tint(color, 10) }]}>{icon}</span>)}
-      <Stack gap={4} css={{ maxWidth: 440 }}>
+      <Stack gap={4} css={{ maxWidth: 440, textWrap: 'balance' }}>
         <strong css={{ fontSize: textSize(16) }}>{title}</strong>
         {children && <div css={{ color: token.textMuted }}>{children}</div>}
       </Stack>

@@ -1,25 +1,27 @@
 import { css } from '@emotion/react'
-import { useState, type InputHTMLAttributes, type ReactElement, type Ref } from 'react'
+import { useState, type InputHTMLAttributes, type ReactElement, type RefObject } from 'react'
 import { useTranslate } from '../base/hooks.ts'
+import { useShownValue } from '../base/shown-value.ts'
 import { Slotted } from '../base/slotted.tsx'
 import { EyeIcon, EyeOffIcon } from '../icons/status.tsx'
 import { Button } from './button.tsx'
 import { FieldFrame, inputStyles, type FieldText } from './field-frame.tsx'
 
 interface FieldProps extends FieldText, InputHTMLAttributes<HTMLInputElement> {
-  inputRef?: Ref<HTMLInputElement>
+  inputRef?: RefObject<HTMLInputElement>
 }
 
 const reveal = css`
   position: absolute;
   top: calc(50% - 16px);
-  right: 4px;
+  inset-inline-end: 4px;
 `
 
 export function Field(props: FieldProps): ReactElement {
   const { label, hideLabel, hint, error, type = 'text', inputRef, ...input } = props
   const t = useTranslate()
   const [isRevealed, setRevealed] = useState(false)
+  const shown = useShownValue(input, inputRef)
   const isPassword = type === 'password'
   return (
     <FieldFrame {...{ label, hideLabel, hint, error }}>
@@ -28,13 +30,13 @@ export function Field(props: FieldProps): ReactElement {
           <Slotted>
             <input
               part="input"
-              ref={inputRef}
               type={isPassword && isRevealed ? 'text' : type}
               // A revealed password must not reach a spelling service.
               spellCheck={isPassword ? false : undefined}
-              css={[inputStyles, isPassword && { paddingRight: 40 }]}
+              css={[inputStyles, isPassword && { paddingInlineEnd: 40 }]}
               {...control}
               {...input}
+              {...shown}
             />
           </Slotted>
           {isPassword && (

@@ -27,6 +27,17 @@ const LINES = (
   </Stack>
 )
 
+/** Says to a screen reader what the skeleton inside it says to the eye. */
+export function Loading({ children }: { children: ReactNode }): ReactElement {
+  const t = useTranslate()
+  return (
+    <div part="loading" role="status" aria-busy css={{ position: 'relative' }}>
+      <span css={visuallyHidden}>{t('Loading…')}</span>
+      {children}
+    </div>
+  )
+}
+
 /** Draws every state of a loader but its data, so that a failure never looks like an empty list. */
 export function Loaded<Data>({ loader, skeleton, children }: LoadedProps<Data>): ReactElement {
   const t = useTranslate()
@@ -43,14 +54,7 @@ export function Loaded<Data>({ loader, skeleton, children }: LoadedProps<Data>):
     )
   }
 
-  if (state.status === 'loading') {
-    return (
-      <div part="loading" role="status" aria-busy css={{ position: 'relative' }}>
-        <span css={visuallyHidden}>{t('Loading…')}</span>
-        {skeleton ?? LINES}
-      </div>
-    )
-  }
+  if (state.status === 'loading') return <Loading>{skeleton ?? LINES}</Loading>
 
   if (state.error.code === 'signed_out') {
     return (

@@ -1,5 +1,6 @@
 import { css } from '@emotion/react'
 import { useId, type ReactElement } from 'react'
+import { upTo } from '../theme/breakpoints.ts'
 import { textSize, token } from '../theme/tokens.ts'
 
 interface SegmentedProps<Value extends string> {
@@ -27,6 +28,9 @@ const segment = css`
   font-size: ${textSize(13)};
   font-weight: 500;
   text-align: center;
+  ${upTo.narrow} {
+    padding-inline: 6px;
+  }
   input {
     position: absolute;
     inset: 0;

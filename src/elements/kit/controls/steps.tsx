@@ -22,7 +22,7 @@ const step = css`
   &:not(:last-of-type)::after {
     content: '';
     width: clamp(12px, 5cqi, 56px);
-    margin-left: 4px;
+    margin-inline-start: 4px;
     border-top: 1px solid ${tint(token.text, 24)};
   }
 `

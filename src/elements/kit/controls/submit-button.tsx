@@ -8,7 +8,7 @@ import { Spinner } from './spinner.tsx'
 const overlay = css`
   position: absolute;
   top: calc(50% - 8px);
-  right: 16px;
+  inset-inline-end: 16px;
   display: flex;
   color: ${token.onAccent};
 `

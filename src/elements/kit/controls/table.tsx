@@ -28,10 +28,10 @@ const table = css`
       text-align: end;
     }
     &:first-of-type {
-      padding-left: 0;
+      padding-inline-start: 0;
     }
     &:last-of-type {
-      padding-right: 0;
+      padding-inline-end: 0;
     }
   }
   th {

@@ -1,9 +1,13 @@
-import type { ReactElement, TextareaHTMLAttributes } from 'react'
+import type { ReactElement, RefObject, TextareaHTMLAttributes } from 'react'
+import { useShownValue } from '../base/shown-value.ts'
 import { FieldFrame, inputStyles, type FieldText } from './field-frame.tsx'
 
-type TextAreaProps = FieldText & TextareaHTMLAttributes<HTMLTextAreaElement>
+type TextAreaProps = FieldText &
+  TextareaHTMLAttributes<HTMLTextAreaElement> & { inputRef?: RefObject<HTMLTextAreaElement> }
 
-export function TextArea({ label, hideLabel, hint, error, ...area }: TextAreaProps): ReactElement {
+export function TextArea(props: TextAreaProps): ReactElement {
+  const { label, hideLabel, hint, error, inputRef, ...area } = props
+  const shown = useShownValue(area, inputRef)
   return (
     <FieldFrame {...{ label, hideLabel, hint, error }}>
       {(control) => (
@@ -13,6 +17,7 @@ export function TextArea({ label, hideLabel, hint, error, ...area }: TextAreaPro
           css={[inputStyles, { resize: 'vertical' }]}
           {...control}
           {...area}
+          {...shown}
         />
       )}
     </FieldFrame>

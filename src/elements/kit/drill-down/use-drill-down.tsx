@@ -6,7 +6,7 @@ import { lazyView } from '../base/lazy-view.ts'
 
 const DrillDownDialog = lazyView(() => import('./dialog.tsx'))
 
-export interface DrillDown {
+interface DrillDown {
   /** Announces the move to a portal path, and shows it in a dialog unless the host takes over. */
   open(path: string): void
   /** Draw this anywhere in the view. */

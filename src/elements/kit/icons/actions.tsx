@@ -25,10 +25,6 @@ export function ArrowLeftIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M19 12H5m6-6-6 6 6 6" />
 }
 
-export function ArrowRightIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M5 12h14m-6-6 6 6-6 6" />
-}
-
 export function CopyIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M9 9h11v11H9zM5 15H4V4h11v1" />
 }
@@ -51,16 +47,4 @@ export function TrashIcon(props: IconProps): ReactElement {
 
 export function SearchIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0m12 5 5 5" />
-}
-
-export function ExternalIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M14 4h6v6m0-6-9 9m7 2v5H4V6h5" />
-}
-
-export function SignOutIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M10 4H4v16h6m0-8h11m-4-4 4 4-4 4" />
-}
-
-export function MenuIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M4 6h16M4 12h16M4 18h16" />
 }

@@ -37,10 +37,6 @@ export function MonitorIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M3 4h18v12H3zm5 16h8m-4-4v4" />
 }
 
-export function FileIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M14 3H5v18h14V8zm0 0v5h5M9 13h6m-6 4h4" />
-}
-
 export function ClockIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M3 12a9 9 0 1 0 18 0 9 9 0 1 0-18 0m9-5v5l3 2" />
 }
@@ -55,10 +51,6 @@ export function MailIcon(props: IconProps): ReactElement {
 
 export function LockIcon(props: IconProps): ReactElement {
   return <Icon {...props} path="M5 11h14v10H5zm3 0V7a4 4 0 0 1 8 0v4" />
-}
-
-export function UserIcon(props: IconProps): ReactElement {
-  return <Icon {...props} path="M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21c1-8 15-8 16 0" />
 }
 
 export function ActivityIcon(props: IconProps): ReactElement {

@@ -3,9 +3,12 @@ import type { ReactElement, ReactNode } from 'react'
 import type { Loader } from '../../../core/loader/loader.ts'
 import { Card } from '../controls/card.tsx'
 import { Loaded } from '../controls/loaded.tsx'
+import { Panel } from '../controls/panel.tsx'
 
 interface LoadedSectionProps<Data> {
   loader: Loader<Data>
+  /** Tells the card from its neighbours until the content brings its own heading. */
+  title?: string
   children(data: Data): ReactNode
 }
 
@@ -13,5 +16,6 @@ interface LoadedSectionProps<Data> {
 export function LoadedSection<Data>(props: LoadedSectionProps<Data>): ReactElement {
   const { status } = useStore(props.loader.$state)
   const loaded = <Loaded {...props} />
-  return status === 'success' ? loaded : <Card>{loaded}</Card>
+  if (status === 'success') return loaded
+  return props.title ? <Panel title={props.title}>{loaded}</Panel> : <Card>{loaded}</Card>
 }

@@ -1,5 +1,6 @@
 import type { Key, ReactElement, ReactNode } from 'react'
 import type { PagedList } from '../../../core/loader/paged-list.ts'
+import { FocusKeeper } from '../controls/focus-keeper.tsx'
 import { Loaded } from '../controls/loaded.tsx'
 import { Pagination } from '../controls/pagination.tsx'
 import { Table, type Column } from '../controls/table.tsx'
@@ -15,13 +16,16 @@ interface PagedTableProps<Item> {
 
 export function PagedTable<Item>({ list, empty, ...table }: PagedTableProps<Item>): ReactElement {
   return (
-    <Loaded loader={list}>
-      {({ items, pagination: { page, pages } }) => (
-        <>
-          {items.length > 0 ? <Table rows={items} {...table} /> : <Text muted>{empty}</Text>}
-          <Pagination page={page} pages={pages} onChange={list.setPage} />
-        </>
-      )}
-    </Loaded>
+    <FocusKeeper>
+      {' '}
+      <Loaded loader={list}>
+        {({ items, pagination: { page, pages } }) => (
+          <>
+            {items.length > 0 ? <Table rows={items} {...table} /> : <Text muted>{empty}</Text>}
+            <Pagination page={page} pages={pages} onChange={list.setPage} />
+          </>
+        )}
+      </Loaded>
+    </FocusKeeper>
   )
 }

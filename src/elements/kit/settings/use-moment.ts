@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import { useMemo } from 'react'
+import { dateFormat } from '../../../core/rules/date-format.ts'
 import { useLanguage, useSession } from '../base/hooks.ts'
 
 /** Writes an ISO instant in the signed-in user's time zone: its date, and its time if asked. */
@@ -7,7 +8,7 @@ export function useMoment(timeStyle?: 'short' | 'medium'): (instant: string) => 
   const language = useLanguage()
   const timeZone = useStore(useSession().$user)?.timezone
   return useMemo(() => {
-    const format = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle, timeZone })
+    const format = dateFormat(language, { dateStyle: 'medium', timeStyle, timeZone })
     return (instant) => format.format(new Date(instant))
   }, [language, timeStyle, timeZone])
 }

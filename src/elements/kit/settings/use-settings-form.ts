@@ -18,7 +18,7 @@ export interface FormStatus {
   submit(element: HTMLFormElement): Promise<boolean>
 }
 
-export interface SettingsBinding<Field extends string> extends FormStatus {
+interface SettingsBinding<Field extends string> extends FormStatus {
   values: Values<Field>
   /** To spread on a `Field`, `Select` or `TextArea`. */
   field(name: Field): FieldBinding

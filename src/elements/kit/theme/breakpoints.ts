@@ -1,4 +1,4 @@
-export const BREAKPOINTS = { wide: 1024, medium: 768, narrow: 576 } as const
+const BREAKPOINTS = { wide: 1024, medium: 768, narrow: 576 } as const
 
 function atMost(pixels: number): string {
   return `@container sonde (max-width: ${pixels}px)`

@@ -25,6 +25,9 @@ export const hostStyles = `
 }
 .sonde-root[data-theme='dark'] { color-scheme: dark }
 .sonde-root[data-theme='auto'] { color-scheme: light dark }
+@media screen {
+  [data-apart] > :is([part~='page'], [part~='dashboard']) { padding: clamp(12px, 3cqi, 24px); border-radius: ${token.radiusLarge}; background: ${token.canvas} }
+}
 *, ::before, ::after { box-sizing: border-box }
 h1, h2, h3, h4, p, ul, ol, dl, dd, pre, figure, fieldset { margin: 0 }
 h1, h2, h3, h4 { font-weight: 600; line-height: 1.3; letter-spacing: -0.01em }

@@ -16,7 +16,8 @@ export const COLORS = {
   success: ['#146e45', '#5fd09b'],
   info: ['#1a5fb8', '#7db5fa'],
   threatC2c: ['#dd5a12', '#f9823c'],
-  threatMalware: ['#b58a00', '#f0c93f'],
+  // Too pale for 3:1 on white by itself, so its marks are drawn with a darker edge.
+  threatMalware: ['#f5c518', '#f0c93f'],
   threatPhishing: ['#2476dd', '#58a2f8'],
   threatNetworkScan: ['#1a9560', '#43c48a'],
   threatOther: ['#9563c4', '#b992e2'],

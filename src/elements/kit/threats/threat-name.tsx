@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react'
+import { Fragment, type ReactElement } from 'react'
 import { defang } from '../../../core/rules/defang.ts'
 import { token } from '../theme/tokens.ts'
 
@@ -10,7 +10,15 @@ export function ThreatName({ name }: { name: string }): ReactElement {
       translate="no"
       css={{ fontFamily: token.fontMono, fontSize: '0.93em', overflowWrap: 'anywhere' }}
     >
-      {defang(name)}
+      {/* A long name wraps at a dot before it does inside a word. */}
+      {defang(name)
+        .split(/(?=\[\.\])/)
+        .map((label, place) => (
+          <Fragment key={place}>
+            {place > 0 && <wbr />}
+            {label}
+          </Fragment>
+        ))}
     </bdi>
   )
 }
