@@ -16,7 +16,12 @@ export interface ActivationCardEvents {
   'sonde-subscription-linked': { uuid: string; status: string }
 }
 
-/** Takes a marketplace subscriber from the purchase to a linked account. */
+/**
+ * Takes a marketplace subscriber from the purchase to a linked account.
+ *
+ * @slot logo - Replaces the operator's logo on the card.
+ * @slot promo - Replaces the content of the panel beside the card.
+ */
 export const definition: ElementDefinition<ActivationCardProps, ActivationCardEvents> = {
   tag: 'sonde-activation-card',
   attributes: { view: ['activation', 'confirmation'], layout: ['split', 'card'], returnUrl: '' },

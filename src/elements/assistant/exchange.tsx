@@ -1,6 +1,7 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import type { Entry } from '../../core/assistant/history.ts'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { useLanguage, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Badge } from '../kit/controls/badge.tsx'
 import { Row } from '../kit/controls/layout.tsx'
@@ -13,7 +14,7 @@ export function Exchange({ entry }: { entry: Entry }): ReactElement {
   const t = useTranslate()
   const moment = useMoment('short')
   const timeZone = useStore(useSession().$company)?.time_zone
-  const dates = new Intl.DateTimeFormat(useLanguage(), { dateStyle: 'medium', timeZone })
+  const dates = dateFormat(useLanguage(), { dateStyle: 'medium', timeZone })
   const { question, source, end, error } = entry
   const { from, to } = entry.subject
   const notes = [

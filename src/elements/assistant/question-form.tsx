@@ -10,7 +10,7 @@ import { Row, Stack } from '../kit/controls/layout.tsx'
 interface QuestionFormProps {
   assistant: Assistant
   suggestions: string[]
-  inputRef: RefObject<HTMLInputElement | null>
+  inputRef: RefObject<HTMLInputElement>
 }
 
 export function QuestionForm({

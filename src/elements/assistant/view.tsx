@@ -4,8 +4,11 @@ import { createAssistant } from '../../core/assistant/assistant.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
+import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
+import { LockIcon } from '../kit/icons/objects.tsx'
+import { folding } from '../kit/theme/folding.ts'
 import type { AssistantProps } from './definition.ts'
 import { Exchange } from './exchange.tsx'
 import { QuestionForm } from './question-form.tsx'
@@ -21,6 +24,19 @@ export default function Assistant({ incidentId }: Partial<AssistantProps>): Reac
   const current = useStore(assistant.$current)
   const error = useStore(assistant.$error)
   const inputRef = useRef<HTMLInputElement>(null)
+  const description = incidentId ? t('Ask about this incident') : t('Ask about the selected period')
+
+  if (useStore(session.$status) === 'signed-out') {
+    return (
+      <Panel title={t('Assistant')} description={description}>
+        <div part="signed-out">
+          <EmptyState icon={<LockIcon size={24} />} title={t('You are signed out')}>
+            {t('Sign in to see this.')}
+          </EmptyState>
+        </div>
+      </Panel>
+    )
+  }
 
   const [latest, ...earlier] = current ? [current, ...history] : history
   const suggestions = incidentId
@@ -36,7 +52,7 @@ export default function Assistant({ incidentId }: Partial<AssistantProps>): Reac
   return (
     <Panel
       title={t('Assistant')}
-      description={incidentId ? t('Ask about this incident') : t('Ask about the selected period')}
+      description={description}
       actions={
         history.length > 0 && (
           <Button size="small" variant="ghost" onClick={thenFocusField(assistant.clear)}>
@@ -81,7 +97,7 @@ export default function Assistant({ incidentId }: Partial<AssistantProps>): Reac
         </div>
       </Stack>
       {earlier.length > 0 && (
-        <details part="history">
+        <details part="history" css={folding}>
           <summary css={disclosure}>
             {t('Earlier questions ({count})', { count: earlier.length })}
           </summary>

@@ -1,6 +1,7 @@
 import type { ElementDefinition } from '../kit/base/definition.ts'
 
 export interface BillingProps {
+  /** `plan` shows the company's tier among the others. `upgrade` asks for a higher one. */
   view: 'plan' | 'upgrade'
   /** The tier to ask for in the upgrade view: `trial`, `insights`, `partner` or `defender`. */
   tier: string

@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement, SyntheticEvent } from 'react'
+import { useLayoutEffect, useRef, type ReactElement, type SyntheticEvent } from 'react'
 import type { Gateway } from '../../core/wire/gateways.ts'
 import { createGatewayForm } from '../../core/wizard/gateway-form.ts'
 import { useModel, useTranslate } from '../kit/base/hooks.ts'
@@ -22,6 +22,12 @@ export function GatewayCreate(props: GatewayCreateProps): ReactElement {
   const values = useStore(form.$values)
   const errors = useStore(form.$errors)
   const saving = useStore(form.$saving)
+  const addresses = useRef<HTMLTextAreaElement>(null)
+
+  // Someone already in the field is about to type, which must replace a late suggestion.
+  useLayoutEffect(() => {
+    if (values.isSuggested && addresses.current?.matches(':focus')) addresses.current.select()
+  }, [values.isSuggested])
 
   async function submit(event: SyntheticEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
@@ -53,6 +59,7 @@ export function GatewayCreate(props: GatewayCreateProps): ReactElement {
           )}
           autoCapitalize="off"
           spellCheck={false}
+          inputRef={addresses}
           value={values.addresses}
           error={errors.addresses && t(errors.addresses)}
           onChange={(event) => form.set('addresses', event.target.value)}

@@ -6,6 +6,7 @@ import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Card } from '../kit/controls/card.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Loading } from '../kit/controls/loaded.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { Text } from '../kit/controls/text.tsx'
 import { Column } from './column.tsx'
@@ -70,7 +71,9 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
           </Stack>
         </Card>
       ) : (
-        <Skeleton height={232} />
+        <Loading>
+          <Skeleton height={232} />
+        </Loading>
       )}
     </Column>
   )

@@ -3,7 +3,15 @@ import { Suspense, useEffect, useState, type ReactElement } from 'react'
 import { createLoader } from '../../core/loader/loader.ts'
 import { createWizardExit } from '../../core/wizard/exit.ts'
 import { createNavigationMemory, type NavigationState } from '../../core/wizard/navigation.ts'
-import { useAttribute, useModel, useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { emit } from '../kit/base/events.ts'
+import {
+  useAttribute,
+  useHost,
+  useModel,
+  useNavigate,
+  useSession,
+  useTranslate,
+} from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
@@ -16,6 +24,7 @@ import { page } from './styles.ts'
 
 export default function CollectorWizard(props: CollectorWizardProps): ReactElement {
   const t = useTranslate()
+  const host = useHost()
   const navigate = useNavigate()
   const session = useSession()
   const company = useStore(session.$company)
@@ -36,9 +45,9 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
     if (signedOut && view.endsWith('/appliances')) navigate('/dashboard')
   }, [signedOut, view, navigate])
 
-  function move(next: WizardView, state: NavigationState): void {
-    const detail = Object.keys(state).length > 0 ? (state as Record<string, string>) : undefined
-    if (navigate(next, detail)) setView(next)
+  function move(next: WizardView, state: NavigationState, direction?: { back: true }): void {
+    const detail = { to: next, ...(Object.keys(state).length > 0 && { state }), ...direction }
+    if (emit(host, 'sonde-navigate', detail)) setView(next)
   }
 
   function go(next: WizardView, state: NavigationState = {}): void {
@@ -48,7 +57,7 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
 
   function back(): void {
     const previous = memory.before(view) as WizardView
-    move(previous, memory.stateAt(previous))
+    move(previous, memory.stateAt(previous), { back: true })
   }
 
   async function leave(): Promise<void> {

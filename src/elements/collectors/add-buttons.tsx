@@ -1,14 +1,13 @@
-import { useStore } from '@nanostores/react'
 import { Suspense, useState, type ReactElement } from 'react'
 import type { Addition, Collectors } from '../../core/collectors/collectors.ts'
-import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
-import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { useNavigate, useTranslate } from '../kit/base/hooks.ts'
 import { lazyView } from '../kit/base/lazy-view.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Dialog } from '../kit/controls/dialog.tsx'
 import { Row } from '../kit/controls/layout.tsx'
 import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { PlusIcon } from '../kit/icons/actions.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import { AddDialog } from './dialogs.tsx'
 
 const Wizard = lazyView(() => import('../collector-wizard/view.tsx'))
@@ -18,7 +17,7 @@ const WIZARD_PATH = '/advance-tutorial'
 export function AddButtons({ collectors }: { collectors: Collectors }): ReactElement {
   const t = useTranslate()
   const navigate = useNavigate()
-  const tier = tierOf(useStore(useSession().$company)?.settings.billing_tier ?? 0)
+  const hasNetflow = usePlanIncludes('netflow')
   const [adding, setAdding] = useState<Addition | 'wizard'>()
   const close = (): void => setAdding(undefined)
 
@@ -32,7 +31,7 @@ export function AddButtons({ collectors }: { collectors: Collectors }): ReactEle
         {t('Add collector')}
       </Button>
       <Button onClick={() => setAdding('custom')}>{t('Add custom collector')}</Button>
-      {tierIncludes(tier, 'netflow') && (
+      {hasNetflow && (
         <Button onClick={() => setAdding('netflow')}>{t('Add NetFlow collector')}</Button>
       )}
       {adding === 'wizard' ? (

@@ -14,6 +14,7 @@ import { ArrowLeftIcon, ChevronDownIcon } from '../kit/icons/actions.tsx'
 import { EyeIcon } from '../kit/icons/status.tsx'
 import { upTo } from '../kit/theme/breakpoints.ts'
 import { tint, token } from '../kit/theme/tokens.ts'
+import { visuallyHidden } from '../kit/theme/visually-hidden.ts'
 import { useSwitch } from './use-switch.ts'
 
 const Switcher = lazyView(() => import('./switcher.tsx'))
@@ -38,6 +39,9 @@ const icon = css`
     display: none;
   }
 `
+
+/** On a phone the arrow stands alone, or its button would need a line of its own. */
+const backLabel = css({ [upTo.narrow]: visuallyHidden })
 
 interface ShownProps {
   user: SessionUser
@@ -64,7 +68,7 @@ function ManagerActions({ user, company }: ShownProps): ReactElement | null {
           icon={<ArrowLeftIcon />}
           onClick={() => switchTo(user.company)}
         >
-          {t('Back to my company')}
+          <span css={backLabel}>{t('Back to my company')}</span>
         </Button>
       )}
       <Button
@@ -89,7 +93,7 @@ function Leave(): ReactElement | null {
   if (useStore(session.$settings).getToken) return null
   return (
     <Button size="small" icon={<ArrowLeftIcon />} onClick={() => void leaveMspSession(session)}>
-      {t('Leave this customer')}
+      <span css={backLabel}>{t('Leave this customer')}</span>
     </Button>
   )
 }

@@ -43,9 +43,10 @@ function DetailsForm(props: { details: CompanyDetails; company: Company }): Reac
 }
 
 export function DetailsSection(): ReactElement {
+  const t = useTranslate()
   const details = useModel(createCompanyDetails)
   return (
-    <LoadedSection loader={details}>
+    <LoadedSection loader={details} title={t('Details')}>
       {(company) => <DetailsForm details={details} company={company} />}
     </LoadedSection>
   )

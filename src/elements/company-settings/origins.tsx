@@ -29,9 +29,10 @@ function OriginsForm(props: { origins: AllowedOrigins; stored: string[] }): Reac
 }
 
 export function OriginsSection(): ReactElement {
+  const t = useTranslate()
   const origins = useModel(createAllowedOrigins)
   return (
-    <LoadedSection loader={origins}>
+    <LoadedSection loader={origins} title={t('Embedding')}>
       {(stored) => <OriginsForm origins={origins} stored={stored} />}
     </LoadedSection>
   )

@@ -6,7 +6,8 @@ import { ManagersOnly } from '../customers/managers-only.tsx'
 import { CustomerSearch } from '../customers/search.tsx'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { cardStyles } from '../kit/controls/card.tsx'
-import { Stack } from '../kit/controls/layout.tsx'
+import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Segmented } from '../kit/controls/segmented.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
 import { StandingsTable } from './table.tsx'
 
@@ -14,6 +15,12 @@ export default function CustomerOverviewPage(): ReactElement {
   const t = useTranslate()
   const user = useStore(useSession().$user)
   const overview = useModel(createCustomerOverview)
+  const show = useStore(overview.$show)
+  const noneShown = {
+    all: undefined,
+    incidents: t('No customer has an open incident'),
+    gaps: t('Data is arriving from every customer'),
+  }[show]
   return (
     <SettingsPage
       title={t('Customer overview')}
@@ -21,7 +28,19 @@ export default function CustomerOverviewPage(): ReactElement {
     >
       {isCustomerManager(user) && !user?.isMsp ? (
         <Stack part="card" css={cardStyles}>
-          <CustomerSearch directory={overview}>
+          <Row>
+            <Segmented
+              label={t('Customers shown')}
+              options={[
+                { value: 'all', label: t('All') },
+                { value: 'incidents', label: t('With incidents') },
+                { value: 'gaps', label: t('Missing data') },
+              ]}
+              value={show}
+              onChange={(value) => overview.$show.set(value)}
+            />
+          </Row>
+          <CustomerSearch directory={overview} emptyTitle={noneShown}>
             {(rows) => <StandingsTable rows={rows} />}
           </CustomerSearch>
         </Stack>

@@ -14,16 +14,25 @@ import { ServerIcon } from '../kit/icons/objects.tsx'
 
 interface CustomerSearchProps<Item> {
   directory: CustomerDirectory<Item>
+  /** Said when a filter other than the search leaves nobody. */
+  emptyTitle?: string
   /** Draws a page that has customers. */
   children(customers: Item[]): ReactNode
 }
 
-function NoCustomers({ search }: { search: string }): ReactElement {
+function NoCustomers({
+  search,
+  emptyTitle,
+}: {
+  search: string
+  emptyTitle?: string
+}): ReactElement {
   const t = useTranslate()
   if (search) {
     const title = t('No customer matches “{search}”', { search })
     return <EmptyState icon={<SearchIcon size={24} />} title={title} />
   }
+  if (emptyTitle) return <EmptyState icon={<ServerIcon size={24} />} title={emptyTitle} />
   return (
     <EmptyState icon={<ServerIcon size={24} />} title={t('No customers yet')}>
       {t('Add a company, or request access to one that already uses this service.')}
@@ -33,6 +42,7 @@ function NoCustomers({ search }: { search: string }): ReactElement {
 
 export function CustomerSearch<Item>({
   directory,
+  emptyTitle,
   children,
 }: CustomerSearchProps<Item>): ReactElement {
   const t = useTranslate()
@@ -52,7 +62,13 @@ export function CustomerSearch<Item>({
         onChange={({ target }) => directory.search(target.value)}
       />
       <Loaded loader={directory.list}>
-        {({ items }) => (items.length > 0 ? children(items) : <NoCustomers search={search} />)}
+        {({ items }) =>
+          items.length > 0 ? (
+            children(items)
+          ) : (
+            <NoCustomers search={search} emptyTitle={emptyTitle} />
+          )
+        }
       </Loaded>
       <Row justify="space-between">
         <Text small muted role="status">

@@ -4,7 +4,6 @@ import type { Holdings } from '../../core/dashboard/holdings.ts'
 import { mayAdminister, mayWrite } from '../../core/settings/permissions.ts'
 import { NetworkArt } from '../kit/art/network.tsx'
 import { useNavigate, useSession, useTranslate } from '../kit/base/hooks.ts'
-import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Card } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
@@ -44,23 +43,5 @@ export function FirstSteps({ holdings }: { holdings: Holdings }): ReactElement {
         )}
       </EmptyState>
     </Card>
-  )
-}
-
-export function SampleBanner({ holdings }: { holdings: Holdings }): ReactElement {
-  const t = useTranslate()
-  const { busy } = useStore(holdings.$change)
-  const user = useStore(useSession().$user)
-  const remove = (
-    <Button size="small" busy={busy} onClick={holdings.removeSample}>
-      {t('Remove sample data')}
-    </Button>
-  )
-  return (
-    <Alert action={mayWrite(user) ? remove : undefined}>
-      {t(
-        'These figures include sample data from a made-up office. Removing it leaves your own data as it is.',
-      )}
-    </Alert>
   )
 }

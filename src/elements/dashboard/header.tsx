@@ -1,7 +1,8 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { createSelection } from '../../core/dashboard/filter.ts'
 import { createNow } from '../../core/dashboard/now.ts'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { useLanguage, useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
 import { cardStyles } from '../kit/controls/card.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
@@ -9,7 +10,7 @@ import { Text } from '../kit/controls/text.tsx'
 import { LabelPicker, useChosenLabels } from './label-picker.tsx'
 import { PeriodPicker } from './period-picker.tsx'
 import { reportFacts } from './print.ts'
-import { pickers } from './styles.ts'
+import { pickers, title } from './styles.ts'
 
 /** On paper, says what the pickers say on screen. */
 function ReportFacts(): ReactElement {
@@ -17,12 +18,12 @@ function ReportFacts(): ReactElement {
   const language = useLanguage()
   const { range, timeZone } = useStore(useModel(createSelection))
   const now = useStore(useSession().shared(createNow))
-  const days = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone })
+  const days = dateFormat(language, { dateStyle: 'medium', timeZone })
   const moment = { dateStyle: 'medium', timeStyle: 'short', timeZone } as const
   const facts = [
     [t('Dates'), range && `${days.formatRange(range.from, range.to - 1)} (${timeZone})`],
     [t('Labels'), useChosenLabels()],
-    [t('Printed'), new Date(now).toLocaleString(language, moment)],
+    [t('Printed'), dateFormat(language, moment).format(now)],
   ]
   return (
     <dl css={reportFacts}>
@@ -39,10 +40,11 @@ function ReportFacts(): ReactElement {
 interface HeaderProps {
   companyName: string
   hasData: boolean
+  notice: ReactNode
 }
 
 /** On a surface of its own, so that it stays legible on a page of the other theme. */
-export function Header({ companyName, hasData }: HeaderProps): ReactElement {
+export function Header({ companyName, hasData, notice }: HeaderProps): ReactElement {
   const t = useTranslate()
   return (
     <Row
@@ -51,10 +53,13 @@ export function Header({ companyName, hasData }: HeaderProps): ReactElement {
       gap={16}
       css={[cardStyles, { paddingBlock: 16, minHeight: 102 }]}
     >
-      <Stack gap={2}>
-        <h1 part="title">{t('Dashboard')}</h1>
-        <Text muted>{companyName}</Text>
-      </Stack>
+      <div css={title}>
+        <Stack gap={2}>
+          <h1 part="title">{t('Dashboard')}</h1>
+          <Text muted>{companyName}</Text>
+        </Stack>
+        {notice}
+      </div>
       {hasData && (
         <>
           <Row align="start" data-print="hide" css={pickers}>

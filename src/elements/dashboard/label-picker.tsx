@@ -13,6 +13,7 @@ import { Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Text } from '../kit/controls/text.tsx'
 import { ChevronDownIcon } from '../kit/icons/actions.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import { token } from '../kit/theme/tokens.ts'
 import { labelButton, labelList } from './styles.ts'
 
@@ -81,7 +82,7 @@ export function useChosenLabels(): string {
   return names?.join(', ') ?? t('Some endpoints')
 }
 
-export function LabelPicker(): ReactElement {
+export function LabelPicker(): ReactElement | null {
   const t = useTranslate()
   const id = useId()
   const session = useSession()
@@ -90,6 +91,8 @@ export function LabelPicker(): ReactElement {
   const isFiltered = useStore($labels).length > 0
   const summary = useChosenLabels()
   const [draft, setDraft] = useState<string[]>()
+  const isInPlan = usePlanIncludes('endpoint-detail')
+  if (!isInPlan && !isFiltered) return null
 
   function apply(chosen: string[]): void {
     $labels.set([...chosen].sort())

@@ -1,13 +1,16 @@
-import type { ComponentProps, ReactElement } from 'react'
+import { forwardRef, type ComponentProps, type ForwardedRef, type ReactElement } from 'react'
 import { ErrorBoundary } from '../kit/base/error-boundary.tsx'
 import { useHost } from '../kit/base/hooks.ts'
 import { place } from './styles.ts'
 
 /** A panel's room on the dashboard. A fault in the panel stays inside it. */
-export function Place({ children, ...div }: ComponentProps<'div'>): ReactElement {
+export const Place = forwardRef(function Place(
+  { children, ...div }: Omit<ComponentProps<'div'>, 'ref'>,
+  ref: ForwardedRef<HTMLDivElement>,
+): ReactElement {
   return (
-    <div css={place} {...div}>
+    <div ref={ref} css={place} {...div}>
       <ErrorBoundary host={useHost()}>{children}</ErrorBoundary>
     </div>
   )
-}
+})

@@ -1,9 +1,5 @@
 import { css } from '@emotion/react'
-import { useEffect, type RefObject } from 'react'
 import { token } from '../kit/theme/tokens.ts'
-
-/** The room inside a card on A4 or Letter, in pixels. */
-const PAPER_WIDTH = 660
 
 export const report = css`
   @media print {
@@ -21,10 +17,6 @@ export const report = css`
       padding: 16px;
       box-shadow: none;
       break-inside: avoid;
-    }
-    [part~='chart'] {
-      width: var(--_sonde-chart-width);
-      zoom: var(--_sonde-chart-zoom);
     }
     > * + * {
       margin-top: 16px;
@@ -46,18 +38,3 @@ export const reportFacts = css`
     display: block;
   }
 `
-
-/** A canvas is not drawn again for paper, so it keeps its width and is scaled to fit. */
-export function useChartOnPaper(frame: RefObject<HTMLElement | null>): void {
-  useEffect(() => {
-    function fit(): void {
-      const chart = frame.current?.querySelector<HTMLElement>('[part~="chart"]')
-      if (!chart?.offsetWidth) return
-      const zoom = Math.min(1, PAPER_WIDTH / chart.offsetWidth)
-      chart.style.setProperty('--_sonde-chart-width', `${chart.offsetWidth}px`)
-      chart.style.setProperty('--_sonde-chart-zoom', String(zoom))
-    }
-    addEventListener('beforeprint', fit)
-    return () => removeEventListener('beforeprint', fit)
-  }, [frame])
-}

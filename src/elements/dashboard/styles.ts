@@ -1,28 +1,45 @@
 import { css } from '@emotion/react'
 import { upTo } from '../kit/theme/breakpoints.ts'
-import { token } from '../kit/theme/tokens.ts'
-
-export const columns = css`
-  display: grid;
-  grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
-  align-items: start;
-  gap: 16px;
-  ${upTo.medium} {
-    grid-template-columns: minmax(0, 1fr);
-  }
-`
+import { textSize, token } from '../kit/theme/tokens.ts'
 
 export const place = css`
   display: grid;
   grid-template-columns: minmax(0, 1fr);
 `
 
-/** Pages break badly inside a flex container. */
-export const blockOnPaper = css`
-  @media print {
-    display: block;
-    > * + * {
-      margin-top: 16px;
+/** In one column, other panels lie below the list, and its length must not move them. */
+export const notificationsRoom = css`
+  ${upTo.medium} {
+    > [part~='panel'] {
+      height: 560px;
+      overflow-y: auto;
+      > * {
+        flex: none;
+      }
+    }
+  }
+`
+
+export const title = css`
+  display: flex;
+  flex: 1 1 320px;
+  align-items: center;
+  justify-content: space-between;
+  gap: 8px;
+  min-width: 0;
+  min-height: 54px;
+  > :first-of-type {
+    min-width: 0;
+  }
+  h1,
+  p {
+    overflow: hidden;
+    text-overflow: ellipsis;
+    white-space: nowrap;
+  }
+  ${upTo.narrow} {
+    h1 {
+      font-size: ${textSize(20)};
     }
   }
 `

@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import { useRef, type ReactElement } from 'react'
+import { Fragment, useRef, useState, type ReactElement } from 'react'
 import { createHoldings } from '../../core/dashboard/holdings.ts'
 import Assistant from '../assistant/view.tsx'
 import Distributions from '../distributions/view.tsx'
@@ -9,28 +9,30 @@ import { Alert } from '../kit/controls/alert.tsx'
 import { Card } from '../kit/controls/card.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
+import { columns } from '../kit/theme/columns.ts'
 import Notifications from '../notifications/view.tsx'
 import Status from '../status/view.tsx'
 import ThreatTimeline from '../threat-timeline/view.tsx'
 import UploadsPanel from '../uploads/view.tsx'
-import { Curtain } from './curtain.tsx'
 import type { DashboardProps } from './definition.ts'
-import { FirstSteps, SampleBanner } from './first-steps.tsx'
+import { FirstSteps } from './first-steps.tsx'
 import { Header } from './header.tsx'
 import { usePeriodAttribute } from './period-attribute.ts'
 import { Place } from './place.tsx'
-import { report, useChartOnPaper } from './print.ts'
-import { columns } from './styles.ts'
+import { report } from './print.ts'
+import { SampleNotice } from './sample-notice.tsx'
+import { notificationsRoom } from './styles.ts'
 
 export default function Dashboard({ period }: DashboardProps): ReactElement {
   const session = useSession()
   const company = useStore(session.$company)
   const holdings = useModel(createHoldings, [company?.uuid])
-  const { data, status } = useStore(holdings.$state)
+  const { data } = useStore(holdings.$state)
   const { error } = useStore(holdings.$change)
   const timeline = useRef<HTMLDivElement>(null)
   usePeriodAttribute(period)
-  useChartOnPaper(timeline)
+  const [wasEmpty, setWasEmpty] = useState(false)
+  if (data?.isEmpty && !wasEmpty) setWasEmpty(true)
 
   // One notice of being signed out is enough, in place of one in each panel.
   if (!company) {
@@ -44,10 +46,13 @@ export default function Dashboard({ period }: DashboardProps): ReactElement {
   const hasData = !data?.isEmpty
   return (
     <Stack part="dashboard" css={report}>
-      <Header companyName={company.name} hasData={hasData} />
-      <Curtain key={company.uuid} waiting={status === 'loading'}>
+      <Header
+        companyName={company.name}
+        hasData={hasData}
+        notice={data?.hasSample && <SampleNotice holdings={holdings} />}
+      />
+      <Fragment key={company.uuid}>
         {error && <Alert tone="danger">{session.translate(error.text)}</Alert>}
-        {data?.hasSample && <SampleBanner holdings={holdings} />}
         {hasData && (
           <>
             <Place>
@@ -64,8 +69,15 @@ export default function Dashboard({ period }: DashboardProps): ReactElement {
             </Place>
           </>
         )}
-        <div data-print="hide" css={[columns, !hasData && { alignItems: 'stretch' }]}>
-          <Place>{hasData ? <Notifications /> : <FirstSteps holdings={holdings} />}</Place>
+        {/* Made anew for an empty company, so that it appears at the top and does not jump there. */}
+        <div
+          key={String(wasEmpty)}
+          data-print="hide"
+          css={[columns, !hasData && { alignItems: 'stretch' }]}
+        >
+          <Place css={hasData && notificationsRoom}>
+            {hasData ? <Notifications /> : <FirstSteps holdings={holdings} />}
+          </Place>
           <Stack>
             {hasData && (
               <Place>
@@ -77,7 +89,7 @@ export default function Dashboard({ period }: DashboardProps): ReactElement {
             </Place>
           </Stack>
         </div>
-      </Curtain>
+      </Fragment>
     </Stack>
   )
 }

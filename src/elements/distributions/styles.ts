@@ -2,13 +2,16 @@ import { css } from '@emotion/react'
 import { upTo } from '../kit/theme/breakpoints.ts'
 import { textSize, tint, token } from '../kit/theme/tokens.ts'
 
-export const ROW_HEIGHT = 36
+const ROW_HEIGHT = 36
 /** Two headings, two lists of five rows, and the gap between them. */
 export const COLUMN_HEIGHT = 2 * 28 + 10 * ROW_HEIGHT + 16
 
+/** One heading over ten rows, then two over seven. */
+export const COLUMN_HEIGHTS = [28 + 10 * ROW_HEIGHT, 2 * 28 + 7 * ROW_HEIGHT + 16, COLUMN_HEIGHT]
+
 export const columns = css`
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(220px, 100%), 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(min(190px, 100%), 1fr));
   gap: 24px 40px;
   ${upTo.wide} {
     column-gap: 24px;
@@ -23,11 +26,20 @@ export const heading = css`
   min-height: 28px;
   border-bottom: 1px solid ${token.border};
   font-size: ${textSize(13)};
+  white-space: nowrap;
   h3 {
+    overflow: hidden;
     font-size: inherit;
+    text-overflow: ellipsis;
   }
   span {
     color: ${token.textMuted};
+  }
+  @media print {
+    font-size: ${textSize(11)};
+    h3 {
+      white-space: normal;
+    }
   }
 `
 
@@ -36,7 +48,7 @@ export const list = css`
   padding: 0;
   list-style: none;
   ul {
-    padding-left: 16px;
+    padding-inline-start: 16px;
     font-size: ${textSize(13)};
   }
 `
@@ -60,6 +72,11 @@ export const row = css`
     overflow: hidden;
     text-overflow: ellipsis;
     white-space: nowrap;
+    @media print {
+      font-size: ${textSize(12)};
+      overflow-wrap: anywhere;
+      white-space: normal;
+    }
   }
   &:enabled {
     color: ${token.text};
@@ -72,8 +89,8 @@ export const row = css`
 
 export const track = css`
   grid-column: 1 / -1;
-  height: 4px;
-  border-radius: 2px;
+  height: 6px;
+  border-radius: 3px;
   background: ${tint(token.text, 7)};
   print-color-adjust: exact;
   > span {

@@ -18,13 +18,13 @@ import {
   severityBars,
 } from './breakdown.ts'
 import type { DistributionsProps } from './definition.ts'
-import { COLUMN_HEIGHT, columns } from './styles.ts'
+import { COLUMN_HEIGHT, COLUMN_HEIGHTS, columns } from './styles.ts'
 
 const SKELETON = (
   <div css={columns}>
-    <Skeleton height={COLUMN_HEIGHT} />
-    <Skeleton height={COLUMN_HEIGHT} />
-    <Skeleton height={COLUMN_HEIGHT} />
+    {COLUMN_HEIGHTS.map((height) => (
+      <Skeleton key={height} height={height} />
+    ))}
   </div>
 )
 
@@ -55,17 +55,17 @@ function Columns({ report, open }: { report: Report; open: (path: string) => voi
           open={open}
         />
       </Stack>
-      <Stack gap={16}>
+      <Stack gap={16} css={{ minHeight: COLUMN_HEIGHT }}>
         <Bars
           title={t('Top endpoints')}
-          note={t('Findings')}
+          note={t('Contacts')}
           bars={endpointBars(report)}
           otherwise={report.top_endpoints ? none : t('Your plan does not include endpoint detail.')}
           open={open}
         />
         <Bars
           title={t('Top adversaries')}
-          note={t('Findings')}
+          note={t('Contacts')}
           bars={adversaryBars(report)}
           otherwise={none}
           open={open}
@@ -82,7 +82,9 @@ export default function Distributions({ period }: Partial<DistributionsProps>): 
   return (
     <Panel
       title={t('Distributions')}
-      description={t('Choose a bar to see the incidents behind it.')}
+      description={
+        <span data-print="hide">{t('Choose a bar to see the incidents behind it.')}</span>
+      }
     >
       <div css={{ display: 'grid', alignContent: 'center', gap: 16, minHeight: COLUMN_HEIGHT }}>
         <Loaded loader={loader} skeleton={SKELETON}>
@@ -91,7 +93,7 @@ export default function Distributions({ period }: Partial<DistributionsProps>): 
               <Columns report={report} open={open} />
             ) : (
               <EmptyState icon={<ChartIcon size={24} />} title={t('Nothing to break down')}>
-                {t('No traffic was analyzed in this period.')}
+                {t('No traffic was analysed in this period.')}
               </EmptyState>
             )
           }

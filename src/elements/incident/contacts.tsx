@@ -1,6 +1,7 @@
 import { css } from '@emotion/react'
 import { useState, type ReactElement } from 'react'
 import { formatExact } from '../../core/rules/number-formats.ts'
+import { HOUR } from '../../core/rules/wall-clock.ts'
 import type { IncidentDetail } from '../../core/wire/incident-detail.ts'
 import { useTimes } from '../incidents/use-times.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
@@ -35,10 +36,13 @@ const chart = css`
 export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
-  const { exact, timeZone: zone } = useTimes()
+  const { exact, day, timeZone: zone } = useTimes()
   const [asTable, setAsTable] = useState(false)
   const highest = Math.max(1, ...timeline.map(({ count }) => count))
   const peak = t('Highest bar: {count}', { count: formatExact(highest, language) })
+  const [first = 0, second = first] = timeline.map(({ datetime }) => Date.parse(datetime))
+  // The shortest day has 23 hours.
+  const nameOf = second - first >= 23 * HOUR ? day : exact
   const ends = timeline.filter((_, place) => place === 0 || place === timeline.length - 1)
 
   return (
@@ -57,7 +61,7 @@ export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
           rows={timeline.filter(({ count }) => count > 0)}
           rowKey={({ datetime }) => datetime}
           columns={[
-            { header: t('Time'), cell: ({ datetime }) => exact(datetime) },
+            { header: t('Time'), cell: ({ datetime }) => nameOf(datetime) },
             {
               header: t('Contacts'),
               align: 'end',
@@ -74,7 +78,7 @@ export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
             {timeline.map(({ datetime, count }) => (
               <div
                 key={datetime}
-                title={`${exact(datetime)}: ${formatExact(count, language)}`}
+                title={`${nameOf(datetime)}: ${formatExact(count, language)}`}
                 style={{ height: count && `max(2px, ${(count / highest) * 100}%)` }}
               >
                 <div />
@@ -84,7 +88,7 @@ export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
           <Row justify={ends.length > 1 ? 'space-between' : 'center'}>
             {ends.map(({ datetime }) => (
               <Text key={datetime} muted small>
-                {exact(datetime)}
+                {nameOf(datetime)}
               </Text>
             ))}
           </Row>

@@ -1,10 +1,13 @@
 import type { ReactElement } from 'react'
-import type { IncidentCase } from '../../core/incidents/detail.ts'
+import { isDestination, type IncidentCase } from '../../core/incidents/detail.ts'
 import { formatExact } from '../../core/rules/number-formats.ts'
+import { writeTerms, type SearchTerms } from '../../core/search/search.ts'
 import type { Incident, IncidentEndpoint } from '../../core/wire/incidents.ts'
 import { useTimes } from '../incidents/use-times.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
+import { Button } from '../kit/controls/button.tsx'
+import { FocusKeeper } from '../kit/controls/focus-keeper.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import type { Column } from '../kit/controls/table.tsx'
@@ -16,18 +19,19 @@ interface EndpointsProps {
   onOpen(path: string): void
 }
 
-export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactElement {
+export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactElement | null {
   const t = useTranslate()
   const language = useLanguage()
   const { exact } = useTimes()
+  if (incident.threat_type === 'Unusual Login' && incident.endpoint_count === 0) return null
+
+  const search = (terms: Partial<SearchTerms>): void => onOpen(`/search?${writeTerms(terms)}`)
   const isWithheld = incident.endpoints === null && incident.endpoint_count > 0
   const columns: Column<IncidentEndpoint>[] = [
     {
       header: t('Machine'),
       cell: ({ client, name }) => (
-        <Link onClick={() => onOpen(`/search?client=${encodeURIComponent(client)}`)}>
-          {name ? `${name} (${client})` : client}
-        </Link>
+        <Link onClick={() => search({ client })}>{name ? `${name} (${client})` : client}</Link>
       ),
     },
     { header: t('Labels'), cell: ({ labels }) => labels.map(({ name }) => name).join(', ') || '–' },
@@ -40,7 +44,16 @@ export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactEle
     },
   ]
   return (
-    <Panel title={t('Affected endpoints')}>
+    <Panel
+      title={t('Affected endpoints')}
+      actions={
+        isDestination(incident) && (
+          <Button size="small" onClick={() => search({ destination: incident.adversary })}>
+            {t('Search the traffic')}
+          </Button>
+        )
+      }
+    >
       {isWithheld && (
         <Alert>
           {t('Your plan does not include endpoint detail. Upgrade to see the machines.')}
@@ -48,12 +61,14 @@ export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactEle
       )}
       {incident.endpoint_count === 0 && t('No machine has been seen contacting it')}
       {!isWithheld && incident.endpoint_count > 0 && (
-        <PagedTable
-          label={t('Affected endpoints')}
-          list={model.endpoints}
-          columns={columns}
-          rowKey={({ client }) => client}
-        />
+        <FocusKeeper>
+          <PagedTable
+            label={t('Affected endpoints')}
+            list={model.endpoints}
+            columns={columns}
+            rowKey={({ client }) => client}
+          />
+        </FocusKeeper>
       )}
     </Panel>
   )

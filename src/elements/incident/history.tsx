@@ -9,6 +9,7 @@ import { useTimes } from '../incidents/use-times.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
+import { FocusKeeper } from '../kit/controls/focus-keeper.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Pagination } from '../kit/controls/pagination.tsx'
@@ -57,24 +58,26 @@ export function History({ model }: { model: IncidentCase }): ReactElement {
   return (
     <Panel title={t('Comments and history')}>
       {mayWrite(user) && <CommentForm model={model} />}
-      <Loaded loader={model.history}>
-        {({ items, pagination: { page, pages } }) => (
-          <>
-            <ul css={entries}>
-              {items.map(({ id, action, actor, at, text }) => (
-                <li key={id}>
-                  <strong>{t(EVENTS[action])}</strong>
-                  <Text muted small>
-                    {actor ?? t('Automatic')} · {exact(at)}
-                  </Text>
-                  {text && <Text css={{ whiteSpace: 'pre-wrap' }}>{text}</Text>}
-                </li>
-              ))}
-            </ul>
-            <Pagination page={page} pages={pages} onChange={model.history.setPage} />
-          </>
-        )}
-      </Loaded>
+      <FocusKeeper>
+        <Loaded loader={model.history}>
+          {({ items, pagination: { page, pages } }) => (
+            <>
+              <ul css={entries}>
+                {items.map(({ id, action, actor, at, text }) => (
+                  <li key={id}>
+                    <strong>{t(EVENTS[action])}</strong>
+                    <Text muted small>
+                      {actor ?? t('Automatic')} · {exact(at)}
+                    </Text>
+                    {text && <Text css={{ whiteSpace: 'pre-wrap' }}>{text}</Text>}
+                  </li>
+                ))}
+              </ul>
+              <Pagination page={page} pages={pages} onChange={model.history.setPage} />
+            </>
+          )}
+        </Loaded>
+      </FocusKeeper>
     </Panel>
   )
 }

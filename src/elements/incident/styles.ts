@@ -1,21 +1,14 @@
 import { css } from '@emotion/react'
-import { upTo } from '../kit/theme/breakpoints.ts'
 import { textSize, tint, token } from '../kit/theme/tokens.ts'
 
-export const columns = css`
-  display: grid;
-  grid-template-columns: minmax(0, 3fr) minmax(0, 2fr);
-  gap: 16px;
-  ${upTo.medium} {
-    grid-template-columns: minmax(0, 1fr);
-  }
-`
-
 export const figures = css`
-  display: grid;
-  grid-template-columns: repeat(4, minmax(0, 1fr));
-  gap: 16px;
+  display: flex;
+  flex-wrap: wrap;
+  gap: 16px 32px;
   margin: 0;
+  > div {
+    flex: auto;
+  }
   dt {
     color: ${token.textMuted};
     font-size: ${textSize(13)};
@@ -24,9 +17,6 @@ export const figures = css`
     margin: 0;
     font-size: ${textSize(16)};
     font-weight: 600;
-  }
-  ${upTo.medium} {
-    grid-template-columns: repeat(2, minmax(0, 1fr));
   }
 `
 

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import type { IncidentCase } from '../../core/incidents/detail.ts'
 import { formatExact } from '../../core/rules/number-formats.ts'
+import { isContactType } from '../../core/rules/threats.ts'
 import type { Incident } from '../../core/wire/incidents.ts'
 import { IncidentTags } from '../incidents/tags.tsx'
 import { useTimes } from '../incidents/use-times.ts'
@@ -23,12 +24,15 @@ interface SummaryProps {
 export function Summary({ model, incident }: SummaryProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
-  const { exact } = useTimes()
+  const { exact, age } = useTimes()
+  // The times of a sign-in or a mail count too, and neither is a contact.
+  const isTraffic = incident.threat_types.every(isContactType)
   const facts = [
     [t('Endpoints'), formatExact(incident.endpoint_count, language)],
     [t('Contacts'), formatExact(incident.contacts, language)],
-    [t('First contact'), exact(incident.first_contact_at)],
-    [t('Last contact'), exact(incident.last_contact_at)],
+    [t('Age'), age(incident.first_contact_at)],
+    [isTraffic ? t('First contact') : t('First seen'), exact(incident.first_contact_at)],
+    [isTraffic ? t('Last contact') : t('Last seen'), exact(incident.last_contact_at)],
   ]
   return (
     <Card>
@@ -40,7 +44,7 @@ export function Summary({ model, incident }: SummaryProps): ReactElement {
             </h2>
             <Row gap={6} aria-live="polite">
               <SeverityBadge severity={incident.severity} />
-              <IncidentTags incident={incident} />
+              <IncidentTags incident={incident} everyType />
             </Row>
           </Stack>
           <Actions model={model} incident={incident} />

@@ -1,28 +1,37 @@
+import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { createIncidentCase } from '../../core/incidents/detail.ts'
-import { nextSteps } from '../../core/rules/next-steps.ts'
 import Assistant from '../assistant/view.tsx'
 import { useHost, useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Card } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { Stack } from '../kit/controls/layout.tsx'
-import { Panel } from '../kit/controls/panel.tsx'
 import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { ShieldIcon } from '../kit/icons/objects.tsx'
 import { LoadedSection } from '../kit/settings/loaded-section.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
+import { columns } from '../kit/theme/columns.ts'
 import { Contacts } from './contacts.tsx'
 import type { IncidentProps } from './definition.ts'
 import { Endpoints } from './endpoints.tsx'
 import { Evidence } from './evidence.tsx'
 import { History } from './history.tsx'
-import { columns, steps } from './styles.ts'
+import { NextSteps } from './next-steps.tsx'
 import { Summary } from './summary.tsx'
 
 function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): ReactElement {
   const t = useTranslate()
   const model = useModel((session) => createIncidentCase(session, id))
+  if (useStore(model.detail.$state).error?.status === 404) {
+    return (
+      <Card role="status">
+        <EmptyState icon={<ShieldIcon size={24} />} title={t('This incident was not found')}>
+          {t('It may belong to another company, or the data behind it may have been removed.')}
+        </EmptyState>
+      </Card>
+    )
+  }
   return (
     <LoadedSection loader={model.detail}>
       {(detail) => (
@@ -30,21 +39,15 @@ function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): React
           <Summary model={model} incident={detail.incident} />
           <Endpoints model={model} incident={detail.incident} onOpen={onOpen} />
           <div css={columns}>
-            <Evidence evidence={detail.evidence} />
-            <Panel title={t('What to do now')}>
-              <ol css={steps}>
-                {nextSteps(detail.incident).map((step) => (
-                  <li key={step.id}>{t(step)}</li>
-                ))}
-              </ol>
-            </Panel>
-          </div>
-          <div css={[columns, { alignItems: 'start' }]}>
             <Stack>
-              <Contacts {...detail} />
-              <Assistant incidentId={id} />
+              <NextSteps incident={detail.incident} />
+              <Evidence evidence={detail.evidence} />
+              {detail.incident.contacts > 0 && <Contacts {...detail} />}
             </Stack>
-            <History model={model} />
+            <Stack>
+              <Assistant incidentId={id} />
+              <History model={model} />
+            </Stack>
           </div>
         </>
       )}

@@ -6,7 +6,7 @@ export interface IncidentsProps {
 }
 
 export interface IncidentsEvents {
-  /** The user changed the filter. */
+  /** The user changed the filter or turned the page. */
   'sonde-filter-change': { filter: string }
 }
 

@@ -1,6 +1,7 @@
 import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
-import { useEffect, useState, type ReactElement } from 'react'
+import { useEffect, useRef, useState, type ReactElement } from 'react'
+import { flushSync } from 'react-dom'
 import { msg, type Message } from '../../core/i18n/message.ts'
 import { EVERY_STATE, isNarrowed, type IncidentFilter } from '../../core/incidents/filter.ts'
 import type { IncidentList } from '../../core/incidents/list.ts'
@@ -12,6 +13,7 @@ import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Segmented } from '../kit/controls/segmented.tsx'
 import { Select } from '../kit/controls/select.tsx'
 import { CloseIcon } from '../kit/icons/actions.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import { upTo } from '../kit/theme/breakpoints.ts'
 import { SEVERITY_NAMES, STATE_NAMES, THREAT_NAMES } from '../kit/threats/names.ts'
 import { useTimes } from './use-times.ts'
@@ -26,7 +28,7 @@ const ORDERS = {
 
 const grid = css`
   display: grid;
-  grid-template-columns: repeat(6, minmax(0, 1fr));
+  grid-template-columns: repeat(auto-fit, minmax(120px, 1fr));
   gap: 12px;
   ${upTo.wide} {
     grid-template-columns: repeat(3, minmax(0, 1fr));
@@ -47,8 +49,11 @@ function TextFilter({ label, value, onChange }: TextFilterProps): ReactElement {
   useEffect(() => {
     if (draft === undefined) return
     const timer = setTimeout(() => {
-      onChange(draft)
-      setDraft(undefined)
+      // At once, or a field whose pause ends next would write the filter without this text.
+      flushSync(() => {
+        onChange(draft)
+        setDraft(undefined)
+      })
     }, TYPING_PAUSE_MS)
     return () => clearTimeout(timer)
   }, [draft, onChange])
@@ -73,9 +78,18 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
   const t = useTranslate()
   const language = useLanguage()
   const { exact } = useTimes()
+  const hasEndpointDetail = usePlanIncludes('endpoint-detail') ?? true
   const counts = useStore(model.counts.$state).data
   const labels = useStore(model.labels.$state).data ?? []
   const change = (part: Partial<IncidentFilter>): void => onChange({ ...filter, ...part })
+
+  const frame = useRef<HTMLDivElement>(null)
+
+  /** For a button that goes with the filter it removes. */
+  function remove(next: Partial<IncidentFilter>): void {
+    frame.current?.querySelector('input')?.focus()
+    onChange(next)
+  }
 
   function choice(
     key: keyof IncidentFilter,
@@ -120,7 +134,7 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
           <Button
             size="small"
             aria-label={t('Remove the time range {range}', { range })}
-            onClick={() => change({ from: '', to: '', range_of: '' })}
+            onClick={() => remove({ ...filter, from: '', to: '', range_of: '' })}
           >
             {range}
             <CloseIcon />
@@ -130,22 +144,29 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
           <Button
             size="small"
             variant="ghost"
-            onClick={() => onChange({ state: filter.state, order: filter.order })}
+            onClick={() => remove({ state: filter.state, order: filter.order })}
           >
             {t('Clear filters')}
           </Button>
         )}
       </Row>
-      <div css={grid}>
+      <div ref={frame} css={grid}>
         <TextFilter label={t('Adversary')} value={filter.q} onChange={(q) => change({ q })} />
-        <TextFilter
-          label={t('Machine')}
-          value={filter.client}
-          onChange={(client) => change({ client })}
-        />
+        {(hasEndpointDetail || filter.client) && (
+          <TextFilter
+            label={t('Machine')}
+            value={filter.client}
+            onChange={(client) => change({ client })}
+          />
+        )}
         {choice('severity', t('Severity'), SEVERITY_NAMES)}
         {choice('type', t('Threat type'), THREAT_NAMES)}
-        {choice('labels', t('Label'), Object.fromEntries(labels.map(({ id, name }) => [id, name])))}
+        {(hasEndpointDetail || filter.labels) &&
+          choice(
+            'labels',
+            t('Label'),
+            Object.fromEntries(labels.map(({ id, name }) => [id, name])),
+          )}
         {choice('order', t('Sort by'), ORDERS, t('Severity'))}
       </div>
     </Stack>

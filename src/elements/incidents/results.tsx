@@ -19,9 +19,10 @@ import { CHANGES, StateDialog } from './state-dialog.tsx'
 interface ResultsProps {
   model: IncidentList
   onOpen(path: string): void
+  onTurn(page: number): void
 }
 
-export function Results({ model, onOpen }: ResultsProps): ReactElement {
+export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
   const t = useTranslate()
   const canWrite = mayWrite(useStore(useSession().$user))
   const { data } = useStore(model.list.$state)
@@ -42,6 +43,7 @@ export function Results({ model, onOpen }: ResultsProps): ReactElement {
   function turnTo(page: number): void {
     summary.current?.focus()
     model.list.setPage(page)
+    onTurn(page)
   }
 
   function closeDialog(): void {
@@ -59,7 +61,7 @@ export function Results({ model, onOpen }: ResultsProps): ReactElement {
             onChange={({ target }) => model.select(target.checked ? items.map(({ id }) => id) : [])}
           />
         )}
-        <div ref={summary} role="status" tabIndex={-1} css={{ marginRight: 'auto' }}>
+        <div ref={summary} role="status" tabIndex={-1} css={{ marginInlineEnd: 'auto' }}>
           <Text muted small>
             {data && t(plural(data.pagination.count, { one: '# incident', other: '# incidents' }))}
             {ids.length > 0 && ` · ${t('{count} selected', { count: ids.length })}`}
@@ -84,6 +86,7 @@ export function Results({ model, onOpen }: ResultsProps): ReactElement {
               <IncidentRows
                 label={t('Incidents')}
                 incidents={items}
+                everyType
                 onOpen={onOpen}
                 selection={canWrite ? { ids, onChange: model.select } : undefined}
               />

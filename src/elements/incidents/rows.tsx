@@ -2,8 +2,9 @@ import { css } from '@emotion/react'
 import type { ReactElement } from 'react'
 import { plural } from '../../core/i18n/message.ts'
 import { defang } from '../../core/rules/defang.ts'
+import { formatNumber } from '../../core/rules/number-formats.ts'
 import type { Incident } from '../../core/wire/incidents.ts'
-import { useTranslate, type Translate } from '../kit/base/hooks.ts'
+import { useLanguage, useTranslate, type Translate } from '../kit/base/hooks.ts'
 import { Button } from '../kit/controls/button.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Text } from '../kit/controls/text.tsx'
@@ -19,6 +20,8 @@ import { useTimes } from './use-times.ts'
 interface IncidentRowsProps {
   label: string
   incidents: Incident[]
+  /** Names an incident's lesser types too, which may take a second line. */
+  everyType?: boolean
   /** Gets the incident's portal path. */
   onOpen(path: string): void
   /** With it, each row has a checkbox. */
@@ -61,9 +64,20 @@ function machinesOf({ endpoints, endpoint_count: count }: Incident, t: Translate
   return count === 1 ? machine : t('{machine} and {others} more', { machine, others: count - 1 })
 }
 
+function contactsOf(incident: Incident, t: Translate, language: string): string {
+  const { contacts, matching_contacts: matching = contacts } = incident
+  if (contacts === 0) return t('No contact')
+  if (contacts === 1) return t('1 contact')
+  const count = formatNumber(contacts, language)
+  return matching === contacts
+    ? t('{count} contacts', { count })
+    : t('{matching} of {count} contacts', { matching: formatNumber(matching, language), count })
+}
+
 export function IncidentRows(props: IncidentRowsProps): ReactElement {
-  const { label, incidents, onOpen, selection } = props
+  const { label, incidents, everyType, onOpen, selection } = props
   const t = useTranslate()
+  const language = useLanguage()
   const times = useTimes()
 
   function toggle(id: string): void {
@@ -94,7 +108,7 @@ export function IncidentRows(props: IncidentRowsProps): ReactElement {
                 </strong>
                 <Row gap={6}>
                   <SeverityBadge severity={incident.severity} />
-                  <IncidentTags incident={incident} />
+                  <IncidentTags incident={incident} everyType={everyType} />
                 </Row>
               </Stack>
               <Stack gap={2}>
@@ -103,7 +117,7 @@ export function IncidentRows(props: IncidentRowsProps): ReactElement {
                   {machinesOf(incident, t)}
                 </Text>
                 <Text muted small>
-                  {t(plural(incident.contacts, { one: '# contact', other: '# contacts' }))}
+                  {contactsOf(incident, t, language)}
                   {' · '}
                   <time dateTime={last} title={times.exact(last)}>
                     {times.relative(last)}

@@ -5,13 +5,22 @@ import { Badge } from '../kit/controls/badge.tsx'
 import { STATE_NAMES } from '../kit/threats/names.ts'
 import { ThreatBadge } from '../kit/threats/threat-badge.tsx'
 
-/** An incident's type, and whatever sets it apart from a real, open one. */
-export function IncidentTags({ incident }: { incident: Incident }): ReactElement {
+interface IncidentTagsProps {
+  incident: Incident
+  /** Without it, only the most serious type is named. */
+  everyType?: boolean
+}
+
+/** An incident's types, the most serious first, and whatever sets it apart from a real, open one. */
+export function IncidentTags({ incident, everyType }: IncidentTagsProps): ReactElement {
   const t = useTranslate()
   const { state } = incident
+  const types = new Set([incident.threat_type, ...(everyType ? incident.threat_types : [])])
   return (
     <>
-      <ThreatBadge type={incident.threat_type} />
+      {[...types].map((type) => (
+        <ThreatBadge key={type} type={type} />
+      ))}
       {state !== 'open' && (
         <Badge tone={state === 'closed' ? 'success' : 'neutral'}>{t(STATE_NAMES[state])}</Badge>
       )}

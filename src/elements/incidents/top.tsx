@@ -1,3 +1,4 @@
+import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { createWorstIncidents, WORST_COUNT } from '../../core/incidents/worst.ts'
@@ -10,15 +11,43 @@ import { Skeleton } from '../kit/controls/skeleton.tsx'
 import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { ShieldIcon } from '../kit/icons/objects.tsx'
 import { upTo } from '../kit/theme/breakpoints.ts'
+import { textSize } from '../kit/theme/tokens.ts'
 import { IncidentRows } from './rows.tsx'
 
 /** Kept in every state, so that the panels below stay where they are. */
-const room = {
-  '--rows-height': `${WORST_COUNT * 73}px`,
-  display: 'grid',
-  minHeight: 'var(--rows-height)',
-  [upTo.narrow]: { '--rows-height': `${WORST_COUNT * 125}px` },
-}
+const room = css`
+  --row-height: ${textSize(74)};
+  --name-lines: 1;
+  --rows-height: calc(${WORST_COUNT} * var(--row-height));
+  display: grid;
+  grid-template-columns: minmax(0, 1fr);
+  min-height: var(--rows-height);
+  ${upTo.narrow} {
+    --row-height: ${textSize(132)};
+    --name-lines: 2;
+  }
+  /* A long name is cut here. The incident itself has all of it. */
+  @media screen {
+    [part~='incident'] {
+      height: var(--row-height);
+      padding-block: 0;
+      strong {
+        display: -webkit-box;
+        overflow: hidden;
+        -webkit-box-orient: vertical;
+        -webkit-line-clamp: var(--name-lines);
+      }
+      p {
+        overflow: hidden;
+        text-overflow: ellipsis;
+        white-space: nowrap;
+      }
+    }
+  }
+  @media print {
+    min-height: 0;
+  }
+`
 
 export default function TopIncidents(): ReactElement {
   const t = useTranslate()

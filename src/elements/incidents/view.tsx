@@ -40,8 +40,8 @@ export default function IncidentsPage({ filter = '' }: Partial<IncidentsProps>):
   )
   const { busy, error } = useStore(download.$state)
 
-  function changeFilter(next: Partial<IncidentFilter>): void {
-    const written = writeFilter(next)
+  function changeFilter(next: Partial<IncidentFilter>, page = 1): void {
+    const written = writeFilter({ ...next, page: page > 1 ? String(page) : '' })
     setShown({ given, query: written })
     // In a drill-down dialog the host is another tag, with a filter of its own.
     if (host.localName !== 'sonde-incidents') return
@@ -63,7 +63,11 @@ export default function IncidentsPage({ filter = '' }: Partial<IncidentsProps>):
       <Card>
         <Stack>
           <Filters model={model} filter={readFilter(query)} onChange={changeFilter} />
-          <Results model={model} onOpen={open} />
+          <Results
+            model={model}
+            onOpen={open}
+            onTurn={(page) => changeFilter(readFilter(query), page)}
+          />
         </Stack>
       </Card>
       {dialog}

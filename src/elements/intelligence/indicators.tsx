@@ -79,7 +79,7 @@ function Sources({ indicators }: { indicators: OwnIndicators }): ReactElement {
     },
     { header: t('Source'), cell: ({ origin }) => t(ORIGINS[origin]) },
     { header: t('In force'), align: 'end', cell: (list) => formatExact(list.indicators, language) },
-    { header: t('Expired'), align: 'end', cell: (list) => formatExact(list.expired, language) },
+    { header: t('Lapsed'), align: 'end', cell: (list) => formatExact(list.expired, language) },
   ]
   return (
     <Panel

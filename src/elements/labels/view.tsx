@@ -4,6 +4,7 @@ import { createLabels } from '../../core/labels/labels.ts'
 import { mayAdminister } from '../../core/settings/permissions.ts'
 import type { Label } from '../../core/wire/labels.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
 import { Row } from '../kit/controls/layout.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
@@ -12,6 +13,7 @@ import { PlusIcon } from '../kit/icons/actions.tsx'
 import { ActionButton } from '../kit/settings/action-button.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
 import { PagedTable } from '../kit/settings/paged-table.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import { LabelDialog } from './label-dialog.tsx'
 import { RelevanceBadge } from './relevance.tsx'
 
@@ -88,11 +90,19 @@ function LabelList(): ReactElement {
 
 export default function LabelsPage(): ReactElement {
   const t = useTranslate()
+  const hasDetail = usePlanIncludes('endpoint-detail')
   return (
     <SettingsPage
       title={t('Labels')}
       description={t('Group your machines, and say how much each group matters')}
     >
+      {hasDetail === false && (
+        <Alert>
+          {t(
+            'On your plan, labels neither filter the dashboard nor change an incident’s severity.',
+          )}
+        </Alert>
+      )}
       <LabelList />
     </SettingsPage>
   )

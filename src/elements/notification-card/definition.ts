@@ -30,6 +30,15 @@ export interface NotificationCardEvents {
   'sonde-action': { id: string }
 }
 
+/**
+ * One notification, drawn from attributes and slots. It needs no session.
+ *
+ * @slot - Follows the `body` text.
+ * @slot title - Replaces the `heading`.
+ * @slot time - Replaces the `time`.
+ * @slot badges - Follows the `badges`.
+ * @slot button - Replaces the action button.
+ */
 export const definition: ElementDefinition<NotificationCardProps, NotificationCardEvents> = {
   tag: 'sonde-notification-card',
   attributes: {

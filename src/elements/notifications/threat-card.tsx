@@ -28,9 +28,7 @@ function summaryOf({
   client_name,
   clients,
 }: ThreatNotification): Message {
-  if (threat_type === 'Unusual Login') {
-    return plural(count, { one: '# unusual sign-in', other: '# unusual sign-ins' })
-  }
+  if (threat_type === 'Unusual Login') return msg('Ask the person whether the sign-in was theirs')
   if (clients === 0) return msg('No machine has been seen contacting it')
   const contacts = plural(count, { one: '# contact', other: '# contacts' })
   if (client === null) {

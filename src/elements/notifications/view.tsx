@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import { useRef, type ReactElement } from 'react'
 import { plural } from '../../core/i18n/message.ts'
 import { createNotifications } from '../../core/notifications/notifications.ts'
 import { mayWrite } from '../../core/settings/permissions.ts'
@@ -24,11 +24,25 @@ export default function Notifications(): ReactElement {
   const shown = useStore(list.$shown)
   const unread = useStore(list.unread.$state).data
   const error = useStore(list.$markError)
-  const mayMark = mayWrite(useStore(useSession().$user))
+  const user = useStore(useSession().$user)
+  const mayMark = mayWrite(user)
+  const heading = useRef<HTMLSpanElement>(null)
   const { open, dialog } = useDrillDown()
 
+  /** The pressed button goes with its card, or is disabled, so the focus needs a place to stay. */
+  function mark(read: boolean, ids?: string[]): void {
+    if (shown === 'unread' || !ids) heading.current?.focus()
+    void list.mark(read, ids)
+  }
+
+  const title = (
+    <span ref={heading} tabIndex={-1}>
+      {t('Notifications')}
+    </span>
+  )
+
   function card(item: Notification): ReactElement {
-    const onMark = mayMark ? (read: boolean): void => void list.mark(read, [item.id]) : undefined
+    const onMark = mayMark ? (read: boolean): void => mark(read, [item.id]) : undefined
     if (item.kind === 'silence') return <SilenceCard key={item.id} silence={item} onMark={onMark} />
     const onOpen = (): void => {
       if (!item.read) onMark?.(true)
@@ -38,28 +52,30 @@ export default function Notifications(): ReactElement {
   }
 
   return (
-    <Panel title={t('Notifications')} description={t('One for each threat, whatever the period')}>
-      <Row justify="space-between">
-        <Segmented
-          label={t('Notifications shown')}
-          value={shown}
-          onChange={list.show}
-          options={[
-            { value: 'all', label: t('All') },
-            {
-              value: 'unread',
-              label: unread
-                ? t(plural(unread, { one: '# unread', other: '# unread' }))
-                : t('Unread'),
-            },
-          ]}
-        />
-        {mayMark && (
-          <Button size="small" disabled={!unread} onClick={() => void list.mark(true)}>
-            {t('Mark all as read')}
-          </Button>
-        )}
-      </Row>
+    <Panel title={title} description={t('One for each threat, whatever the period')}>
+      {user && (
+        <Row justify="space-between">
+          <Segmented
+            label={t('Notifications shown')}
+            value={shown}
+            onChange={list.show}
+            options={[
+              { value: 'all', label: t('All notifications') },
+              {
+                value: 'unread',
+                label: unread
+                  ? t(plural(unread, { one: '# unread', other: '# unread' }))
+                  : t('Unread'),
+              },
+            ]}
+          />
+          {mayMark && (
+            <Button size="small" disabled={!unread} onClick={() => mark(true)}>
+              {t('Mark all as read')}
+            </Button>
+          )}
+        </Row>
+      )}
       {error && (
         <Alert tone="danger">{typeof error.text === 'string' ? error.text : t(error.text)}</Alert>
       )}

@@ -3,7 +3,7 @@ import type { ElementDefinition } from '../kit/base/definition.ts'
 export interface SearchProps {
   /** What to search for, as a query string with `client`, `destination` or both. */
   filter: string
-  /** A period of its own. Left empty, it follows the session's and offers a picker. */
+  /** A period of its own. Left empty, it follows the session's period and labels. */
   period: string
 }
 

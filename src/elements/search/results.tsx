@@ -1,6 +1,9 @@
 import { useStore } from '@nanostores/react'
-import { useMemo, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
+import { isoRange } from '../../core/dashboard/filter.ts'
 import { plural } from '../../core/i18n/message.ts'
+import { writeFilter } from '../../core/incidents/filter.ts'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { formatNumber } from '../../core/rules/number-formats.ts'
 import { writeTerms, type Search } from '../../core/search/search.ts'
 import type { SearchRow } from '../../core/wire/search.ts'
@@ -22,18 +25,16 @@ import { ThreatBadges } from './threat-badges.tsx'
 interface ResultsProps {
   search: Search
   onSearch(filter: string): void
+  onOpen(path: string): void
 }
 
 const REFUSALS = ['invalid', 'upgrade_required']
 
-function useColumns({ search, onSearch }: ResultsProps): Column<SearchRow>[] {
+function useColumns({ search, onSearch, onOpen }: ResultsProps): Column<SearchRow>[] {
   const t = useTranslate()
   const language = useLanguage()
-  const { timeZone } = useStore(search.$selection)
-  const format = useMemo(
-    () => new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short', timeZone }),
-    [language, timeZone],
-  )
+  const { timeZone, range } = useStore(search.$selection)
+  const format = dateFormat(language, { dateStyle: 'medium', timeStyle: 'short', timeZone })
 
   function endpoint({ client, client_name, clients }: SearchRow): ReactElement | string {
     if (!client) return t(plural(clients, { one: '# endpoint', other: '# endpoints' }))
@@ -67,8 +68,15 @@ function useColumns({ search, onSearch }: ResultsProps): Column<SearchRow>[] {
     )
   }
 
-  function threats({ threat_types: types }: SearchRow): ReactElement | string {
-    return types.length > 0 ? <ThreatBadges types={types} /> : '—'
+  function threats({ threat_types: types, client }: SearchRow): ReactElement | string {
+    if (types.length === 0) return '—'
+    const filter = { type: types.join(), client: client ?? '', ...(range && isoRange(range)) }
+    return (
+      <Row gap={8}>
+        <ThreatBadges types={types} />
+        <Link onClick={() => onOpen(`/incidents?${writeFilter(filter)}`)}>{t('Incidents')}</Link>
+      </Row>
+    )
   }
 
   return [

@@ -1,13 +1,17 @@
-import { useStore } from '@nanostores/react'
 import { useRef, type ReactElement } from 'react'
-import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
 import { createSearch, readTerms, writeTerms } from '../../core/search/search.ts'
+import { LabelPicker } from '../dashboard/label-picker.tsx'
 import { PeriodPicker } from '../dashboard/period-picker.tsx'
-import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
+import { pickers } from '../dashboard/styles.ts'
+import { useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Card } from '../kit/controls/card.tsx'
 import { EmptyState } from '../kit/controls/empty-state.tsx'
+import { FocusKeeper } from '../kit/controls/focus-keeper.tsx'
+import { Row } from '../kit/controls/layout.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { SearchIcon } from '../kit/icons/actions.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import type { SearchProps } from './definition.ts'
 import { SearchForm } from './form.tsx'
 import { Results } from './results.tsx'
@@ -15,13 +19,13 @@ import { useFilter } from './use-filter.ts'
 
 export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   const t = useTranslate()
-  const company = useStore(useSession().$company)
+  const hasEndpointDetail = usePlanIncludes('endpoint-detail') ?? true
   const [given, setFilter] = useFilter(props.filter ?? '')
   const filter = writeTerms(readTerms(given))
   const period = props.period || undefined
   const search = useModel((session) => createSearch(session, filter, period), [filter, period])
+  const { open, dialog } = useDrillDown()
   const results = useRef<HTMLDivElement>(null)
-  const tier = tierOf(company?.settings.billing_tier ?? 0)
 
   function searchFor(next: string): void {
     if (next === filter) return search.list.refresh()
@@ -38,18 +42,23 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
     <SettingsPage
       title={t('Search')}
       description={t('Which machines contacted a name, and what a machine contacted')}
-      actions={!period && <PeriodPicker />}
+      actions={
+        !period && (
+          <Row align="start" css={pickers}>
+            <LabelPicker />
+            <PeriodPicker />
+          </Row>
+        )
+      }
     >
       <Card>
-        <SearchForm
-          filter={filter}
-          hasEndpointDetail={tierIncludes(tier, 'endpoint-detail')}
-          onSearch={searchFor}
-        />
+        <SearchForm filter={filter} hasEndpointDetail={hasEndpointDetail} onSearch={searchFor} />
       </Card>
       {filter ? (
         <div ref={results} tabIndex={-1} css={{ '&&': { outline: 'none' } }}>
-          <Results search={search} onSearch={pivot} />
+          <FocusKeeper>
+            <Results search={search} onSearch={pivot} onOpen={open} />
+          </FocusKeeper>
         </div>
       ) : (
         <Card>
@@ -58,6 +67,7 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
           </EmptyState>
         </Card>
       )}
+      {dialog}
     </SettingsPage>
   )
 }

@@ -9,6 +9,12 @@ export interface SignUpProps {
   returnUrl: string
 }
 
+/**
+ * Creates an account and its company, then asks for the address to be confirmed.
+ *
+ * @slot logo - Replaces the operator's logo on the card.
+ * @slot promo - Replaces the content of the panel beside the card.
+ */
 export const definition: ElementDefinition<SignUpProps> = {
   tag: 'sonde-sign-up',
   attributes: { view: ['form', 'success', 'login'], layout: ['split', 'card'], returnUrl: '' },

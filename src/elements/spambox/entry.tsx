@@ -44,7 +44,10 @@ export function MailEntry({ mail, onRemove }: MailEntryProps): ReactElement {
             <bdi>{subject}</bdi>
           </strong>
           <Text small muted>
-            <ThreatName name={mail.sender} /> · {moment(mail.delivered_at)}
+            <ThreatName name={mail.sender} /> ·{' '}
+            <time dateTime={mail.delivered_at} css={{ whiteSpace: 'nowrap' }}>
+              {moment(mail.delivered_at)}
+            </time>
           </Text>
           <Row gap={4}>
             {mail.matches > 0 ? (
@@ -62,6 +65,7 @@ export function MailEntry({ mail, onRemove }: MailEntryProps): ReactElement {
                 )}
               </Badge>
             )}
+            {mail.sample && <Badge tone="accent">{t('Sample')}</Badge>}
             {mail.partial && <Badge tone="warning">{t('Too large to read in full')}</Badge>}
           </Row>
         </Stack>

@@ -6,10 +6,12 @@ import { createMailDetail } from '../../core/spambox/spambox.ts'
 import type { MailDetail } from '../../core/wire/spambox.ts'
 import { useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Badge } from '../kit/controls/badge.tsx'
+import { Button } from '../kit/controls/button.tsx'
 import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Loaded } from '../kit/controls/loaded.tsx'
 import { Table, type Column } from '../kit/controls/table.tsx'
 import { Text } from '../kit/controls/text.tsx'
+import { useDrillDown } from '../kit/drill-down/use-drill-down.tsx'
 import { useMoment } from '../kit/settings/use-moment.ts'
 import { token } from '../kit/theme/tokens.ts'
 import { ThreatName } from '../kit/threats/threat-name.tsx'
@@ -32,6 +34,7 @@ const frame = css`
 function MatchCard({ match }: { match: Match }): ReactElement {
   const t = useTranslate()
   const moment = useMoment('short')
+  const { open, dialog } = useDrillDown()
   const columns: Column<Match['endpoints'][number]>[] = [
     {
       header: t('Endpoint'),
@@ -45,7 +48,7 @@ function MatchCard({ match }: { match: Match }): ReactElement {
         <strong>{t(ROLES[match.role])}</strong>
         <ThreatName name={match.value} />
         <ThreatBadges types={[match.threat_type]} />
-        {match.test && <Badge>{t('Test')}</Badge>}
+        {match.test && <Badge tone="info">{t('Test')}</Badge>}
       </Row>
       <Text small muted>
         {t('{indicator} is listed in {list}', {
@@ -63,6 +66,14 @@ function MatchCard({ match }: { match: Match }): ReactElement {
       ) : (
         <Text small>{t('No endpoint has been seen to contact it since the mail arrived.')}</Text>
       )}
+      {match.incident_id && (
+        <Row>
+          <Button size="small" onClick={() => open(`/incidents/${match.incident_id}`)}>
+            {t('View incident')}
+          </Button>
+        </Row>
+      )}
+      {dialog}
     </Stack>
   )
 }

@@ -1,6 +1,5 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
-import { tierIncludes, tierOf } from '../../core/rules/tiers.ts'
 import { mayAdminister, mayWrite } from '../../core/settings/permissions.ts'
 import { createSpambox } from '../../core/spambox/spambox.ts'
 import { useModel, useSession, useTranslate } from '../kit/base/hooks.ts'
@@ -9,7 +8,10 @@ import { EmptyState } from '../kit/controls/empty-state.tsx'
 import { Row } from '../kit/controls/layout.tsx'
 import { LockIcon } from '../kit/icons/objects.tsx'
 import { SettingsPage } from '../kit/settings/page.tsx'
+import { usePlanIncludes } from '../kit/settings/use-plan-includes.ts'
 import { AddressPanel } from './address.tsx'
+import { CountBadge } from './badge.tsx'
+import type { SpamboxProps } from './definition.ts'
 import { MailList } from './list.tsx'
 import { UploadPanel } from './upload.tsx'
 
@@ -29,15 +31,16 @@ function Panels(): ReactElement {
   )
 }
 
-export default function SpamboxPage(): ReactElement {
+export default function SpamboxView({ view }: SpamboxProps): ReactElement | null {
   const t = useTranslate()
-  const company = useStore(useSession().$company)
+  const isIncluded = usePlanIncludes('spambox')
+  if (view === 'badge') return isIncluded ? <CountBadge /> : null
   return (
     <SettingsPage
       title={t('Spambox')}
       description={t('Check suspect mail, and see which machines followed its links')}
     >
-      {tierIncludes(tierOf(company?.settings.billing_tier ?? 0), 'spambox') ? (
+      {isIncluded ? (
         <Panels />
       ) : (
         <Card>

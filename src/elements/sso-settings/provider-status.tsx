@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { createAction } from '../../core/settings/action.ts'
 import type { SsoAdministration } from '../../core/sso/settings.ts'
 import type { IdentityProvider, SsoDomain } from '../../core/wire/sso-settings.ts'
@@ -45,7 +46,7 @@ export function ProviderStatus({ sso, provider, domains }: ProviderStatusProps):
   const t = useTranslate()
   const [isRemoving, setRemoving] = useState(false)
   const isOn = domains.some(({ verified }) => verified)
-  const format = new Intl.DateTimeFormat(useLanguage(), {
+  const format = dateFormat(useLanguage(), {
     dateStyle: 'medium',
     timeStyle: 'short',
     timeZone: useStore(useSession().$user)?.timezone,

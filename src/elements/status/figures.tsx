@@ -14,7 +14,7 @@ import { amount, figureButton, figures, severityButton } from './styles.ts'
 const TOTALS: { key: keyof SummaryTotals; name: Message; hasRows: boolean }[] = [
   { key: 'affected_endpoints', name: msg('Affected endpoints'), hasRows: true },
   { key: 'threat_contacts', name: msg('Threat contacts'), hasRows: true },
-  { key: 'events', name: msg('Events analyzed'), hasRows: false },
+  { key: 'events', name: msg('Events analysed'), hasRows: false },
 ]
 
 interface AmountProps {
@@ -25,10 +25,16 @@ interface AmountProps {
 
 function Amount({ name, value, onOpen }: AmountProps): ReactElement {
   const shown = formatNumber(value, useLanguage())
-  if (!value || !onOpen) return <div css={amount}>{shown}</div>
+  if (!value || !onOpen)
+    return (
+      <div part="amount" css={amount}>
+        {shown}
+      </div>
+    )
   return (
     <button
       type="button"
+      part="amount"
       css={[figureButton, amount, { display: 'block' }]}
       aria-label={`${name}: ${shown}`}
       onClick={onOpen}

@@ -6,8 +6,7 @@ import { formatRelativeTime } from '../../core/rules/time-formats.ts'
 import { incidentsPath, type Report } from '../../core/summary/report.ts'
 import { isSilent, verdictOf, type Verdict } from '../../core/summary/verdict.ts'
 import { useSession, useTranslate } from '../kit/base/hooks.ts'
-import { Alert } from '../kit/controls/alert.tsx'
-import { Row, Stack } from '../kit/controls/layout.tsx'
+import { Stack } from '../kit/controls/layout.tsx'
 import { Text } from '../kit/controls/text.tsx'
 import type { IconProps } from '../kit/icons/icon.tsx'
 import {
@@ -17,8 +16,8 @@ import {
   ShieldIcon,
 } from '../kit/icons/objects.tsx'
 import { WarningIcon } from '../kit/icons/status.tsx'
-import { textSize, tint, token } from '../kit/theme/tokens.ts'
-import { figureButton, verdictIcon } from './styles.ts'
+import { tint, token } from '../kit/theme/tokens.ts'
+import { figureButton, verdictFacts, verdictIcon, verdictRow, verdictTitle } from './styles.ts'
 
 interface Look {
   color: string
@@ -50,7 +49,7 @@ const LOOKS: Record<Verdict, Look> = {
     color: token.success,
     Icon: ShieldCheckIcon,
     title: msg('No threats found'),
-    advice: msg('Traffic was analyzed in this period, and none of it was a threat.'),
+    advice: msg('Traffic was analysed in this period, and none of it was a threat.'),
   },
   'no-data': {
     color: token.textMuted,
@@ -72,14 +71,17 @@ export function VerdictRow({ report, open }: VerdictProps): ReactElement {
   const { color, Icon, title, advice } = LOOKS[verdict]
   const latest = report.latest_event_at
   const outside = report.open_incidents.outside_period
+  const hasGoneSilent = verdict === 'threats' && isSilent(report, now)
   return (
-    <>
-      <Row part="verdict" gap={16}>
-        <span css={[verdictIcon, { color, background: tint(color, 10) }]}>
-          <Icon size={28} />
-        </span>
-        <Stack role="status" gap={2} css={{ flex: '1000 1 200px' }}>
-          <h2 css={{ fontSize: textSize(20) }}>{t(title)}</h2>
+    <div part="verdict" css={verdictRow}>
+      <span css={[verdictIcon, { color, background: tint(color, 10) }]}>
+        <Icon size={28} />
+      </span>
+      <Stack role="status" gap={2}>
+        <h2 css={verdictTitle}>{t(title)}</h2>
+        {hasGoneSilent ? (
+          <Text css={{ color: token.warning, fontWeight: 500 }}>{t(LOOKS.silent.advice)}</Text>
+        ) : (
           <Text muted>
             {t(
               verdict === 'silent' && !latest
@@ -87,32 +89,29 @@ export function VerdictRow({ report, open }: VerdictProps): ReactElement {
                 : advice,
             )}
           </Text>
-        </Stack>
-        <Stack gap={0} css={{ flex: '1 1 auto', fontSize: textSize(13) }}>
-          {latest && (
-            <span css={{ color: token.textMuted }}>
-              {t('Latest data: {when}', { when: t(formatRelativeTime(Date.parse(latest), now)) })}
-            </span>
-          )}
-          {outside > 0 && (
-            <button
-              type="button"
-              css={figureButton}
-              onClick={() => open(incidentsPath(report, { state: 'open', from: '', to: '' }))}
-            >
-              {t(
-                plural(outside, {
-                  one: '# open incident outside this period',
-                  other: '# open incidents outside this period',
-                }),
-              )}
-            </button>
-          )}
-        </Stack>
-      </Row>
-      {verdict === 'threats' && isSilent(report, now) && (
-        <Alert tone="warning">{t(LOOKS.silent.advice)}</Alert>
-      )}
-    </>
+        )}
+      </Stack>
+      <div css={verdictFacts}>
+        {latest && (
+          <span css={{ color: token.textMuted }}>
+            {t('Latest data: {when}', { when: t(formatRelativeTime(Date.parse(latest), now)) })}
+          </span>
+        )}
+        {outside > 0 && (
+          <button
+            type="button"
+            css={figureButton}
+            onClick={() => open(incidentsPath(report, { state: 'open', from: '', to: '' }))}
+          >
+            {t(
+              plural(outside, {
+                one: '# open incident outside this period',
+                other: '# open incidents outside this period',
+              }),
+            )}
+          </button>
+        )}
+      </div>
+    </div>
   )
 }

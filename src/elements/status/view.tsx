@@ -13,8 +13,8 @@ import { VerdictRow } from './verdict.tsx'
 
 const SKELETON = (
   <Stack gap={16}>
-    <Skeleton height={56} width="60%" />
-    <Skeleton height={96} />
+    <Skeleton height="var(--_sonde-verdict-height)" width="60%" />
+    <Skeleton height="var(--_sonde-figures-height)" />
   </Stack>
 )
 

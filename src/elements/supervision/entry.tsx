@@ -1,6 +1,7 @@
 import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
 import type { ReactElement, ReactNode } from 'react'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { useLanguage, useSession } from '../kit/base/hooks.ts'
 import { Row, Stack } from '../kit/controls/layout.tsx'
 import { Text } from '../kit/controls/text.tsx'
@@ -29,7 +30,7 @@ const entry = css`
 /** Writes an instant's date in the user's language and time zone. */
 export function useDate(): (instant: string) => string {
   const timeZone = useStore(useSession().$user)?.timezone
-  const format = new Intl.DateTimeFormat(useLanguage(), { dateStyle: 'medium', timeZone })
+  const format = dateFormat(useLanguage(), { dateStyle: 'medium', timeZone })
   return (instant) => format.format(new Date(instant))
 }
 

@@ -18,7 +18,7 @@ interface ActionsProps extends Pick<CursorActions, 'onZoom'> {
 export function Actions(props: ActionsProps): ReactElement {
   const { timeline, asTable, onSwitch, onZoom, onDownloaded } = props
   const t = useTranslate()
-  const { data } = useStore(timeline.$state)
+  const { data, status } = useStore(timeline.$state)
   const zoomed = useStore(timeline.$zoom) !== undefined
   const hidden = useStore(timeline.$hidden)
   const series = data?.totals.All ? data : undefined
@@ -41,7 +41,7 @@ export function Actions(props: ActionsProps): ReactElement {
     <>
       <Button
         size="small"
-        disabled={!zoomed && data && !closer}
+        disabled={!zoomed && status !== 'loading' && !closer}
         onClick={() => onZoom(zoomed ? undefined : closer)}
       >
         {zoomed ? t('Reset zoom') : t('Zoom in')}

@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import { useCallback, useEffect, useRef, useState, type ReactElement } from 'react'
+import { flushSync } from 'react-dom'
 import { createNow } from '../../core/dashboard/now.ts'
 import type { Dataset } from '../../core/timeline/datasets.ts'
 import type { BucketLabels } from '../../core/timeline/labels.ts'
@@ -8,7 +9,8 @@ import { withinChunkTimeout } from '../kit/base/chunk-timeout.ts'
 import { useLanguage, useSession, useTheme } from '../kit/base/hooks.ts'
 import { Cursor, type CursorActions } from './cursor.tsx'
 import { PaletteProbes, readPalette } from './palette.tsx'
-import type { Pane, Plot } from './plot.ts'
+import { PaperChart } from './paper-chart.tsx'
+import type { createPlot, Pane, Plot } from './plot.ts'
 
 interface ChartProps extends CursorActions {
   series: Series
@@ -22,6 +24,9 @@ interface ChartProps extends CursorActions {
 
 const PLOT_HEIGHT = 272
 const FILL = { position: 'absolute', inset: 0 } as const
+
+/** Even for code that is here, `import()` would put the drawing off by a frame. */
+let loadedCreatePlot: typeof createPlot | undefined
 
 export function Chart({
   series,
@@ -47,13 +52,26 @@ export function Chart({
     if (!element) return
     let wanted = true
     // Colours can change unnoticed while the element is hidden.
-    const observer = new ResizeObserver(redraw)
-    withinChunkTimeout(import('./plot.ts')).then(({ createPlot }) => {
-      if (!wanted) return
-      plot.current = createPlot(element, labels, setPane)
+    let drawnWidth = element.clientWidth
+    const observer = new ResizeObserver(() => {
+      if (element.clientWidth !== drawnWidth) redraw()
+      drawnWidth = element.clientWidth
+    })
+    const begin = (create: typeof createPlot): void => {
+      plot.current = create(element, labels, setPane)
       observer.observe(element)
-      redraw()
-    }, onUnavailable)
+    }
+    if (loadedCreatePlot) {
+      begin(loadedCreatePlot)
+    } else {
+      withinChunkTimeout(import('./plot.ts')).then((module) => {
+        loadedCreatePlot = module.createPlot
+        if (!wanted) return
+        begin(module.createPlot)
+        // At once: a frame of empty axes would be seen, and they would then move.
+        flushSync(redraw)
+      }, onUnavailable)
+    }
     return () => {
       wanted = false
       observer.disconnect()
@@ -65,20 +83,34 @@ export function Chart({
   useEffect(() => {
     if (!frame.current?.isConnected) return
     plot.current?.draw({ buckets, hidden, language, now, palette: readPalette(frame.current) })
-  }, [buckets, hidden, language, now, theme, revision])
+  }, [buckets, hidden, labels, language, now, theme, revision])
 
   return (
-    <div
-      ref={frame}
-      part="chart"
-      css={{ position: 'relative', height: PLOT_HEIGHT }}
-      onTransitionEnd={redraw}
-    >
-      <PaletteProbes />
-      <div role="img" aria-label={summary} css={FILL}>
-        <div ref={container} aria-hidden css={FILL} />
+    <>
+      <div
+        ref={frame}
+        part="chart"
+        css={{ position: 'relative', height: PLOT_HEIGHT, '@media print': { display: 'none' } }}
+        onTransitionEnd={redraw}
+      >
+        <PaletteProbes />
+        <div role="img" aria-label={summary} css={FILL}>
+          <div ref={container} aria-hidden css={FILL} />
+        </div>
+        {pane && (
+          <Cursor series={series} hidden={hidden} labels={labels} pane={pane} {...actions} />
+        )}
       </div>
-      {pane && <Cursor series={series} hidden={hidden} labels={labels} pane={pane} {...actions} />}
-    </div>
+      {/* Paper can wait until the screen's chart has been laid out. */}
+      {pane && (
+        <PaperChart
+          buckets={buckets}
+          hidden={hidden}
+          labels={labels}
+          language={language}
+          now={now}
+        />
+      )}
+    </>
   )
 }

@@ -5,7 +5,7 @@ import {
   type KeyboardEvent,
   type PointerEvent,
   type ReactElement,
-  type RefObject,
+  type MutableRefObject,
 } from 'react'
 import { formatExact } from '../../core/rules/number-formats.ts'
 import type { TimeRange } from '../../core/rules/buckets.ts'
@@ -22,7 +22,7 @@ export interface CursorActions {
   onOpen(range: TimeRange): void
   onZoom(range?: TimeRange): void
   /** A zoom draws the chart anew. This carries the keyboard's focus over to the next one. */
-  keepsFocus: RefObject<boolean>
+  keepsFocus: MutableRefObject<boolean>
 }
 
 interface CursorProps extends CursorActions {
@@ -54,7 +54,8 @@ export function Cursor(props: CursorProps): ReactElement {
   const slider = useRef<HTMLDivElement>(null)
   const zoomed = useRef(false)
   const [position, setPosition] = useState(0)
-  const [shown, setShown] = useState(false)
+  // Undefined until first use. From then on the tooltip stays, so that its hiding can be delayed.
+  const [shown, setShown] = useState<boolean>()
   const [press, setPress] = useState<{ index: number; x: number }>()
   const { length } = series.buckets
   const clamp = (value: number): number => Math.max(0, Math.min(value, length - 1))
@@ -167,8 +168,9 @@ export function Cursor(props: CursorProps): ReactElement {
           />
         )}
       </div>
-      {shown && anchor === index && (
+      {shown !== undefined && (
         <Tooltip
+          shown={shown && anchor === index}
           title={title}
           counts={bucket.counts}
           hidden={hidden}

@@ -9,8 +9,11 @@ import { textSize, token } from '../kit/theme/tokens.ts'
 import { BODY_HEIGHT } from './styles.ts'
 
 const tableScroller = css`
-  max-height: ${BODY_HEIGHT}px;
+  max-height: ${BODY_HEIGHT};
   overflow: auto;
+  @media print {
+    max-height: none;
+  }
   table {
     width: 100%;
     border-spacing: 0;

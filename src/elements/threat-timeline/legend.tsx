@@ -3,8 +3,7 @@ import { formatNumber } from '../../core/rules/number-formats.ts'
 import { canToggle, DATASET_NAMES, DATASETS, type Dataset } from '../../core/timeline/datasets.ts'
 import type { Counts } from '../../core/timeline/series.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
-import { Row } from '../kit/controls/layout.tsx'
-import { DATASET_COLORS, legendButton } from './styles.ts'
+import { DATASET_COLORS, legend, legendButton, MARK_EDGE, oneLine } from './styles.ts'
 
 interface LegendProps {
   totals: Counts
@@ -14,14 +13,15 @@ interface LegendProps {
 
 export function Swatch({ dataset }: { dataset: Dataset }): ReactElement {
   const shape = { flex: 'none', width: 10, height: dataset === 'All' ? 3 : 10, borderRadius: 3 }
-  return <span css={{ ...shape, background: DATASET_COLORS[dataset], forcedColorAdjust: 'none' }} />
+  const paint = { background: DATASET_COLORS[dataset], boxShadow: `inset 0 0 0 1px ${MARK_EDGE}` }
+  return <span css={{ ...shape, ...paint, forcedColorAdjust: 'none' }} />
 }
 
 export function Legend({ totals, hidden, onToggle }: LegendProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   return (
-    <Row part="legend" role="group" aria-label={t('Datasets shown')} gap={6}>
+    <div part="legend" role="group" aria-label={t('Datasets shown')} css={legend}>
       {DATASETS.map((name) => (
         <button
           key={name}
@@ -33,9 +33,10 @@ export function Legend({ totals, hidden, onToggle }: LegendProps): ReactElement 
           onClick={() => onToggle(name)}
         >
           <Swatch dataset={name} />
-          {t(DATASET_NAMES[name])} <strong>{formatNumber(totals[name], language)}</strong>
+          <span css={oneLine}>{t(DATASET_NAMES[name])}</span>{' '}
+          <strong>{formatNumber(totals[name], language)}</strong>
         </button>
       ))}
-    </Row>
+    </div>
   )
 }

@@ -7,6 +7,7 @@ import {
   type ICustomSeriesPaneView,
   type PaneRendererCustomData,
 } from 'lightweight-charts'
+import { MARK_EDGE } from './styles.ts'
 
 export interface Stack extends CustomData<number> {
   /** From the axis up, without the empty ones. */
@@ -19,6 +20,7 @@ const MAX_BAR_WIDTH = 48
 const MIN_BAR_WIDTH = 2
 const MIN_SEGMENT_HEIGHT = 4
 const SEGMENT_GAP = 1
+const MIN_EDGED_WIDTH = 6
 const CORNER_RADIUS = 3
 
 export function stackedBars(): ICustomSeriesPaneView<number, Stack, CustomSeriesOptions> {
@@ -43,6 +45,21 @@ export function stackedBars(): ICustomSeriesPaneView<number, Stack, CustomSeries
           context.beginPath()
           context.roundRect(left, top, width, bottom - top, [radius, radius, 0, 0])
           context.fill()
+          if (barWidth >= MIN_EDGED_WIDTH) {
+            // Half of a stroke lies outside its path, and a clip for each bar is slow.
+            const edge = pixelsDown(1)
+            const inner = [
+              left + edge / 2,
+              top + edge / 2,
+              width - edge,
+              bottom - top - edge,
+            ] as const
+            context.beginPath()
+            context.roundRect(...inner, [radius, radius, 0, 0])
+            context.strokeStyle = MARK_EDGE
+            context.lineWidth = edge
+            context.stroke()
+          }
           bottom = top - pixelsDown(SEGMENT_GAP)
         })
       }

@@ -1,10 +1,14 @@
 import { css } from '@emotion/react'
 import type { Dataset } from '../../core/timeline/datasets.ts'
+import { upTo } from '../kit/theme/breakpoints.ts'
 import { textSize, tint, token } from '../kit/theme/tokens.ts'
 import { THREAT_COLORS } from '../kit/theme/tones.ts'
 
 /** Every state takes this much room, so that nothing moves when the data arrives. */
-export const BODY_HEIGHT = 336
+export const BODY_HEIGHT = 'var(--_sonde-timeline-height)'
+
+/** Outlines a mark, so that even yellow stands out on white. */
+export const MARK_EDGE = 'rgba(0, 0, 0, 0.3)'
 
 export const TOOLTIP_WIDTH = 184
 
@@ -15,7 +19,37 @@ export const body = css`
   flex-direction: column;
   justify-content: center;
   gap: 8px;
-  min-height: ${BODY_HEIGHT}px;
+  min-height: ${BODY_HEIGHT};
+  --_sonde-timeline-height: 336px;
+  ${upTo.wide} {
+    --_sonde-timeline-height: 370px;
+  }
+  ${upTo.narrow} {
+    --_sonde-timeline-height: 404px;
+  }
+  @media print {
+    min-height: 0;
+  }
+`
+
+/** One, two or three rows by width alone, whatever the counts and the language. */
+export const legend = css`
+  display: flex;
+  gap: 6px;
+  ${upTo.wide} {
+    display: grid;
+    grid-template-columns: repeat(3, auto);
+  }
+  ${upTo.narrow} {
+    grid-template-columns: repeat(2, auto);
+  }
+`
+
+export const oneLine = css`
+  display: block;
+  overflow: hidden;
+  text-overflow: ellipsis;
+  white-space: nowrap;
 `
 
 export const caption = css`
@@ -35,6 +69,7 @@ export const legendButton = css`
   display: inline-flex;
   align-items: center;
   gap: 6px;
+  min-width: 0;
   min-height: 28px;
   padding: 2px 10px;
   border: 1px solid ${token.border};
@@ -42,6 +77,14 @@ export const legendButton = css`
   background: none;
   font-size: ${textSize(13)};
   cursor: pointer;
+  strong {
+    margin-inline-start: auto;
+  }
+  ${upTo.narrow} {
+    gap: 4px;
+    padding-inline: 8px;
+    font-size: ${textSize(12)};
+  }
   &:hover {
     background: ${token.surfaceMuted};
   }
@@ -88,13 +131,21 @@ export const tooltip = css`
   font-size: ${textSize(12)};
   line-height: 1.7;
   pointer-events: none;
+  transition: visibility 0s ${token.tooltipShow};
+  &[data-shown='false'] {
+    visibility: hidden;
+    transition-delay: ${token.tooltipHide};
+  }
+  @starting-style {
+    visibility: hidden;
+  }
   div {
     display: flex;
     align-items: center;
     gap: 6px;
   }
   b {
-    margin-left: auto;
+    margin-inline-start: auto;
     font-weight: 600;
   }
 `

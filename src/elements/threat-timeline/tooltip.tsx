@@ -11,17 +11,18 @@ interface TooltipProps {
   counts: Counts
   hidden: readonly Dataset[]
   x: number
+  shown: boolean
 }
 
 const CLEARANCE = 32
 
-export function Tooltip({ title, counts, hidden, x }: TooltipProps): ReactElement {
+export function Tooltip({ title, counts, hidden, x, shown }: TooltipProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   const leftOfBar = x - CLEARANCE - TOOLTIP_WIDTH
   const left = leftOfBar > 0 ? leftOfBar : `min(${x + CLEARANCE}px, 100% - ${TOOLTIP_WIDTH}px)`
   return (
-    <div part="tooltip" aria-hidden css={tooltip} style={{ left }}>
+    <div part="tooltip" aria-hidden data-shown={shown} css={tooltip} style={{ left }}>
       <strong>{title}</strong>
       {DATASETS.filter((name) => !hidden.includes(name)).map((name) => (
         <div key={name}>

@@ -1,6 +1,7 @@
 import { useStore } from '@nanostores/react'
 import { useRef, useState, type ReactElement } from 'react'
 import type { TimeRange } from '../../core/rules/buckets.ts'
+import { dateFormat } from '../../core/rules/date-format.ts'
 import { createTimeline } from '../../core/timeline/timeline.ts'
 import { useHost, useLanguage, useModel, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
@@ -13,7 +14,7 @@ import { ChartIcon } from '../kit/icons/objects.tsx'
 import { Actions } from './actions.tsx'
 import type { ThreatTimelineProps } from './definition.ts'
 import { Figure } from './figure.tsx'
-import { body, BODY_HEIGHT, caption } from './styles.ts'
+import { body, BODY_HEIGHT, caption, oneLine } from './styles.ts'
 
 export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>): ReactElement {
   const t = useTranslate()
@@ -32,15 +33,16 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
     timeline.zoom(range)
   }
 
-  const dates = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeZone: data?.timeZone })
+  const dates = dateFormat(language, { dateStyle: 'medium', timeZone: data?.timeZone })
   const [first, last] = [data?.buckets[0], data?.buckets.at(-1)]
   const description =
     first && last ? `${dates.formatRange(first.start, last.start)} · ${data?.timeZone}` : '\u00a0'
+  const hasChart = Boolean(data?.totals.All) && !asTable
 
   return (
     <Panel
       title={t('Threats over time')}
-      description={description}
+      description={<span css={[oneLine, { contain: 'inline-size' }]}>{description}</span>}
       actions={
         <Actions
           timeline={timeline}
@@ -79,7 +81,13 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
         </Loaded>
       </div>
       <p css={[caption, { marginBlock: -8 }]}>
-        <span part="hint" css={{ '@media print': { visibility: 'hidden' } }}>
+        <span
+          part="hint"
+          css={{
+            visibility: hasChart ? undefined : 'hidden',
+            '@media print': { visibility: 'hidden' },
+          }}
+        >
           {t('Select a bar for its incidents. Drag to zoom.')}
         </span>
         <a

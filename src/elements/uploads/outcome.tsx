@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { msg, plural, type Message } from '../../core/i18n/message.ts'
 import type { Upload, UploadResult } from '../../core/wire/uploads.ts'
 import { useTranslate } from '../kit/base/hooks.ts'
+import { folding } from '../kit/theme/folding.ts'
 import { textSize, token } from '../kit/theme/tokens.ts'
 
 /** One line on what came of an upload. A string is the server's own text. */
@@ -30,11 +31,11 @@ export function Rejections({
   if (!result?.rejected) return null
   const unlisted = result.rejected - result.rejections.length
   return (
-    <details part="rejections" open={open} css={{ fontSize: textSize(13) }}>
+    <details part="rejections" open={open} css={[folding, { fontSize: textSize(13) }]}>
       <summary css={{ paddingBlock: 3, color: token.warning, cursor: 'pointer' }}>
         {t(plural(result.rejected, { one: '# line was rejected', other: '# lines were rejected' }))}
       </summary>
-      <ul css={{ paddingLeft: 16, color: token.textMuted }}>
+      <ul css={{ paddingInlineStart: 16, color: token.textMuted }}>
         {result.rejections.map((rejection, index) => (
           <li key={index}>{t('Line {line}: {reason}', rejection)}</li>
         ))}

@@ -1,4 +1,5 @@
 import type { ElementDefinition } from '../kit/base/definition.ts'
+import type { ProfileEvents } from '../profile/definition.ts'
 
 export interface UsersProps {
   /** The page that an invitation's link opens. Left empty, it is the portal. */
@@ -6,7 +7,7 @@ export interface UsersProps {
 }
 
 /** The company's users and invitations, for its admins. */
-export const definition: ElementDefinition<UsersProps> = {
+export const definition: ElementDefinition<UsersProps, ProfileEvents> = {
   tag: 'sonde-users',
   attributes: { returnUrl: '' },
   needsSession: true,

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react'
+import { DEFAULT_LANGUAGE, matchLanguage } from '../../core/i18n/languages.ts'
 import { createInvitations, type Invitations } from '../../core/settings/members.ts'
 import { roleName } from '../../core/settings/roles.ts'
 import type { Invitation } from '../../core/wire/invitations.ts'
@@ -19,7 +20,11 @@ import type { UsersProps } from './definition.ts'
 function InviteForm({ invitations }: { invitations: Invitations }): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
-  const form = useSettingsForm(invitations.form, { email: '', role: 'user', language })
+  const form = useSettingsForm(invitations.form, {
+    email: '',
+    role: 'user',
+    language: matchLanguage(language) ?? DEFAULT_LANGUAGE,
+  })
   return (
     <FormSection
       title={t('Invite someone')}

@@ -81,8 +81,9 @@ export function Arrivals({ collector, diagnostics }: WatchedCollector): ReactEle
             other: '# packets were not valid DNS queries.',
           }),
           dropped: plural(dropped, {
-            one: '# query was not recorded because the gateway was overloaded.',
-            other: '# queries were not recorded because the gateway was overloaded.',
+            one: '# query was not recorded because the gateway was overloaded or the database was unavailable.',
+            other:
+              '# queries were not recorded because the gateway was overloaded or the database was unavailable.',
           }),
         }
       : {
