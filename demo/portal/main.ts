@@ -2,6 +2,8 @@ import { createProviderStore } from '../../src/core/account/provider.ts'
 import { tokenDeclarations } from '../../src/elements/kit/theme/tokens.ts'
 import type {} from '../../src/elements/index.ts'
 import { arrive } from './arrival.ts'
+import { element } from './dom.ts'
+import { showLoginEarly } from './early-login.ts'
 import { outageNotice } from './notices.ts'
 import { followPreferences } from './preferences.ts'
 import { createRouter } from './router.ts'
@@ -19,15 +21,17 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   adoptThemeTokens()
   followPreferences(root)
   await customElements.whenDefined('sonde-session')
+  const main = root.appendChild(element('main', { id: 'content', tabindex: '-1' }))
+  await showLoginEarly(main)
   const session = await root.getSession()
 
   const arrived = arrive(session)
   const $provider = createProviderStore(session)
-  const stage = createStage(session, root)
+  const stage = createStage(session, main)
   const router = createRouter(session, (place) => stage.show(place, $provider.get().provider))
 
   session.$error.subscribe((error) => {
-    if (error) stage.main.replaceChildren(outageNotice(session))
+    if (error) main.replaceChildren(outageNotice(session))
   })
   await arrived
   for (const $store of [session.$status, session.$user, session.$i18n, $provider]) {
@@ -35,15 +39,21 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   }
 
   // Filters live in the URL, so that a view can be shared and survives a reload.
-  root.addEventListener('sonde-period-change', (event) => {
-    const url = new URL(location.href)
-    url.searchParams.set('period', (event as CustomEvent<{ period: string }>).detail.period)
-    router.go(url.href, { replace: true })
-  })
+  for (const name of ['period', 'view'] as const) {
+    root.addEventListener(`sonde-${name}-change`, (event) => {
+      const url = new URL(location.href)
+      url.searchParams.set(name, (event as CustomEvent<Record<typeof name, string>>).detail[name])
+      router.go(url.href, { replace: true })
+    })
+  }
   root.addEventListener('sonde-filter-change', (event) => {
     const url = new URL(location.href)
     url.search = (event as CustomEvent<{ filter: string }>).detail.filter
     router.go(url.href, { replace: true })
+  })
+  // An incident belongs to one company, so a switch leads to the next one's list.
+  root.addEventListener('sonde-company-change', () => {
+    if (location.pathname.startsWith('/incidents/')) router.go('/incidents')
   })
   router.refresh()
 }

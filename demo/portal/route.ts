@@ -32,6 +32,8 @@ export interface Route {
   allows?: (input: RouteInput) => boolean
   /** The menu that links to the page. */
   menu?: 'main' | 'settings'
+  /** The link carries the element's `badge` view. */
+  badge?: boolean
 }
 
 export interface Match {

@@ -4,9 +4,11 @@ import { admit, localPathOf, type Place } from './guards.ts'
 
 export interface HistoryState {
   referrer?: string
+  /** The path of the entry before this one, if that is the portal's. */
+  previous?: string
 }
 
-export interface Router {
+interface Router {
   go(path: string, options?: { replace?: boolean }): void
   /** Runs the guards again and shows the page that they allow. */
   refresh(): void
@@ -23,7 +25,7 @@ export function createRouter(session: Session, show: (place: Place) => void): Ro
     const status = session.$status.get()
     if (status !== 'signed-in' && status !== 'signed-out') return
 
-    const { referrer: carried } = (history.state ?? {}) as HistoryState
+    const { referrer: carried, previous } = (history.state ?? {}) as HistoryState
     const user = session.$user.get()
     const place = admit({
       url: target,
@@ -33,9 +35,11 @@ export function createRouter(session: Session, show: (place: Place) => void): Ro
       hasPurchase: Boolean(session.shared(createPendingPurchase).$purchase.get().subscription),
     })
     const { url, referrer } = place
-    const state: HistoryState = user ? {} : { referrer }
-    const isSamePlace = url.href === location.href
-    history[replace || isSamePlace ? 'replaceState' : 'pushState'](state, '', localPathOf(url))
+    const stays = replace || url.href === location.href
+    const state: HistoryState = user
+      ? { previous: stays ? previous : location.pathname }
+      : { referrer }
+    history[stays ? 'replaceState' : 'pushState'](state, '', localPathOf(url))
     show(place)
   }
 
@@ -46,9 +50,11 @@ export function createRouter(session: Session, show: (place: Place) => void): Ro
 
   addEventListener('popstate', router.refresh)
   document.addEventListener('sonde-navigate', (event) => {
-    if (!event.detail.to.startsWith('/')) return
+    const { to, back } = event.detail
+    if (!to.startsWith('/')) return
     event.preventDefault()
-    router.go(event.detail.to)
+    if (back && (history.state as HistoryState | null)?.previous === to) history.back()
+    else router.go(to)
   })
   document.addEventListener('click', (event) => {
     const link = (event.target as Element).closest('a[data-route]')

@@ -5,10 +5,15 @@ import type { Match, Route, RouteInput } from './route.ts'
 const inPerson = ({ user }: RouteInput): boolean => !user?.isMsp
 const admin = (input: RouteInput): boolean => inPerson(input) && isAdmin(input.user)
 const manager = (input: RouteInput): boolean => inPerson(input) && isCustomerManager(input.user)
+const staff = (input: RouteInput): boolean => admin(input) || manager(input)
 const adminOrSelf = (input: RouteInput): boolean =>
   admin(input) || (inPerson(input) && input.params.id === String(input.user?.uid))
 
 const filter: Route['attributes'] = ({ url }) => ({ filter: url.search.slice(1) || undefined })
+
+function fromQuery(name: string): Route['attributes'] {
+  return ({ url }) => ({ [name]: url.searchParams.get(name) ?? undefined })
+}
 
 function account(path: string, title: Message, tag: Route['tag'], view: string): Route {
   return { path: `/account/${path}`, title, frame: 'account', tag, attributes: () => ({ view }) }
@@ -67,19 +72,27 @@ export const ROUTES: Route[] = [
 
   page('/dashboard', msg('Dashboard'), 'sonde-dashboard', {
     menu: 'main',
-    attributes: ({ url }) => ({ period: url.searchParams.get('period') ?? undefined }),
+    attributes: fromQuery('period'),
   }),
   page('/incidents', msg('Incidents'), 'sonde-incidents', { menu: 'main', attributes: filter }),
   page('/incidents/:id', msg('Incident'), 'sonde-incident', {
     attributes: ({ params }) => ({ 'incident-id': params.id }),
   }),
   page('/search', msg('Search'), 'sonde-search', { menu: 'main', attributes: filter }),
-  page('/spambox', msg('Spambox'), 'sonde-spambox', { menu: 'main' }),
-  page('/intelligence', msg('Intelligence'), 'sonde-intelligence', { menu: 'main' }),
+  page('/spambox', msg('Spambox'), 'sonde-spambox', { menu: 'main', badge: true }),
+  page('/intelligence', msg('Intelligence'), 'sonde-intelligence', {
+    menu: 'main',
+    attributes: fromQuery('view'),
+  }),
   page('/collectors', msg('Collectors'), 'sonde-collectors', { menu: 'main' }),
   page('/labels', msg('Labels'), 'sonde-labels', { menu: 'main' }),
   page('/overview', msg('Overview'), 'sonde-customer-overview', { menu: 'main', allows: manager }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
+  page('/playground', msg('Playground'), 'sonde-playground', {
+    menu: 'main',
+    allows: staff,
+    attributes: ({ url }) => ({ element: url.searchParams.get('element') ?? 'sonde-login' }),
+  }),
 
   {
     ...wizard('/start', msg('Get started')),
@@ -102,9 +115,9 @@ export const ROUTES: Route[] = [
     allows: adminOrSelf,
     attributes: ({ params }) => ({ 'user-id': params.id }),
   }),
-  settings('/settings/company', msg('Company'), 'sonde-company-settings', admin),
+  settings('/settings/company', msg('Company'), 'sonde-company-settings', staff),
   settings('/settings/sso', msg('Single sign-on'), 'sonde-sso-settings', admin),
-  settings('/settings/audit', msg('Audit log'), 'sonde-audit-log', admin),
+  settings('/settings/audit', msg('Audit log'), 'sonde-audit-log', staff),
   settings('/billing', msg('Billing'), 'sonde-billing', undefined),
   upgrade('/upgrade'),
   upgrade('/upgrade/:tier'),

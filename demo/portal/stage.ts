@@ -1,30 +1,27 @@
 import type { Session } from '../../src/core/session/types.ts'
 import type { Provider } from '../../src/core/wire/provider.ts'
-import { element, setAttributes, type Attributes } from './dom.ts'
+import { setAttributes, type Attributes } from './dom.ts'
 import type { Frame } from './frames/frame.ts'
 import { FRAMES } from './frames/frames.ts'
 import type { Place } from './guards.ts'
 import { NOT_FOUND, notFoundNotice } from './notices.ts'
 
 export interface Stage {
-  main: HTMLElement
   show(place: Place, provider: Provider | undefined): void
 }
 
 /** Draws a place: its frame, its element and the page's title. */
-export function createStage(session: Session, root: HTMLElement): Stage {
-  const main = element('main', { tabindex: '-1' })
+export function createStage(session: Session, main: HTMLElement): Stage {
   const banner = document.createElement('sonde-company-banner')
   let given: Attributes = {}
   let surroundings: HTMLElement[] = []
   let shownPath: string | undefined
-  root.append(main)
 
   function drawFrame(place: Place, provider: Provider | undefined): void {
     const { url, match } = place
     const name = match?.route.frame ?? 'application'
     const focusedId = document.activeElement?.id
-    const wasMenuOpen = document.querySelector('#user-menu:popover-open') !== null
+    const openMenuId = document.querySelector(':popover-open')?.id
     const frame: Frame = FRAMES[name]
     const { header, menu, footer } = frame({ session, provider, place })
 
@@ -43,8 +40,8 @@ export function createStage(session: Session, root: HTMLElement): Stage {
 
     // A change of language redraws the frame under the picker that made it.
     if (url.pathname !== shownPath) return
-    if (wasMenuOpen) document.getElementById('user-menu')?.showPopover()
-    if (focusedId) document.getElementById(focusedId)?.focus()
+    if (openMenuId) document.getElementById(openMenuId)?.showPopover()
+    if (focusedId) document.getElementById(focusedId)?.focus({ preventScroll: true })
   }
 
   function drawPage({ match, ...visit }: Place): void {
@@ -64,6 +61,8 @@ export function createStage(session: Session, root: HTMLElement): Stage {
     drawPage(place)
     const title = session.translate(place.match?.route.title ?? NOT_FOUND)
     document.title = provider ? `${title} · ${provider.name}` : title
+    // A screen reader does not read a new title, but reads this when the focus arrives.
+    setAttributes(main, { 'aria-description': title })
 
     const hasMoved = shownPath !== undefined && shownPath !== place.url.pathname
     shownPath = place.url.pathname
@@ -72,5 +71,5 @@ export function createStage(session: Session, root: HTMLElement): Stage {
     scrollTo(0, 0)
   }
 
-  return { main, show }
+  return { show }
 }

@@ -10,7 +10,7 @@ export interface FrameContext {
 }
 
 /** What surrounds the page's element. */
-export interface FrameParts {
+interface FrameParts {
   header?: HTMLElement
   menu?: HTMLElement
   footer?: HTMLElement

@@ -5,11 +5,12 @@ import type { Frame, FrameContext } from './frame.ts'
 import { helpLauncher } from './help-launcher.ts'
 import { mainMenu, settingsMenu } from './menus.ts'
 import { preferencePickers } from './preference-pickers.ts'
+import { skipLink } from './skip-link.ts'
 import { userMenu } from './user-menu.ts'
 
 function applicationHeader(context: FrameContext): HTMLElement {
-  const home = element('a', { href: DASHBOARD, 'data-route': '' }, brand(context))
-  return element('header', {}, home, mainMenu(context), userMenu(context))
+  const home = element('a', { id: 'home', href: DASHBOARD, 'data-route': '' }, brand(context))
+  return element('header', {}, skipLink(context), home, mainMenu(context), userMenu(context))
 }
 
 export const FRAMES = {

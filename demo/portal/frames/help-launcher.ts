@@ -18,7 +18,12 @@ export function helpLauncher({ session, provider }: FrameContext): HTMLElement {
   return element(
     'aside',
     { 'aria-label': label },
-    element('button', { id: 'help', type: 'button', popovertarget: 'help-menu' }, label),
+    element('button', {
+      id: 'help',
+      type: 'button',
+      popovertarget: 'help-menu',
+      'aria-label': label,
+    }),
     element('div', { id: 'help-menu', popover: 'auto' }, ...links),
   )
 }

@@ -1,12 +1,23 @@
 import { msg } from '../../../src/core/i18n/message.ts'
-import { element } from '../dom.ts'
+import { element, setAttributes } from '../dom.ts'
 import type { Route } from '../route.ts'
 import { ROUTES } from '../routes.ts'
 import type { FrameContext } from './frame.ts'
 
-function link(path: string, label: string, isCurrent: boolean): HTMLElement {
+/** Kept while the menu is redrawn, so that a badge neither blinks nor asks again. */
+const badges = new Map<Route['tag'], HTMLElement>()
+
+function badgeOf(tag: Route['tag']): HTMLElement {
+  const badge = badges.get(tag) ?? document.createElement(tag)
+  setAttributes(badge, { view: 'badge' })
+  badges.set(tag, badge)
+  return badge
+}
+
+/** The id lets the focus stay on a link that is redrawn. */
+function link(id: string, path: string, label: string, isCurrent: boolean): HTMLElement {
   const current = isCurrent ? 'page' : undefined
-  return element('a', { href: path, 'data-route': '', 'aria-current': current }, label)
+  return element('a', { id, href: path, 'data-route': '', 'aria-current': current }, label)
 }
 
 function routesIn(menu: Route['menu'], { place }: FrameContext): Route[] {
@@ -16,9 +27,12 @@ function routesIn(menu: Route['menu'], { place }: FrameContext): Route[] {
 }
 
 function linksOf(menu: Route['menu'], context: FrameContext): HTMLElement[] {
-  return routesIn(menu, context).map(({ path, title }) =>
-    link(path, context.session.translate(title), context.place.url.pathname.startsWith(path)),
-  )
+  return routesIn(menu, context).map(({ path, title, tag, badge }) => {
+    const isCurrent = context.place.url.pathname.startsWith(path)
+    const made = link(`to${path}`, path, context.session.translate(title), isCurrent)
+    if (badge) made.append(badgeOf(tag))
+    return made
+  })
 }
 
 export function mainMenu(context: FrameContext): HTMLElement {
@@ -29,7 +43,9 @@ export function mainMenu(context: FrameContext): HTMLElement {
     'nav',
     { 'aria-label': translate(msg('Main navigation')) },
     ...linksOf('main', context),
-    firstSetting ? link(firstSetting.path, translate(msg('Settings')), inSettings) : '',
+    firstSetting
+      ? link('to-settings', firstSetting.path, translate(msg('Settings')), inSettings)
+      : '',
   )
 }
 

@@ -12,7 +12,11 @@ function initialsOf(name: string): string {
 export function userMenu({ session }: FrameContext): HTMLElement {
   const { name = '', email = '' } = session.$user.get() ?? {}
   const label = session.translate(msg('Account menu'))
-  const leave = element('button', { type: 'button' }, session.translate(msg('Sign out')))
+  const leave = element(
+    'button',
+    { id: 'sign-out', type: 'button' },
+    session.translate(msg('Sign out')),
+  )
   leave.addEventListener('click', () => void signOut(session))
 
   return element(
