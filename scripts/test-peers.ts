@@ -4,13 +4,15 @@ import { runVitest } from './test/runners.ts'
 import { finish, type Tally } from './test/tally.ts'
 
 // The suites that need Debian's programs. PGlite's one connection hides races, so the server's
-// tests run again here on a real PostgreSQL.
+// tests run again here on a real PostgreSQL, and the journeys on three processes behind nginx.
 const postgres = startPostgres(await freePort())
-let tally: Tally
+const tallies: Tally[] = []
 try {
   process.env.SONDE_TEST_DATABASE_URL = postgres.url
-  tally = runVitest(['server', 'peers', 'samples'])
+  tallies.push(runVitest(['server', 'peers', 'samples']))
+  process.env.SONDE_TEST_CLUSTER = '1'
+  tallies.push(runVitest(['journeys']))
 } finally {
   postgres.stop()
 }
-finish([tally])
+finish(tallies)

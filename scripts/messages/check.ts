@@ -1,20 +1,11 @@
-import type { CompiledMessage } from '@lingui/message-utils/compileMessage'
+import { compile, placeholdersOf } from '../../src/core/i18n/compile.ts'
 import { DEFAULT_LANGUAGE, LANGUAGES } from '../../src/core/i18n/languages.ts'
 import type { Area } from './extract.ts'
-import { compile, readCatalogues, type Catalogue } from './files.ts'
-
-function placeholders(message: CompiledMessage): string[] {
-  return message.flatMap((token) => {
-    if (typeof token === 'string') return []
-    const [name, , choices] = token
-    const branches = choices && typeof choices === 'object' ? Object.values(choices) : []
-    const nested = branches.filter((branch) => Array.isArray(branch)) as CompiledMessage[]
-    return [name, ...nested.flatMap(placeholders)]
-  })
-}
+import { readCatalogues, type Catalogue } from './files.ts'
 
 function placeholderList(text: string): string {
-  return [...new Set(placeholders(compile(text)))].sort().join(', ') || 'none'
+  const names = placeholdersOf(compile(text)).map(([name]) => name)
+  return [...new Set(names)].sort().join(', ') || 'none'
 }
 
 function faultOf(language: string, id: string, text: string | undefined): string | undefined {

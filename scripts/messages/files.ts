@@ -1,7 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { compileMessageOrThrow } from '@lingui/message-utils/compileMessage'
-import type { CompiledMessage } from '@lingui/message-utils/compileMessage'
 import { assert, record, string } from 'superstruct'
 
 /** Texts by message id. */
@@ -39,9 +37,4 @@ export function writeCatalogue(
   if (catalogue.size === 0) return rmSync(path, { force: true })
   mkdirSync(dirname(path), { recursive: true })
   writeFileSync(path, `${JSON.stringify(Object.fromEntries(catalogue), null, 2)}\n`)
-}
-
-/** An apostrophe is always itself, as it is in English, and never ICU's quotation mark. */
-export function compile(text: string): CompiledMessage {
-  return compileMessageOrThrow(text.replaceAll("'", "''"))
 }

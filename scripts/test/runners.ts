@@ -7,6 +7,17 @@ import type { Tally } from './tally.ts'
 interface Report {
   numPassedTests: number
   numFailedTests: number
+  testResults: { assertionResults: { fullName: string; failureMessages: string[] }[] }[]
+}
+
+const MESSAGE_LENGTH = 600
+
+function describeFailures(report?: Report): string[] {
+  return (report?.testResults ?? [])
+    .flatMap(({ assertionResults }) => assertionResults)
+    .flatMap(({ fullName, failureMessages: [message] }) =>
+      message ? [`Failed: ${fullName}\n${message.slice(0, MESSAGE_LENGTH)}\n`] : [],
+    )
 }
 
 /** Runs a test runner that writes a JSON report to the file it is given. */
@@ -23,13 +34,15 @@ function run(command: (reportFile: string) => string[]): Tally {
   return {
     passed: report?.numPassedTests ?? 0,
     failed: Math.max(report?.numFailedTests ?? 0, broke ? 1 : 0),
+    failures: describeFailures(report),
   }
 }
 
-export function runVitest(projects: string[]): Tally {
+export function runVitest(projects: string[], files: string[] = []): Tally {
   return run((file) => [
     'node_modules/vitest/vitest.mjs',
     'run',
+    ...files,
     ...projects.map((name) => `--project=${name}`),
     '--reporter=default',
     '--reporter=json',
