@@ -7,11 +7,12 @@ import { fileURLToPath } from 'node:url'
 
 const COMMAND = fileURLToPath(new URL('../../server/bin/sonde.js', import.meta.url))
 
-export interface ApplianceSetup {
+interface ApplianceSetup {
   server: string
   code: string
   /** Its inputs, on loopback. Port 0 picks a free one, which `ports` then gives. */
   args?: string[]
+  env?: Record<string, string>
 }
 
 /** The built `sonde appliance`, in a process and a state folder of its own. */
@@ -26,7 +27,8 @@ export async function startAppliance(setup: ApplianceSetup) {
   /** Rejects with what it printed if it ends before it is ready. */
   async function start(extra: string[] = []) {
     const from = output.length
-    child = spawn(process.execPath, [COMMAND, 'appliance', '--state', stateDir, ...args, ...extra])
+    const command = [COMMAND, 'appliance', '--state', stateDir, ...args, ...extra]
+    child = spawn(process.execPath, command, { env: { ...process.env, ...setup.env } })
     closed = once(child, 'close').then(([status]) => status)
     child.stdin.on('error', () => {})
     await new Promise<void>((resolve, reject) => {
@@ -64,6 +66,7 @@ export async function startAppliance(setup: ApplianceSetup) {
       return child.stdin
     },
     output: () => output,
+    pid: () => child.pid,
     /** Resolves to its exit status. */
     ended: () => closed,
     /** Ends the process and keeps its state, for `start` to open again with no code. */

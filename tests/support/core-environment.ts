@@ -1,7 +1,7 @@
 import WebSocket from 'ws'
 import type { Environment } from '../../src/core/session/environment.ts'
 
-export function memoryStorage() {
+function memoryStorage() {
   const items = new Map<string, string>()
   return {
     items,
@@ -12,7 +12,7 @@ export function memoryStorage() {
 }
 
 /** Its timers fire only when it is moved. */
-export function manualClock() {
+function manualClock() {
   let time = Date.now()
   const timers = new Set<{ at: number; task: () => void }>()
   return {

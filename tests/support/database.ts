@@ -18,7 +18,7 @@ const ROOT = join(import.meta.dirname, '../..')
 export const POSTGRES_URL = process.env.SONDE_TEST_DATABASE_URL
 
 /** An initialised but unmigrated database, made once because that takes many seconds. */
-async function embeddedTemplate() {
+export async function embeddedTemplate() {
   const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'server/package.json'), 'utf8'))
   const template = join(ROOT, '.cache', `pglite-${dependencies['@electric-sql/pglite']}`)
   if (existsSync(template)) return template

@@ -1,4 +1,4 @@
-import type { Browser, BrowserContext, Locator, Page } from 'playwright-core'
+import type { Browser, BrowserContext, BrowserContextOptions, Locator, Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll } from 'vitest'
 import { elementFolders } from '../../scripts/build/element-folders.ts'
 import { launchBrowser } from './browser.ts'
@@ -12,7 +12,8 @@ export const DRAWN_TAGS = elementFolders()
 
 export const EVERY_ELEMENT = DRAWN_TAGS.map((tag) => `<${tag}></${tag}>`).join('')
 
-interface Visit {
+export interface Visit {
+  options?: BrowserContextOptions
   context?: BrowserContext
   headers?: Record<string, string>
   site?: HostSite
@@ -27,8 +28,8 @@ export function partnerSite() {
     product: undefined as unknown as Product,
 
     /** Opens a page that has the script tag, and notes what goes wrong on it. */
-    async open(body: string, { context, headers, site, before }: Visit = {}) {
-      const page = await (context ?? (await browser.newContext())).newPage()
+    async open(body: string, { context, options, headers, site, before }: Visit = {}) {
+      const page = await (context ?? (await browser.newContext(options))).newPage()
       const exceptions: string[] = []
       const logged: string[] = []
       page.on('pageerror', (error) => exceptions.push(error.message))
@@ -51,7 +52,10 @@ export function partnerSite() {
   return partner
 }
 
-export async function submitLogin(within: Page | Locator, { email, password }: Account) {
+export async function submitLogin(
+  within: Page | Locator,
+  { email, password }: Pick<Account, 'email' | 'password'>,
+) {
   const login = within.locator('sonde-login')
   await login.getByLabel('Email').fill(email)
   await login.getByLabel('Password', { exact: true }).fill(password)

@@ -1,11 +1,9 @@
-import { execFile } from 'node:child_process'
-import { join } from 'node:path'
-import { promisify } from 'node:util'
 import { createPartnerKey } from '../../src/core/wire/customers.ts'
 import { createMspToken, createPartnerCompany } from '../../src/core/wire/partner.ts'
 import { signInWithToken } from '../../src/core/wire/token-entry.ts'
 import { updateUser } from '../../src/core/wire/user.ts'
 import { createAccount, createCaller } from './api.ts'
+import { operate } from './operator.ts'
 import type { Product } from './product.ts'
 import type { TestServer } from './server.ts'
 
@@ -14,23 +12,11 @@ interface TokenOptions {
   read_only?: boolean
 }
 
-const COMMAND = join(import.meta.dirname, '../../server/bin/sonde.js')
-
-async function makeManager(server: TestServer | Product, email: string) {
-  const [name, ...args] = ['make-manager', email, '--force'] as const
-  if ('services' in server) {
-    // The server's source loads under vitest only.
-    const { perform } = await import('../../server/src/operator/perform.ts')
-    return perform(server.services, { name, args })
-  }
-  return promisify(execFile)(process.execPath, [COMMAND, name, ...args], { env: server.env })
-}
-
 /** A signed-in customer manager, with their company's partner API key. */
 export async function createPartner(server: TestServer | Product, name = 'Test Provider') {
   const { url } = server
   const manager = await createAccount(url, { name: 'Test Manager', company_name: name })
-  await makeManager(server, manager.email)
+  await operate(server, 'make-manager', manager.email, '--force')
   const pastTutorial = { user: { show_tutorial: false } }
   await manager.call(updateUser, { params: { id: manager.user.id }, body: pastTutorial })
   const { key } = await manager.call(createPartnerKey)

@@ -18,7 +18,7 @@ export async function signIn(page: Page | Locator, email: string, password = PAS
 }
 
 /** The rows of the timeline's table, each by column name. The last is the total. */
-export async function timelineRows(page: Page) {
+export async function timelineRows(page: Page | Locator) {
   const table = page.getByRole('table', { name: 'Threats over time' })
   const toggle = page.getByRole('button', { name: 'Show as table' })
   await table.or(toggle).first().waitFor()

@@ -13,9 +13,13 @@ function streamOf(content, chunkSize = 65_536) {
 
 async function drain({ batches, tally }) {
   const items = []
-  for await (const batch of batches) items.push(...batch)
+  const sizes = []
+  for await (const batch of batches) {
+    items.push(...batch)
+    sizes.push(batch.length)
+  }
   const reasons = tally.rejections.map(({ line, reason }) => `${line}: ${englishText(reason)}`)
-  return { items, tally, reasons }
+  return { items, sizes, tally, reasons }
 }
 
 export function eventsIn(content, { chunkSize = undefined, ...options } = {}) {

@@ -1,8 +1,9 @@
-import { consoleLog } from '../../server/src/log.ts'
+import { createLog } from '../../server/src/logging/log.ts'
 import { startServer as start, type ServerOptions } from '../../server/src/server.ts'
 import type { Registration } from '../../src/core/wire/sign-up.ts'
 import { createAccount, createCaller } from './api.ts'
-import { createStorage } from './database.ts'
+import { borrowStorage } from './borrowed-database.ts'
+import { createStorage, POSTGRES_URL } from './database.ts'
 
 export type { Account } from './api.ts'
 
@@ -22,12 +23,17 @@ export function createClock(start: Date | string = new Date()) {
   }
 }
 
-/** The real server, in this process, on a database of its own. */
+/**
+ * The real server, in this process, on an empty database. With `ownFolder` the server opens that
+ * database from its data folder, as it does in production, which takes seconds longer.
+ */
 export async function startServer(
   settings: Record<string, string> = {},
-  options: ServerOptions = {},
+  { ownFolder = false, ...given }: ServerOptions & { ownFolder?: boolean } = {},
 ) {
-  const storage = await createStorage()
+  const borrowed = ownFolder || POSTGRES_URL ? undefined : await borrowStorage()
+  const storage = borrowed ?? (await createStorage())
+  const options = { open: borrowed?.open, ...given }
   const environment = { ...LOOPBACK_SETTINGS, ...storage.settings, ...settings }
   const logged: string[] = []
   const log = {
@@ -35,7 +41,7 @@ export async function startServer(
     warn: (line: string) => void logged.push(line),
     error(line: string, cause?: unknown) {
       logged.push(`${line}: ${cause}`)
-      consoleLog.error(line, cause)
+      createLog({}).error(line, cause)
     },
   }
   let server = await start(environment, { log, ...options }).catch(async (error) => {

@@ -5,7 +5,7 @@ import { validateToken } from '../../src/core/wire/sign-in.ts'
 import { createCaller, type Account } from './api.ts'
 import { createProfile } from './core-environment.ts'
 import { createPartner } from './partner.ts'
-import { createSigner } from './saml.ts'
+import type { Product } from './product.ts'
 import { createClock, startServer, type TestServer } from './server.ts'
 
 export const MINUTE = 60_000
@@ -20,7 +20,7 @@ export function errorsOf(session: Session) {
 }
 
 /** A customer manager with two customers, and the tokens that a partner's back end would mint. */
-export async function twoCustomers(server: TestServer) {
+export async function twoCustomers(server: TestServer | Product) {
   const partner = await createPartner(server)
   const [north, south] = [await partner.addCompany('North'), await partner.addCompany('South')]
   const mint = async (uuid = north.uuid) => (await partner.mint({ uuid })).msp_auth_token
@@ -64,22 +64,4 @@ export function sessionBench(settings: Record<string, string> = {}) {
   afterEach(() => opened.splice(0).forEach((session) => session.destroy()))
   afterAll(() => bench.server.stop())
   return bench
-}
-
-/** An account whose company allows no password. */
-export async function requireSingleSignOn(server: TestServer, sign_in_url: string) {
-  const domain = `${crypto.randomUUID()}.example.test`
-  const account = await server.signUp({ email: `admin@${domain}` })
-  const { db, clock } = server.services
-  const company_id = account.company.id
-  const provider = { entity_id: 'idp', sign_in_url, certificates: [createSigner().certificate] }
-  await db
-    .insertInto('sso_providers')
-    .values({ company_id, ...provider, required: true })
-    .execute()
-  await db
-    .insertInto('sso_domains')
-    .values({ company_id, domain, proof: '', verified_at: clock.now() })
-    .execute()
-  return account
 }

@@ -5,7 +5,7 @@ import PostalMime, { type Email } from 'postal-mime'
 import { SMTPServer } from 'smtp-server'
 import { vi } from 'vitest'
 
-export interface ReceivedMail extends Email {
+interface ReceivedMail extends Email {
   recipients: string[]
   /** The first address in the text that stands on a line of its own. */
   link: URL

@@ -16,10 +16,18 @@ export function runProduct(pageOrigin: string) {
     return () => partner.mint(customer)
   }
 
+  async function managerAccount() {
+    const partner = await createPartner(product!)
+    await partner.addCompany()
+    const { email, password, company } = partner.manager
+    return JSON.stringify({ email, password, company })
+  }
+
   return {
     name: 'run-product',
     /** Stands where a partner's back end would, for pages that use `getToken`. */
     async serve({ path }: { path: string }) {
+      if (path === '/manager-account') return managerAccount()
       if (!path.startsWith('/msp-token/')) return
       return (await (await (mint ??= superviseCustomer()))()).msp_auth_token
     },
@@ -57,7 +65,7 @@ function testsOf(suite?: TestSuiteResult): TestResult[] {
   return suite ? [...suite.tests, ...suite.suites.flatMap(testsOf)] : []
 }
 
-/** Leaves the counts where `npm test` reads them. */
+/** Leaves the results where `npm test` reads them, in the shape of vitest's report. */
 export const countsReporter: Reporter = {
   onTestRunFinished({ sessions }) {
     const file = process.env.TEST_REPORT_FILE
@@ -65,6 +73,11 @@ export const countsReporter: Reporter = {
     const tests = sessions.flatMap(({ testResults }) => testsOf(testResults))
     const numPassedTests = tests.filter(({ passed }) => passed).length
     const numFailedTests = tests.filter(({ passed, skipped }) => !passed && !skipped).length
-    writeFileSync(file, JSON.stringify({ numPassedTests, numFailedTests }))
+    const assertionResults = tests.map(({ name, error }) => ({
+      fullName: name,
+      failureMessages: error ? [error.message] : [],
+    }))
+    const testResults = [{ assertionResults }]
+    writeFileSync(file, JSON.stringify({ numPassedTests, numFailedTests, testResults }))
   },
 }

@@ -2,7 +2,7 @@ import { HOUR, MINUTE, SECOND, type Actor, type Machine } from './machine.ts'
 import { addressOf, outsideAddress, reversed, siteName } from './names.ts'
 import { BASE32, BASE36, HEX, LETTERS } from './random.ts'
 
-export interface Surroundings {
+interface Surroundings {
   sites: string[]
   machines: Machine[]
   /** Scales how much people do, and how many machines run the chattier programs. */

@@ -4,7 +4,7 @@ import { createActor, DAY, HOUR, type Machine, type OfficeEvent, type Period } f
 import { siteName } from './names.ts'
 import { createRandom, type Random } from './random.ts'
 
-export interface OfficePlan {
+interface OfficePlan {
   seed: number
   machines: number
   /** Midnight before the first day. Weekends follow the calendar, in UTC. */
