@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingHttpHeaders } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterAll, expect, onTestFinished, test } from 'vitest'
+import { createIncidentList } from '../../src/core/incidents/list.ts'
 import { createAllowList } from '../../src/core/intelligence/allow-list.ts'
 import { createFeedForm, createFeeds, feedValues } from '../../src/core/intelligence/feeds.ts'
 import { createMailAlerts } from '../../src/core/intelligence/mail-alerts.ts'
@@ -33,6 +34,20 @@ function watch<Data>(loader: Loader<Data>) {
   loader.$state.subscribe(() => undefined)
   return () => loader.$state.get().data
 }
+
+test('the list of incidents is on the page that its filter names', async () => {
+  const model = createIncidentList(await signedIn(), 'state=open&page=3')
+  expect(model.list.$query.get().page).toBe(3)
+  for (const [filter, page] of [
+    ['type=C2C&page=2', 2],
+    ['type=Spam', 1],
+    ['page=-1', 1],
+    ['page=x', 1],
+  ] as const) {
+    model.setFilter(filter)
+    expect(model.list.$query.get().page, filter).toBe(page)
+  }
+})
 
 test('a public feed is turned on, counted and turned off', async () => {
   const feeds = createFeeds(await signedIn())

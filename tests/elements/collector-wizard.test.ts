@@ -46,6 +46,28 @@ describe('sonde-collector-wizard', () => {
     await expectAccessible(wizard)
   })
 
+  it('lets typing replace a suggestion that arrives in the focused field', async () => {
+    const { scope } = await signedInScope()
+    const realFetch = window.fetch
+    const located = Promise.withResolvers<void>()
+    window.fetch = async (input, init) => {
+      if (String(input).endsWith('/geolocation')) await located.promise
+      return realFetch(input, init)
+    }
+    try {
+      const field = await addresses(await open('/start/gateways', scope))
+      field.focus()
+      expect(field.value).to.equal('')
+      located.resolve()
+      await waitFor(() => expect(field.value).to.equal('127.0.0.1'))
+      document.execCommand('insertText', false, '10.20.0.1')
+      document.execCommand('insertText', false, '2')
+      expect(field.value).to.equal('10.20.0.12')
+    } finally {
+      window.fetch = realFetch
+    }
+  })
+
   it('keeps to one gateway through a reload and going back', async () => {
     const { scope } = await signedInScope()
     const first = await open('/start/gateways', scope)

@@ -35,7 +35,7 @@ describe('sonde-incidents', () => {
     const [first] = await screen.findAllByRole('button', { name: /^Investigate .*\[\.\]/ })
     first.click()
     await screen.findByText('Incident muted')
-    screen.getByText('Ask the user whether they entered a password or opened a file.')
+    await screen.findByText('Ask the user whether they entered a password or opened a file.')
     enter('Your comment', '<b>Asked</b>')
     await press('Add comment')
     await screen.findByText('<b>Asked</b>', { selector: 'p' })
@@ -46,5 +46,16 @@ describe('sonde-incidents', () => {
     await press('Allow and close')
     await screen.findByText('Incident closed')
     await waitFor(() => screen.getByRole('button', { name: 'Reopen' }))
+  })
+
+  it('says that an incident was not found, and offers no retry', async () => {
+    const { scope } = await signedInScope()
+    const element = await showSignedIn(
+      '<sonde-incident incident-id="none"></sonde-incident>',
+      scope,
+    )
+    const screen = within(await ready(element))
+    await screen.findByText('This incident was not found')
+    expect(screen.queryByRole('button', { name: 'Try again' })).to.equal(null)
   })
 })

@@ -1,9 +1,9 @@
-import axe from 'axe-core'
 import type { Browser, Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest'
 import { createInvitation } from '../../src/core/wire/invitations.ts'
 import { signIn as signInCall } from '../../src/core/wire/sign-in.ts'
 import { confirmAddress } from '../../src/core/wire/confirmation.ts'
+import { expectAccessible } from '../support/accessible-page.ts'
 import { createCaller } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite, type HostSite } from '../support/host-site.ts'
@@ -29,11 +29,7 @@ const press = (page: Page, name: string) => page.getByRole('button', { name, exa
 /** Waits for some words, and checks that the screen that has them is accessible. */
 async function sees(page: Page, text: string) {
   await page.getByText(text).first().waitFor()
-  await page.evaluate(axe.source)
-  const violations = await page.evaluate<string[]>(
-    `axe.run({ runOnly: ['wcag2a', 'wcag2aa', 'wcag22aa'] }).then((found) => found.violations.map(({ id }) => id))`,
-  )
-  expect(violations).toEqual([])
+  await expectAccessible(page, 'html', { runOnly: ['wcag2a', 'wcag2aa', 'wcag22aa'] })
 }
 
 async function confirmedAccount() {

@@ -1,7 +1,7 @@
-import axe from 'axe-core'
 import type { Locator, Page } from 'playwright-core'
 import { expect, test } from 'vitest'
 import { createGateway } from '../../src/core/wire/gateways.ts'
+import { expectAccessible } from '../support/accessible-page.ts'
 import { createAccount } from '../support/api.ts'
 import { partnerSite, submitLogin } from '../support/partner-page.ts'
 
@@ -16,12 +16,6 @@ test('an admin adds, renames, labels and deletes a collector on a partner’s pa
   const press = (name, within: Page | Locator = page) =>
     within.getByRole('button', { name, exact: true }).click()
   const row = (table, name) => page.getByRole('table', { name: table }).getByRole('row', { name })
-  async function expectAccessible() {
-    await page.evaluate(axe.source)
-    const violations = await page.evaluate(`axe.run('sonde-collectors, sonde-labels')
-      .then(({ violations }) => violations.map(({ id, nodes }) => id + nodes[0].html))`)
-    expect(violations).toEqual([])
-  }
   await page.emulateMedia({ reducedMotion: 'reduce' })
   await submitLogin(page, admin)
 
@@ -29,7 +23,7 @@ test('an admin adds, renames, labels and deletes a collector on a partner’s pa
   await dialog.getByLabel('Name').fill('Script')
   await press('Create', dialog)
   await page.getByRole('dialog', { name: 'Script' }).getByText(/curl /).first().waitFor()
-  await expectAccessible()
+  await expectAccessible(page, 'sonde-collectors, sonde-labels')
   await press('Close', dialog)
 
   await press('Edit Script')
@@ -48,10 +42,10 @@ test('an admin adds, renames, labels and deletes a collector on a partner’s pa
   await dialog.getByLabel('Address ranges').fill('10.0.4.7/24')
   await dialog.getByLabel('Branch script').check()
   await dialog.getByRole('radio', { name: 'High' }).check()
-  await expectAccessible()
+  await expectAccessible(page, 'sonde-collectors, sonde-labels')
   await press('Save', dialog)
   await row('Labels', /High.*10\.0\.4\.0\/24.*Branch script/).waitFor()
-  await expectAccessible()
+  await expectAccessible(page, 'sonde-collectors, sonde-labels')
 
   await press('Delete Branch script')
   await press('Delete', dialog)

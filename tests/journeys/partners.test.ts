@@ -40,6 +40,32 @@ let provider: Awaited<ReturnType<typeof twoCustomers>>
 beforeAll(async () => void (provider = await twoCustomers()))
 
 describe('a customer manager', () => {
+  test('sees the timeline’s tooltip come and go with the pointer', async () => {
+    const page = await visit('/customers', provider.manager)
+    await press(page, 'View North')
+    await page.waitForURL('**/dashboard')
+    await page.getByRole('slider', { name: 'Time' }).hover()
+    await page.locator('[part=tooltip]').waitFor()
+    await page.mouse.move(0, 0)
+    await page.locator('[part=tooltip]').waitFor({ state: 'hidden' })
+  })
+
+  test('on a phone, in Spanish, has a banner of two lines and state tabs on one', async () => {
+    const page = await visit('/customers', provider.manager)
+    await press(page, 'View North')
+    await page.waitForURL('**/dashboard')
+    await page.setViewportSize({ width: 375, height: 800 })
+    await page.goto(`${partner.product.url}/incidents?lng=es`)
+    const states = page.getByRole('radiogroup', { name: 'Estado' })
+    await states.getByRole('radio', { name: /^Abiert.* \d/ }).waitFor()
+    const buttons = page.locator('sonde-company-banner').getByRole('button')
+    await buttons.nth(1).waitFor()
+    for (const row of [states.getByRole('radio'), buttons]) {
+      const tops = await row.evaluateAll((all) => all.map((one) => one.getBoundingClientRect().top))
+      expect(new Set(tops).size).toBe(1)
+    }
+  })
+
   test('adds a customer, switches between customers and comes back', async () => {
     const { manager } = provider
     const page = await visit('/customers', manager)
@@ -61,6 +87,37 @@ describe('a customer manager', () => {
     await press(page, 'Back to my company')
     await banner(page).getByText('Viewing your own company').waitFor()
     await expect.poll(() => page.locator('sonde-dashboard canvas').count()).toBe(0)
+  })
+
+  test('goes by keyboard from the overview to a mail’s incident, and keeps a section in the URL', async () => {
+    const page = await visit('/overview', provider.manager)
+    const menu = page.getByRole('navigation', { name: 'Main navigation' })
+    const badge = menu.getByRole('img', { name: '2 mails with threats' })
+    const isInMain = () => page.getByRole('main').evaluate((main) => main.matches(':focus'))
+    await page.getByRole('radio', { name: 'With incidents' }).press('Space')
+    await page.getByText('1 customer', { exact: true }).waitFor()
+    await page.getByRole('button', { name: 'North' }).press('Enter')
+    await badge.waitFor()
+
+    await page.getByRole('button', { name: 'Mark all as read', disabled: false }).press('Enter')
+    await page.getByRole('heading', { name: 'Notifications' }).locator(':focus').waitFor()
+
+    await menu.getByRole('link', { name: 'Intelligence' }).press('Enter')
+    expect([await page.title(), await isInMain()]).toEqual(['Intelligence · Sonde', true])
+    await page.getByRole('radio', { name: 'Feeds' }).press('ArrowRight')
+    await page.waitForURL('**/intelligence?view=indicators')
+    await page.reload()
+    await page.getByRole('radio', { name: 'Own indicators', checked: true }).waitFor()
+    await page.getByRole('link', { name: 'Skip to content' }).press('Enter')
+    expect(await isInMain()).toBe(true)
+
+    await menu.getByRole('link', { name: 'Spambox' }).press('Enter')
+    await page.getByRole('button', { name: '1 match' }).first().press('Enter')
+    await page.getByRole('button', { name: 'View incident' }).press('Enter')
+    await page.waitForURL('**/incidents/*')
+    await press(page, 'Back to my company')
+    await page.waitForURL('**/incidents')
+    await badge.waitFor({ state: 'detached' })
   })
 
   test('sees a new partner API key once', async () => {

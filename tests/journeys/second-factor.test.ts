@@ -1,16 +1,14 @@
 import { readFile } from 'node:fs/promises'
-import { createRequire } from 'node:module'
 import jsQR from 'jsqr'
 import { afterAll, beforeAll, expect, it } from 'vitest'
 import { updateUser } from '../../src/core/wire/user.ts'
+import { expectAccessible } from '../support/accessible-page.ts'
 import { createAccount } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite } from '../support/host-site.ts'
 import { signIn } from '../support/portal.ts'
 import { startProduct } from '../support/product.ts'
 import { codeAt, STEP_MS, WRONG_CODE } from '../support/second-factor.ts'
-
-const AXE = createRequire(import.meta.url).resolve('axe-core/axe.min.js')
 
 let browser, site, product, page, portal, account, key, backupCodes
 const pageErrors = []
@@ -20,12 +18,6 @@ const field = (label, on = page) => on.getByLabel(label, { exact: true })
 const heading = (name, on = page) => on.getByRole('heading', { name, exact: true })
 const isFocused = (locator) => locator.evaluate((found) => found.matches(':focus'))
 const portalPath = () => new URL(portal.url()).pathname
-
-async function expectAccessible(tag) {
-  await page.evaluate(await readFile(AXE, 'utf8'))
-  const { violations } = await page.evaluate(`axe.run('${tag}')`)
-  expect(violations.map(({ id }) => id)).toEqual([])
-}
 
 async function shownBackupCodes() {
   const list = page.getByRole('group', { name: 'Backup codes' }).getByRole('code')
@@ -96,7 +88,7 @@ it('enrols from a QR code that holds the key shown beside it', async () => {
   await field('Code').fill('12')
   await button('Turn on').click()
   await page.getByText(WRONG_CODE).waitFor()
-  await expectAccessible('sonde-second-factor')
+  await expectAccessible(page, 'sonde-second-factor')
   await field('Code').fill(codeAt(key))
   await field('Code').press('Enter')
   await heading('Save your backup codes').waitFor()
@@ -105,7 +97,7 @@ it('enrols from a QR code that holds the key shown beside it', async () => {
 it('shows ten backup codes once, to copy or download', async () => {
   backupCodes = await shownBackupCodes()
   expect(backupCodes).toHaveLength(10)
-  await expectAccessible('sonde-second-factor')
+  await expectAccessible(page, 'sonde-second-factor')
   await button('Copy').click()
   await button('Copied').waitFor()
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(backupCodes.join('\n'))
@@ -115,7 +107,7 @@ it('shows ten backup codes once, to copy or download', async () => {
   await button('I have saved them').click()
   await page.getByText('10 backup codes left').waitFor()
   expect(await page.getByText(backupCodes[0]).count()).toBe(0)
-  await expectAccessible('sonde-second-factor')
+  await expectAccessible(page, 'sonde-second-factor')
 })
 
 it('asks for the code inside an embedded login, and says when it is wrong', async () => {
@@ -124,7 +116,7 @@ it('asks for the code inside an embedded login, and says when it is wrong', asyn
   await expect.poll(() => isFocused(field('Verify Code'))).toBe(true)
   await page.keyboard.type('12\n')
   await page.getByText(WRONG_CODE).waitFor()
-  await expectAccessible('sonde-login')
+  await expectAccessible(page, 'sonde-login')
   await page.keyboard.type(`${codeAt(key, Date.now() + STEP_MS)}\n`)
   await heading('You are signed in').waitFor()
 })
@@ -168,7 +160,7 @@ it('replaces the backup codes', async () => {
   await button('New backup codes').click()
   await prove(backupCodes[0], 'Get new codes')
   await page.getByText(WRONG_CODE).waitFor()
-  await expectAccessible('sonde-second-factor')
+  await expectAccessible(page, 'sonde-second-factor')
   await prove(backupCodes[1], 'Get new codes')
   const fresh = await shownBackupCodes()
   expect(new Set([...fresh, ...backupCodes]).size).toBe(20)

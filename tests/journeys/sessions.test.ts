@@ -1,23 +1,23 @@
-import { fileURLToPath } from 'node:url'
 import type { Browser, BrowserContext, Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest'
+import { createAccount } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite, type HostSite } from '../support/host-site.ts'
 import { statusOf, submitLogin } from '../support/partner-page.ts'
+import { startProduct, type Product } from '../support/product.ts'
 import { enrol } from '../support/second-factor.ts'
-import { startServer, type TestServer } from '../support/server.ts'
-import { MINUTE, requireSingleSignOn, twoCustomers } from '../support/sessions.ts'
+import { MINUTE, twoCustomers } from '../support/sessions.ts'
+import { requireSingleSignOn } from '../support/single-sign-on.ts'
 
-const publicDir = fileURLToPath(new URL('../../server/public', import.meta.url))
 const LOGIN = '<sonde-session><sonde-login></sonde-login></sonde-session>'
 let site: HostSite
-let server: TestServer
+let server: Product
 let browser: Browser
 let context: BrowserContext
 
 beforeAll(async () => {
   site = await startHostSite()
-  server = await startServer({ SONDE_ALLOWED_ORIGINS: site.origin }, { publicDir })
+  server = await startProduct({ SONDE_ALLOWED_ORIGINS: site.origin })
   browser = await launchBrowser()
 })
 beforeEach(async () => void (context = await browser.newContext()))
@@ -67,7 +67,7 @@ test('the login shows a link’s failure, and leads to recovery and single sign-
 })
 
 test('a 202 leads to the code, and a page without the password leads back', async () => {
-  const account = await server.signUp()
+  const account = await createAccount(server.url)
   await enrol(account)
   const page = await open(LOGIN)
   await submitLogin(page, account)
@@ -94,7 +94,7 @@ test('an idle session warns once a page, hears real input from any tab, and ends
   const first = await open(LOGIN)
   // The socket opens with the rest of what a signed-in session runs.
   const sockets = [first.waitForEvent('websocket')]
-  await submitLogin(first, await server.signUp())
+  await submitLogin(first, await createAccount(server.url))
   context.once('page', (page) => sockets.push(page.waitForEvent('websocket')))
   const panel = '<sonde-threat-timeline></sonde-threat-timeline>'
   const second = await open(`<div hidden>${panel}</div>${panel}${panel}`)

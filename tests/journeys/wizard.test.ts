@@ -41,6 +41,9 @@ it('leads from the questionnaire through the choosers, and out', async () => {
   await page.goBack()
   await press('Change')
   await arrives('/start/advance-mode')
+  await page.goForward()
+  await arrives('/start/advance-mode/appliances')
+  await press('Change')
 
   await press('Do it later')
   await press('Continue without visibility')

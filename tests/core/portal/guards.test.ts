@@ -125,12 +125,20 @@ describe.each(['/start', '/advance-tutorial'])('the wizard under %s', (prefix) =
 })
 
 describe('a restricted page', () => {
+  it.each(['/settings/company', '/settings/audit', '/playground'])(
+    '%s is for admins and customer managers, in person',
+    (path) => {
+      expect(visit(path, admin).path).toBe(path)
+      expect(visit(path, { ...admin, role: 'customer_manager' }).path).toBe(path)
+      expect(visit(path, { ...admin, role: 'user' }).path).toBe('/dashboard')
+      expect(visit(path, { ...admin, isMsp: true }).path).toBe('/dashboard')
+    },
+  )
+
   it.each([
     '/settings/users',
     '/settings/users/2/edit',
-    '/settings/company',
     '/settings/sso',
-    '/settings/audit',
     '/upgrade',
     '/upgrade/insights',
   ])('%s is for admins, and sends others to /dashboard', (path) => {

@@ -35,10 +35,10 @@ describe('number formats', () => {
     [null, '---'],
   ])('writes %s as %s', (value, text) => expect(formatNumber(value, 'en')).toBe(text))
 
-  it('uses Spanish separators for Spanish, and English ones for any other language', () => {
+  it('uses the separators of the language', () => {
     expect(formatNumber(9_999, 'es-CO')).toBe('9.999')
     expect(formatNumber(12_500, 'es')).toBe('12,50K')
-    expect(formatNumber(9_999, 'de')).toBe('9,999')
+    expect(formatNumber(9_999, 'de')).toBe('9.999')
   })
 
   it.each([

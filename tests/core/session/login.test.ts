@@ -7,7 +7,8 @@ import { createPendingCredentials } from '../../../src/core/account/login.ts'
 import { isAiAlertShown } from '../../../src/core/index.ts'
 import { createProfile } from '../../support/core-environment.ts'
 import { enrol } from '../../support/second-factor.ts'
-import { requireSingleSignOn, sessionBench, twoCustomers } from '../../support/sessions.ts'
+import { sessionBench, twoCustomers } from '../../support/sessions.ts'
+import { requireSingleSignOn } from '../../support/single-sign-on.ts'
 
 const bench = sessionBench()
 

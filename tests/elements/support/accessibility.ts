@@ -1,5 +1,5 @@
-import axe from 'axe-core'
 import { expect } from 'chai'
+import { lastingViolations } from './violations.ts'
 
 /** Checks the element as it stands now, in both themes. */
 export async function expectAccessible(element: HTMLElement) {
@@ -7,14 +7,7 @@ export async function expectAccessible(element: HTMLElement) {
     element.setAttribute('theme', theme)
     const root = element.shadowRoot!.querySelector<HTMLElement>('.sonde-root')!
     while (root.dataset.theme !== theme) await new Promise(requestAnimationFrame)
-    // Colours are measured once they have stopped fading.
-    const fields = element.querySelector('sonde-fields')?.shadowRoot
-    const fades = [document, element.shadowRoot, fields]
-      .flatMap((tree) => tree?.getAnimations() ?? [])
-      .filter((animation) => animation instanceof CSSTransition)
-    for (const fade of fades) fade.finish()
-
-    const { violations } = await axe.run(element)
+    const violations = await lastingViolations(element)
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
     expect(found, `${theme}: ${found.join('\n')}`).to.have.length(0)
   }

@@ -2,7 +2,7 @@ import { configure, waitFor } from '@testing-library/dom'
 import { use } from 'chai'
 import { signIn } from '../../../src/core/session/sign-in.ts'
 import { definitions } from '../../../src/elements/definitions.ts'
-import { newAccount } from '../../support/new-account.ts'
+import { newAccount, type Account } from '../../support/new-account.ts'
 
 configure({ asyncUtilTimeout: 30_000 })
 
@@ -57,11 +57,11 @@ export async function showSignedOut(html: string, scope: string = crypto.randomU
   return element
 }
 
-/** Signs up a new company and signs it in. Sessions with the returned scope are signed in too. */
-export async function signedInScope() {
+/** Signs in, by default to a new company. Sessions with the returned scope are signed in too. */
+export async function signedInScope(existing?: Account) {
   const scope = crypto.randomUUID()
   const element = show(`<sonde-session scope="${scope}"></sonde-session>`)
-  const account = await newAccount(productUrl)
+  const account = existing ?? (await newAccount(productUrl))
   const { user } = await signIn(await element.getSession(), account)
   element.remove()
   return { scope, account, user }

@@ -1,10 +1,11 @@
 import type { Page, Request } from 'playwright-core'
-import { expect, onTestFinished, test } from 'vitest'
-import { startHostSite } from '../support/host-site.ts'
-import { newAccount } from '../support/new-account.ts'
-import { EVERY_ELEMENT, partnerSite, statusOf, submitLogin } from '../support/partner-page.ts'
+import { expect, onTestFinished } from 'vitest'
+import { startHostSite } from '../../support/host-site.ts'
+import { newAccount } from '../../support/new-account.ts'
+import { statusOf, submitLogin } from '../../support/partner-page.ts'
+import type { Stage } from './stage.ts'
+import { DRAWN, markupOf } from './tags.ts'
 
-const partner = partnerSite()
 const LOGIN = '<sonde-session><sonde-login></sonde-login></sonde-session>'
 
 const status = (page: Page) => expect.poll(() => statusOf(page.locator('sonde-session')))
@@ -12,7 +13,7 @@ const status = (page: Page) => expect.poll(() => statusOf(page.locator('sonde-se
 const tokenIn = (page: Page) =>
   page.locator('sonde-session').evaluate((element) => element.session.users.get().token)
 
-test('two tabs renew their token once, and sign out together', async () => {
+export async function tabsActAsOne({ partner }: Stage) {
   const { page: first } = await partner.open(LOGIN)
   const context = first.context()
   const { page: second } = await partner.open(LOGIN, { context })
@@ -46,27 +47,28 @@ test('two tabs renew their token once, and sign out together', async () => {
 
   await second.locator('sonde-session').evaluate((element) => element.session.users.clear())
   await status(first).toBe('signed-out')
-})
+}
 
-test('a session needs no cookie, and outlasts a reload', async () => {
-  const { page } = await partner.open(LOGIN)
+export async function needsNoCookie({ partner }: Stage, tags: string[]) {
+  const { page } = await partner.open(`<sonde-session>${markupOf(tags)}</sonde-session>`)
   await submitLogin(page, await newAccount(partner.product.url))
   await status(page).toBe('signed-in')
   await page.reload()
   await status(page).toBe('signed-in')
+  await page.getByRole('button', { name: 'Load sample data' }).first().waitFor()
   expect(await page.context().cookies()).toEqual([])
-})
+}
 
-test('an origin that is not allowed is told which setting to change', async () => {
+export async function namesTheSetting({ partner }: Stage) {
   const site = await startHostSite()
   onTestFinished(site.stop)
   const { page, logged } = await partner.open(LOGIN, { site })
   await submitLogin(page, await newAccount(partner.product.url))
   await page.getByText('SONDE_ALLOWED_ORIGINS').first().waitFor()
   expect(logged).toContainEqual(expect.stringMatching(/origin_not_allowed.*SONDE_ALLOWED_ORIGINS/))
-})
+}
 
-const STORAGES = {
+export const STORAGES = {
   blocked() {
     for (const area of ['localStorage', 'sessionStorage']) {
       Object.defineProperty(window, area, {
@@ -91,23 +93,25 @@ const STORAGES = {
   },
 }
 
-test.each(Object.keys(STORAGES))('signing in works with storage that is %s', async (name) => {
-  const { url } = partner.product
-  const { page, exceptions } = await partner.open(
-    `<sonde-session>${EVERY_ELEMENT}</sonde-session>`,
-    {
-      before: (page) => page.addInitScript(`({ ${STORAGES[name]} })['${name}']('${url}')`),
-    },
-  )
-  await submitLogin(page, await newAccount(url))
-  await status(page).toBe('signed-in')
-  await page.getByRole('button', { name: 'Load sample data' }).first().waitFor()
-  expect(exceptions).toEqual([])
-})
+export const worksWithStorage =
+  (name: string) =>
+  async ({ partner }: Stage, tags: string[]) => {
+    const { url } = partner.product
+    const { page, exceptions } = await partner.open(
+      `<sonde-session>${markupOf(tags)}</sonde-session>`,
+      {
+        before: (page) => page.addInitScript(`({ ${STORAGES[name]} })['${name}']('${url}')`),
+      },
+    )
+    await submitLogin(page, await newAccount(url))
+    await status(page).toBe('signed-in')
+    await page.getByRole('button', { name: 'Load sample data' }).first().waitFor()
+    expect(exceptions).toEqual([])
+  }
 
-test('a late api-base is honoured, and no call goes elsewhere meanwhile', async () => {
+export async function honoursLateApiBase({ partner }: Stage) {
   const calls: string[] = []
-  const { page } = await partner.open(`<sonde-session>${EVERY_ELEMENT}</sonde-session>`, {
+  const { page } = await partner.open(`<sonde-session>${markupOf(DRAWN)}</sonde-session>`, {
     before: async (page) => page.on('request', (request) => calls.push(request.url())),
   })
   await page.locator('sonde-login').getByLabel('Email').waitFor()
@@ -119,12 +123,12 @@ test('a late api-base is honoured, and no call goes elsewhere meanwhile', async 
   await submitLogin(page, await newAccount(partner.product.url))
   await status(page).toBe('signed-in')
   expect(calls.filter((url) => url.includes('sign_in'))).toEqual([`${late}/api/v1/users/sign_in`])
-})
+}
 
-test('two companies side by side share no request, stored user or event', async () => {
+export async function keepsCompaniesApart({ partner }: Stage, tags: string[]) {
   const requests: Request[] = []
   const side = (scope: string) =>
-    `<sonde-session id="${scope}" scope="${scope}">${EVERY_ELEMENT}</sonde-session>`
+    `<sonde-session id="${scope}" scope="${scope}">${markupOf(tags)}</sonde-session>`
   const { page } = await partner.open(side('left') + side('right'), {
     before: async (page) => page.on('request', (request) => requests.push(request)),
   })
@@ -164,4 +168,4 @@ test('two companies side by side share no request, stored user or event', async 
   await page.reload()
   await expect.poll(() => statusOf(right)).toBe('signed-in')
   expect(await statusOf(left)).toBe('signed-out')
-})
+}

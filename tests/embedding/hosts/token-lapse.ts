@@ -1,20 +1,20 @@
 import { fileURLToPath } from 'node:url'
 import type { Page } from 'playwright-core'
-import { expect, onTestFinished, test } from 'vitest'
-import { validateToken } from '../../src/core/wire/sign-in.ts'
-import { createCaller } from '../support/api.ts'
-import { launchBrowser } from '../support/browser.ts'
-import { startHostSite } from '../support/host-site.ts'
-import { statusOf, submitLogin } from '../support/partner-page.ts'
-import { createClock, startServer } from '../support/server.ts'
+import { expect, onTestFinished } from 'vitest'
+import { validateToken } from '../../../src/core/wire/sign-in.ts'
+import { createCaller } from '../../support/api.ts'
+import { launchBrowser } from '../../support/browser.ts'
+import { startHostSite } from '../../support/host-site.ts'
+import { statusOf, submitLogin } from '../../support/partner-page.ts'
+import { createClock, startServer } from '../../support/server.ts'
 
 const DAY = 24 * 3_600_000
-const publicDir = fileURLToPath(new URL('../../server/public', import.meta.url))
+const publicDir = fileURLToPath(new URL('../../../server/public', import.meta.url))
 
 const sessionIn = (page: Page) => page.locator('sonde-session')
 const tokenIn = (page: Page) => sessionIn(page).evaluate((one) => one.session.users.get()?.token)
 
-test('two tabs outlive their token with one refresh between them', async () => {
+export async function outliveTheirToken() {
   const clock = createClock()
   const site = await startHostSite()
   onTestFinished(site.stop)
@@ -57,4 +57,4 @@ test('two tabs outlive their token with one refresh between them', async () => {
     expect(await check(await tokenIn(tab))).toBe(200)
   }
   expect(refreshes).toBe(1)
-})
+}

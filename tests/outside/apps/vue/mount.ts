@@ -1,0 +1,5 @@
+import { createApp, type Component } from 'vue'
+
+export function mount(page: Component, api: string) {
+  createApp(page, { api }).mount('#app')
+}
