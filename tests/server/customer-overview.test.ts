@@ -84,6 +84,16 @@ test('the worst open incidents come first, then the companies that send no data'
     ['B', 'waiting', 0, 0],
     ['A', 'arriving', 0, 0],
   ])
+  for (const [show, names] of [
+    ['incidents', 'FE'],
+    ['gaps', 'FEDCB'],
+  ]) {
+    const [{ count }, shown] = await overview({ show })
+    expect([count, shown.map(({ company }) => company.name).join('')]).toEqual([
+      names.length,
+      names,
+    ])
+  }
   expect(rows[0].last_threat_at).toBe(minutesAgo(5).toISOString())
   expect(rows[2].last_seen_at).toBe(minutesAgo(60).toISOString())
 })

@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib'
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest'
 import { mayConnect } from '../../server/src/outbound/address-rule.ts'
 import { guardedFetch } from '../../server/src/outbound/guarded-fetch.ts'
+import { unbindSecret } from '../../server/src/settings/secret-check.ts'
 import { MINUTE } from '../../src/core/rules/wall-clock.ts'
 import {
   createFeed,
@@ -60,6 +61,17 @@ const stored = (id) =>
     .execute()
 
 describe('a feed from a URL', () => {
+  it('is still refreshed after the queue was emptied for a lost secret', async () => {
+    const admin = await server.signUp()
+    pages.set('/kept', () => [200, 'a.example'])
+    const { id } = await add(admin, { url: `${origin}/kept` })
+    await unbindSecret(server.services.db)
+    await server.restart()
+    pages.set('/kept', () => [200, 'b.example'])
+    clock.advance(25 * 60 * MINUTE)
+    await expect.poll(() => stored(id)).toMatchObject([{ value: 'b.example' }])
+  })
+
   it('keeps its last good copy, and never shows its key', async () => {
     const admin = await server.signUp()
     pages.set(`/${KEY}`, () => [

@@ -1,9 +1,12 @@
 import { parse } from 'csv-parse/sync'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
+import { setTier } from '../../server/src/billing/set-tier.ts'
 import type { Finding } from '../../server/src/incidents/finding.ts'
 import { recordFindings } from '../../server/src/incidents/record.ts'
 import { removeCollector } from '../../server/src/ingest/remove.ts'
 import { msg } from '../../src/core/i18n/message.ts'
+import { getActivity, getTraffic } from '../../src/core/wire/activity.ts'
+import { getDiagnostics } from '../../src/core/wire/diagnostics.ts'
 import {
   commentOnIncident,
   getIncident,
@@ -16,10 +19,13 @@ import {
   listIncidents,
   setIncidentStates,
 } from '../../src/core/wire/incidents.ts'
+import { addAllowed } from '../../src/core/wire/intel.ts'
 import { createLabel } from '../../src/core/wire/labels.ts'
 import { markNotifications } from '../../src/core/wire/notifications.ts'
+import { searchTraffic } from '../../src/core/wire/search.ts'
+import { getSummary } from '../../src/core/wire/summary.ts'
 import { startServer, type TestServer } from '../support/server.ts'
-import { createOffice, query } from '../support/traffic.ts'
+import { createOffice, query, YEAR_2025 } from '../support/traffic.ts'
 
 let server: TestServer
 beforeAll(async () => void (server = await startServer()))
@@ -152,6 +158,15 @@ describe('an incident', () => {
     expect([await office.incidents(), await office.notifications()]).toEqual([[], []])
   })
 
+  it('stays open when it holds a sign-in and its address is allowed', async () => {
+    const office = await infectedOffice()
+    await office.record({})
+    for (const value of ['203.0.113.0/24', '203.0.113.5', 'bad.example']) {
+      await office.call(addAllowed, { body: { entry: { value } } })
+    }
+    expect(await office.incidents({ states: ['closed'] })).toMatchObject([{ id: office.id }])
+  })
+
   it('is counted in the activity, though a sign-in is no contact', async () => {
     const office = await infectedOffice()
     expect(await office.record({})).toMatchObject([{ change: 'opened' }])
@@ -194,6 +209,28 @@ describe('the list of incidents', () => {
     }
   })
 
+  it('holds the rows behind each figure of a type, be it the lesser of an incident', async () => {
+    const office = await infectedOffice()
+    await office.record({ threat: 'Spambox', adversary: 'bad.example', events: 2 })
+    for (const [from, to, expected] of [
+      ['2025-03-01', '2025-03-10', { Malware: [3], Spambox: [2] }],
+      ['2025-03-07', '2025-03-08', { Malware: [2], Spambox: [] }],
+      ['2025-03-08', '2025-03-09', { Malware: [], Spambox: [2] }],
+    ] as const) {
+      const body = { from: `${from}T00:00:00Z`, to: `${to}T00:00:00Z` }
+      const summary = await office.call(getSummary, { body })
+      const counts = await office.call(countIncidents, { body })
+      expect(summary.contacts.Malware).toBe(expected.Malware[0] ?? 0)
+      for (const [type, contacts] of Object.entries(expected)) {
+        const rows = await office.incidents({ ...body, types: [type], count_matching: true })
+        expect(rows.map((row) => row.matching_contacts)).toEqual(contacts)
+        expect(summary.incidents.types[type]).toBe(rows.length)
+        expect(counts.types[type]).toBe(rows.length)
+      }
+    }
+    expect(await office.incidents({ types: ['Spambox'], client: DESK.client })).toEqual([])
+  })
+
   it('is exported with no formula or link', async () => {
     const office = await infectedOffice()
     await office.move('muted', '=1+1,"x"\n@y')
@@ -207,6 +244,32 @@ describe('the list of incidents', () => {
     ])
   })
 
+  it('lets no label give a machine away through severity on the Free tier', async () => {
+    const office = await infectedOffice()
+    const company = await server.services.db
+      .selectFrom('companies')
+      .selectAll()
+      .where('id', '=', office.companyId)
+      .executeTakeFirstOrThrow()
+    const severity = async () =>
+      (await office.incidents()).find(({ adversary }) => adversary === 'bad.example').severity
+    await setTier(server.services, company, 'free')
+    await office.call(createLabel, {
+      body: { label: { name: 'Desk', relevance: 3, ranges: [DESK.client] } },
+    })
+    expect(await severity()).toBe('high')
+    await setTier(server.services, company, 'trial')
+    expect(await severity()).toBe('critical')
+
+    await server.services.db
+      .updateTable('trials')
+      .set({ started_at: new Date(0) })
+      .where('company_id', '=', company.id)
+      .execute()
+    await office.record({ ...DESK, threat: 'C2C', adversary: 'later.example' })
+    expect(await office.incidents({ text: 'later' })).toMatchObject([{ severity: 'high' }])
+  })
+
   it('names no machine on the Free tier', async () => {
     const office = await infectedOffice()
     await office.record({
@@ -215,6 +278,24 @@ describe('the list of incidents', () => {
       adversary: DESK.client,
       collectorId: office.collectorId,
     })
+    const label = await office.call(createLabel, {
+      body: { label: { name: 'Desk', relevance: 2, ranges: [DESK.client] } },
+    })
+    const search = { ...YEAR_2025, destination: 'bad.example', labels: label.id }
+    const [, found] = await office.call(searchTraffic, { query: search })
+    expect(found.map(({ client }) => client)).toEqual([DESK.client, DESK.client])
+    const diagnose = () =>
+      office.call(getDiagnostics, { params: { collectorUuid: office.collectorId } })
+    await server.services.db
+      .updateTable('collector_diagnostics')
+      .where('collector_id', '=', office.collectorId)
+      .set({
+        rejections: JSON.stringify([
+          { at: '', text: '10:07:00 10.0.1.7#53 fd00::7', reason: 'Short' },
+        ]),
+      })
+      .execute()
+    expect(JSON.stringify((await diagnose()).records)).toContain(DESK.client)
     await server.services.db
       .updateTable('companies')
       .set({ billing_tier: 0 })
@@ -224,12 +305,25 @@ describe('the list of incidents', () => {
     expect(incidents).toHaveLength(3)
     const replies = await Promise.all([
       office.notifications(),
+      diagnose(),
       office.call(exportIncidents, { body: {} }),
       ...incidents.map(({ id }) =>
         office.call(getIncident, { params: { incidentUuid: id }, query: {} }),
       ),
     ])
     expect(JSON.stringify([incidents, replies])).not.toMatch(/reception|10\.0\.[01]/)
+    expect((await diagnose()).rejections).toMatchObject([{ text: '10:07:00 …#53 …' }])
+    const body = { ...YEAR_2025, timezone: 'UTC', labels: [label.id] }
+    for (const labelled of [
+      () => office.incidents(body),
+      () => office.call(countIncidents, { body }),
+      () => office.call(getActivity, { body }),
+      () => office.call(getTraffic, { body }),
+      () => office.call(getSummary, { body }),
+      () => office.call(searchTraffic, { query: search }),
+    ]) {
+      await expect(labelled()).rejects.toThrow('endpoint detail')
+    }
     expect(await office.incidents({ text: '10.0' })).toEqual([])
     await expect(office.incidents({ client: DESK.client })).rejects.toThrow('endpoint detail')
     await expect(

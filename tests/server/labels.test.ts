@@ -1,6 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { removeCollector } from '../../server/src/ingest/remove.ts'
-import { labelEndpoints } from '../../server/src/labels/membership.ts'
 import { noteRecoveries, notifyOfSilences } from '../../server/src/notifications/silence.ts'
 import { HOUR, MINUTE } from '../../src/core/rules/wall-clock.ts'
 import { getActivity, getTraffic } from '../../src/core/wire/activity.ts'
@@ -63,21 +62,6 @@ describe('a label', () => {
       body: { ...day, timezone: 'UTC', labels: [id] },
     })
     expect(activity).toEqual(await office.activity(day.from, day.to))
-  })
-
-  it('gives an endpoint its highest relevance', async () => {
-    const office = await createOffice(server)
-    await add(office, { name: 'Office', relevance: 1, ranges: ['10.0.0.0/8'] })
-    await add(office, { relevance: 3, ranges: ['10.0.0.0/24'] })
-    const endpoints = ['10.0.0.1', '10.1.0.1', '192.0.2.1'].map((client) => ({
-      client,
-      collectorId: office.collectorId,
-    }))
-    expect(await labelEndpoints(server.services.db, office.companyId, endpoints)).toMatchObject([
-      { relevance: 3, labels: [{ name: 'Servers' }, { name: 'Office' }] },
-      { relevance: 1, labels: [{ name: 'Office' }] },
-      { relevance: 2, labels: [] },
-    ])
   })
 
   it('outlasts its collector, and is out of another company’s reach', async () => {

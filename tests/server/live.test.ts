@@ -51,6 +51,31 @@ describe.runIf(POSTGRES_URL)('on PostgreSQL', () => {
     await expect.poll(heard).toEqual(['subscribed', 'activity'])
   })
 
+  test('a change made while a server has lost its notifications is heard later', async () => {
+    const account = await server.signUp()
+    const { heard } = await watch(account)
+    const { db } = server.services
+    const buses = sql`pg_stat_activity where datname = current_database() and application_name = 'sonde-bus'`
+    const before = await sql<{ pid: number }>`select pid from ${buses}`.execute(db)
+    const other = await startServer(server.environment)
+    onTestFinished(other.stop)
+    const ours = before.rows.map(({ pid }) => pid)
+    await sql`select pg_terminate_backend(pid) from ${buses} and pid <> all(${ours})`.execute(db)
+    await expect.poll(() => other.logged.join()).toContain("Lost the database's notifications")
+
+    other.services.live.publish(account.company.id, ['labels'])
+    await expect.poll(heard).toEqual(['subscribed', 'labels'])
+  })
+
+  test('a message too long to send counts as a gap on other servers', async () => {
+    const other = await startServer(server.environment)
+    onTestFinished(other.stop)
+    const { socket } = await watch(await server.signUp())
+    const closed = once(socket, 'close')
+    other.services.bus.publish('test', 'x'.repeat(8000))
+    expect((await closed)[0]).toBe(1012)
+  })
+
   test('pages are told to reconnect after notifications were lost', async () => {
     const { socket } = await watch(await server.signUp())
     const closed = once(socket, 'close')

@@ -3,7 +3,8 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { getCloudAccount } from '../../src/core/wire/cloud-account.ts'
 import { confirmAddress } from '../../src/core/wire/confirmation.ts'
 import { getListing, linkSubscription } from '../../src/core/wire/marketplace.ts'
-import { signUp } from '../../src/core/wire/sign-up.ts'
+import { signIn } from '../../src/core/wire/sign-in.ts'
+import { signUp, type Registration } from '../../src/core/wire/sign-up.ts'
 import { registration } from '../support/api.ts'
 import { BUYER_ACCOUNT, DUMMY_AWS_CREDENTIALS, postToken } from '../support/aws-metering.ts'
 import { startMetering, subscribe, type Metering } from '../support/aws-metering.ts'
@@ -157,6 +158,43 @@ describe('linking', () => {
     for (const value of [old, 'unknown', '']) {
       expect((await admin.request(linkSubscription, bodyOf(value))).status).toBe(404)
     }
+  })
+})
+
+describe('a sign-in that names a subscription', () => {
+  function enter({ email, password }: Registration, aws_subscription_uuid: string) {
+    return server.call(signIn, { body: { user: { email, password, aws_subscription_uuid } } })
+  }
+
+  async function registered() {
+    const body = registration()
+    return { ...body, id: (await server.call(signUp, { body })).id }
+  }
+
+  test('links it once the password is right, and signs in even if it cannot', async () => {
+    const account = await registered()
+    const licence = `licence-of-${account.id}`
+    const subscription = await buy({ LicenseArn: licence })
+    const guess = enter({ ...account, password: 'wrong-horse-9' }, subscription)
+    await expect(guess).rejects.toMatchObject({ status: 401 })
+    expect(await holders(licence)).toEqual([])
+
+    const { company, aws_link_status } = await enter(account, subscription)
+    expect(aws_link_status).toBe(204)
+    expect(await holders(licence)).toEqual([{ company_id: company!.id }])
+    const token = expect.any(String)
+    expect(await enter(account, subscription)).toMatchObject({ token, aws_link_status: 422 })
+    expect(await enter(account, 'unknown')).toMatchObject({ token, aws_link_status: 404 })
+  })
+
+  test('turns a customer manager away', async () => {
+    const account = await registered()
+    const licence = `licence-of-${account.id}`
+    const subscription = await buy({ LicenseArn: licence })
+    const users = server.services.db.updateTable('users').where('id', '=', account.id)
+    await users.set({ role: 'customer_manager' }).execute()
+    await expect(enter(account, subscription)).rejects.toMatchObject({ status: 403 })
+    expect(await holders(licence)).toEqual([])
   })
 })
 

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Tables } from '../../server/src/database/tables.ts'
-import { DAY } from '../../src/core/rules/wall-clock.ts'
+import { DAY, HOUR } from '../../src/core/rules/wall-clock.ts'
 import { addAllowed } from '../../src/core/wire/intel.ts'
 import { uploadMail } from '../../src/core/wire/spambox.ts'
 import { eml } from '../support/eml.ts'
@@ -31,8 +31,11 @@ test('old data goes, but not a fresh upload of it, an open incident or a list', 
     'log',
     'timestamp,client_ip,domain\n2019-01-01T00:00:00Z,10.0.0.9,old.example\n',
   )
-  const many = Array.from({ length: 5100 }, (_, n) =>
-    query('a.example', undefined, { client: `10.1.${n >> 8}.${n & 255}` }),
+  // In more blocks than one step removes.
+  const many = Array.from({ length: 600 }, (_, n) =>
+    query('a.example', new Date(clock.now().getTime() - n * HOUR).toISOString(), {
+      client: `10.1.${n >> 8}.${n & 255}`,
+    }),
   )
   await office.send([
     ...many,
@@ -43,7 +46,7 @@ test('old data goes, but not a fresh upload of it, an open incident or a list', 
   await office.call(addAllowed, { body: { entry: { value: 'closed.example' } } })
 
   await passDays(29)
-  expect(await rowsOf('sightings')).toHaveLength(5104)
+  expect(await rowsOf('sightings')).toHaveLength(604)
   expect(await rowsOf('uploads')).toHaveLength(2)
   expect(await rowsOf('incidents')).toHaveLength(2)
 

@@ -2,6 +2,7 @@ import { URI } from 'otpauth'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { RULES } from '../../server/src/rate-limits/limit.ts'
 import { resetSecondFactor } from '../../server/src/second-factor/reset.ts'
+import { unbindSecret } from '../../server/src/settings/secret-check.ts'
 import * as wire from '../../src/core/wire/second-factor.ts'
 import { signIn, validateToken } from '../../src/core/wire/sign-in.ts'
 import { createCaller } from '../support/api.ts'
@@ -248,6 +249,7 @@ describe('changes', () => {
 
   it('keeps backup codes working when the server’s secret changes', async () => {
     const account = await enrolled()
+    await unbindSecret(server.services.db)
     await server.restart({ SONDE_SECRET: 'another secret, of more than thirty-two characters' })
     expect(await statusOf(account, account.code())).toBe(401)
     expect(server.logged.join('\n')).toContain('secret has changed')

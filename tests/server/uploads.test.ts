@@ -107,7 +107,7 @@ describe('an upload', () => {
 
   it('leaves nothing of a file that breaks after many batches', async () => {
     const office = await createOffice(server)
-    const packed = gzipSync(line('c2c.sonde.test') + line('a.example').repeat(30_000))
+    const packed = gzipSync(line('c2c.sonde.test') + line('a.example').repeat(70_000))
     expect(await office.upload('log', packed.subarray(0, -20))).toMatchObject({
       status: 'failed',
       error: expect.stringContaining('cut short'),

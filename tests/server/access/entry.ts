@@ -35,6 +35,7 @@ export const WHO = {
   // For a path that names none, where each caller acts on their own.
   anySession: KINDS.filter((kind) => kind !== 'nobody'),
   anyPerson: [...STAFF, ...OUTSIDERS, 'user', 'a supervising manager'],
+  anyStaff: [...STAFF, ...OUTSIDERS, 'a supervising manager'],
   anyOwner: ['admin', 'another company’s admin'],
   anyManager: KINDS.filter((kind) => kind.includes('manager')),
 } satisfies Record<string, Kind[]>

@@ -1,4 +1,9 @@
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest'
+import {
+  ADDRESS_KNOWN_MS,
+  limitPassword,
+  rememberAddress,
+} from '../../../server/src/accounts/known-addresses.ts'
 import { sweepLapsed } from '../../../server/src/accounts/sweep.ts'
 import { limit, RULES } from '../../../server/src/rate-limits/limit.ts'
 import { signIn } from '../../../src/core/wire/sign-in.ts'
@@ -59,9 +64,39 @@ test('right passwords are not counted, and do not wipe the count', async () => {
   const account = await server.signUp()
   await fail(perAccount - 1, '192.0.2.9', account.email)
   const statuses: number[] = []
-  for (const who of [account, account, { email: account.email }, account])
-    statuses.push((await attempt(who)).status)
+  for (const [index, who] of [account, account, { email: account.email }, account].entries())
+    statuses.push((await attempt(who, `198.51.100.${index}`)).status)
   expect(statuses).toEqual([200, 200, 401, 429])
+})
+
+test('a stranger cannot lock out an address that the person has signed in from', async () => {
+  const account = await server.signUp()
+  await attempt(account, '2001:db8::1')
+  await attempt({ email: account.email }, '192.0.2.2')
+  await fail(perAccount - 1, '192.0.2.9', account.email)
+  expect((await attempt(account, '192.0.2.2')).status).toBe(429)
+  expect((await attempt(account, '2001:db8::2')).status).toBe(200)
+
+  // Its own allowance is no larger than the common one.
+  const known = { services: server.services, ip: '2001:db8::1' }
+  for (let done = 0; done < perAccount; done++) await limitPassword(known, account.email)
+  expect((await attempt(account, known.ip)).status).toBe(429)
+})
+
+test('an address is known for 90 days, and while it is among the last ten', async () => {
+  const account = await server.signUp()
+  const user = { id: account.user.id, company_id: account.company.id }
+  for (let host = 0; host <= 10; host++) {
+    clock.advance(1000)
+    await rememberAddress({ services: server.services, ip: `192.0.2.${host}` }, user)
+  }
+  await fail(perAccount, '198.51.100.9', account.email)
+  expect((await attempt(account, '192.0.2.0')).status).toBe(429)
+  expect((await attempt(account, '192.0.2.1')).status).toBe(200)
+
+  clock.advance(ADDRESS_KNOWN_MS)
+  await fail(perAccount, '198.51.100.9', account.email)
+  expect((await attempt(account, '192.0.2.1')).status).toBe(429)
 })
 
 test('trying a locked account does not lock the address', async () => {

@@ -6,8 +6,8 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { packBatches } from '../../../server/src/appliance/batches.ts'
 import { withoutCredentials } from '../../../server/src/appliance/credentials.ts'
 import { createLogTail, type LogTail } from '../../../server/src/appliance/log-tail.ts'
-import { isPrivateSource } from '../../../server/src/appliance/resolver.ts'
 import { openSpool } from '../../../server/src/appliance/spool.ts'
+import { isPrivateAddress } from '../../../server/src/formats/private-address.ts'
 
 let folder: string
 beforeEach(() => void (folder = fs.mkdtempSync(join(tmpdir(), 'sonde-storage-'))))
@@ -113,5 +113,5 @@ test('a batch holds no credentials', async () => {
 
 test('the resolver serves private sources only', () => {
   const served = ['10.1.2.3', '192.168.0.9', '127.0.0.1', 'fd00::1']
-  expect([...served, '203.0.113.5', '2001:db8::1', ''].filter(isPrivateSource)).toEqual(served)
+  expect([...served, '203.0.113.5', '2001:db8::1', ''].filter(isPrivateAddress)).toEqual(served)
 })

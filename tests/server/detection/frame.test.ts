@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import type { Detection } from '../../../server/src/detection/detector.ts'
 import { withoutCommon } from '../../../server/src/detection/stored-rarity.ts'
-import { pruneStates } from '../../../server/src/detection/stored-states.ts'
+import { loadStates, pruneStates } from '../../../server/src/detection/stored-states.ts'
 import { removeCollector } from '../../../server/src/ingest/remove.ts'
 import { msg } from '../../../src/core/i18n/message.ts'
 import { DAY } from '../../../src/core/rules/wall-clock.ts'
@@ -30,6 +30,34 @@ test('finds a burst that spans a restart, once, and as a guess', async () => {
     { adversary: 'tunnel.example', threat_type: 'C2C', confirmed: false, events: 50 },
   ])
   expect(await rowsOf('incidents', office.companyId)).toHaveLength(1)
+})
+
+test('loads large states a part at a time, and runs each stream once', async () => {
+  const office = await createOffice(server)
+  const visitAll = (names: number, time: string) =>
+    office.send(
+      Array.from({ length: 30 * names }, (_, n) =>
+        query(`${'long.'.repeat(40)}site${Math.floor(n / 30)}.example`, time, {
+          client: `10.0.1.${n % 30}`,
+        }),
+      ),
+    )
+  await visitAll(300, '2025-03-05T10:00:00Z')
+  await visitAll(1, '2025-03-05T10:01:00Z')
+
+  const stored = await server.services.db
+    .selectFrom('detector_states')
+    .select(['stream', 'state'])
+    .where('company_id', '=', office.companyId)
+    .where('stream', 'like', 'beaconing %')
+    .execute()
+  const gaps = stored.map(({ state }) => JSON.parse(state).list.flatMap((track) => track.gaps))
+  expect(gaps).toEqual(Array(30).fill([60]))
+
+  const ids = stored.map(({ stream }) => stream)
+  const { states, leftOut } = await loadStates(server.services.db, office, ids)
+  expect([...states.values()].join('').length).toBeLessThan(1_100_000)
+  expect([...states.keys(), ...leftOut].sort()).toEqual(ids.sort())
 })
 
 test('finds nothing under an allowed domain', async () => {

@@ -4,8 +4,11 @@ import { networkInterfaces } from 'node:os'
 import dnsPacket from 'dns-packet'
 import fc from 'fast-check'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import { readAnswer } from '../../../server/src/dns/answer.ts'
+import { eventOf } from '../../../server/src/dns/event.ts'
 import { frame } from '../../../server/src/dns/frames.ts'
 import type { Limits } from '../../../server/src/dns/limits.ts'
+import { readQuery } from '../../../server/src/dns/query.ts'
 import { startResolver } from '../../../server/src/dns/resolver.ts'
 import {
   answerEverything,
@@ -35,7 +38,7 @@ async function start(
   const resolver = await startResolver({
     address: { host, port: 0 },
     upstreams,
-    limits: { upstreamPatienceMs: 20_000, upstreamTimeoutMs: 40_000, ...limits },
+    limits: { upstreamPatienceMs: 20_000, upstreamTimeoutMs: 40_000, drainMs: 0, ...limits },
     policy: {
       identify: (source) => (source === STRANGER ? undefined : source),
       intercept: () => undefined,
@@ -45,12 +48,21 @@ async function start(
       onError: (error) => void errors.push(error),
     },
   })
+  let stopping: Promise<void> | undefined
+  const stop = () => (stopping ??= resolver.stop())
   onTestFinished(async () => {
-    await resolver.stop()
+    await stop()
     await Promise.all(upstreams.map((upstream) => upstream.stop()))
     expect(errors).toEqual([])
   })
-  return { port: resolver.address.port, upstreams, upstream: upstreams[0], recorded, problems }
+  return {
+    port: resolver.address.port,
+    upstreams,
+    upstream: upstreams[0],
+    recorded,
+    problems,
+    stop,
+  }
 }
 
 function skipAhead(seconds: number) {
@@ -118,6 +130,76 @@ describe('forwarding', () => {
     expect((await ask(port, 'example.com')).answers).toMatchObject([{ data: UPSTREAM_ANSWER }])
     expect(upstream.queries[0].name).toBe('example.com')
   })
+
+  it('stops waiting for a silent upstream, and returns to it once it answers a probe', async () => {
+    let isSilent = true
+    const { port, upstreams } = await start(
+      [
+        (query, transport) => (isSilent ? [] : answerEverything(query, transport)),
+        answerEverything,
+      ],
+      { upstreamPatienceMs: 1_000, upstreamProbeMs: 100_000 },
+    )
+    const asked = () => upstreams.map(({ queries }) => queries.map(({ name }) => name[0]).join(''))
+    for (const name of ['a.example', 'b.example']) await ask(port, name)
+    expect(asked()).toEqual(['a', 'ab'])
+
+    isSilent = false
+    onTestFinished(skipAhead(101))
+    await ask(port, 'c.example')
+    await expect.poll(asked).toEqual(['ac', 'abc'])
+    await ask(port, 'c.example')
+    await ask(port, 'd.example')
+    expect(asked()).toEqual(['acd', 'abc'])
+  })
+
+  it('keeps to the first upstream when it fails one name', async () => {
+    const { port, upstreams } = await start([
+      (query, transport) =>
+        query.questions[0].name === 'broken.example'
+          ? [{ flags: 2 }]
+          : answerEverything(query, transport),
+      answerEverything,
+    ])
+    for (const name of ['broken.example', 'sound.example']) await ask(port, name)
+    expect(upstreams[1].queries.map(({ name }) => name)).toEqual(['broken.example'])
+  })
+
+  it('reads the addresses and aliases of an answer, and refuses one that is cut short', async () => {
+    const name = 'www.example.com'
+    const answers = [
+      { type: 'CNAME', name, ttl: 90, data: 'Edge.Example.net' },
+      { type: 'AAAA', name: 'edge.example.net', ttl: 30, data: '2001:db8:0:0:0:0:0:1' },
+      { type: 'TXT', name, ttl: 60, data: 'text' },
+    ]
+    const additionals = [{ type: 'A', name: 'ns.example', ttl: 60, data: '192.0.2.9' }]
+    const query = readQuery(queryPacket(name))
+    const packet = queryPacket(name, 'A', { type: 'response', answers, additionals })
+    expect(readAnswer(query, packet)).toMatchObject({
+      targets: ['edge.example.net', '2001:db8::1'],
+      lifetime: 30,
+    })
+    for (let length = query.questionEnd; length < packet.length; length++) {
+      expect(readAnswer(query, packet.subarray(0, length))).toBeUndefined()
+    }
+  })
+
+  it.each(['udp', 'tcp'] as const)(
+    'answers a waiting %s query before it stops',
+    async (transport) => {
+      let isSilent = true
+      const { port, upstream, stop } = await start(
+        [(query) => (isSilent ? [] : answerEverything(query, 'udp'))],
+        { upstreamPatienceMs: 50, drainMs: 30_000 },
+      )
+      const reply = ask(port, 'example.com', { transport })
+      await expect.poll(() => upstream.queries).not.toEqual([])
+      const stopped = stop()
+      isSilent = false
+      expect((await reply).answers).toMatchObject([{ data: UPSTREAM_ANSWER }])
+      await stopped
+    },
+  )
 
   it('answers SERVFAIL when every upstream is silent, and still records the query', async () => {
     const limits = { upstreamPatienceMs: 20, upstreamTimeoutMs: 100 }
@@ -258,6 +340,65 @@ describe('bad input and limits', () => {
     await exchange(port, Array(40).fill(queryPacket('example.com')))
     await expect.poll(() => problems).toContain('limited')
     expect((await ask(port, 'example.com', { from: '127.0.0.2' })).rcode).toBe('NOERROR')
+  })
+
+  it('takes a query of 4,096 bytes, and none longer', async () => {
+    const { port } = await start()
+    const padded = (length: number) => Buffer.concat([queryPacket('example.com')], length)
+    expect((await exchange(port, [padded(4_096)])).rcode).toBe('NOERROR')
+    expect((await exchange(port, [padded(4_097)])).rcode).toBe('FORMERR')
+  })
+
+  it('records the last labels of a name whose escapes make it too long to store', () => {
+    const label = ' '.repeat(63)
+    const query = readQuery(queryPacket(`${label}.${label}.${label}.bad.example`))
+    const asked = { query, source: '10.0.0.1', transport: 'udp', client: true } as const
+    expect(eventOf(asked, { responseCode: 'NOERROR' }, 0).destination).toBe(
+      `${'\\032'.repeat(63)}.bad.example`,
+    )
+  })
+
+  it('lets only so many queries wait, for each source and in all', async () => {
+    const { port, upstream, stop } = await start([silent], {
+      waitingQueries: 2,
+      waitingQueriesPerSource: 1,
+    })
+    const waiting = []
+    for (const from of ['127.0.0.1', '127.0.0.2']) {
+      waiting.push(ask(port, `${from}.example`, { from }))
+      await expect.poll(() => upstream.queries).toHaveLength(waiting.length)
+      expect((await ask(port, 'more.example', { from })).rcode).toBe('SERVFAIL')
+    }
+    expect((await ask(port, 'more.example', { from: '127.0.0.3' })).rcode).toBe('SERVFAIL')
+    expect(upstream.queries).toHaveLength(2)
+    await stop()
+    expect(await Promise.all(waiting)).toMatchObject([{ rcode: 'SERVFAIL' }, { rcode: 'SERVFAIL' }])
+  })
+
+  it('opens only so many connections to an upstream', async () => {
+    const truncating: Responder = (_, transport) =>
+      transport === 'udp' ? [{ flags: dnsPacket.TRUNCATED_RESPONSE }] : []
+    const { port, upstream, stop } = await start([truncating], { upstreamConnections: 1 })
+    const overTcp = () => upstream.queries.filter(({ transport }) => transport === 'tcp')
+    const waiting = ask(port, 'first.example')
+    await expect.poll(overTcp).toHaveLength(1)
+    expect((await ask(port, 'second.example')).rcode).toBe('SERVFAIL')
+    expect(overTcp()).toHaveLength(1)
+    await stop()
+    await waiting
+  })
+
+  it.each([
+    ['all sources', { connections: 1 }, '127.0.0.2'],
+    ['unknown sources', { strangerConnections: 1 }, STRANGER],
+  ])('closes a connection past the limit of %s', async (_, limits, from) => {
+    const { port } = await start(undefined, { ...limits, idleMs: 60_000 })
+    const held = connect({ port, host: '127.0.0.1', localAddress: STRANGER })
+    held.on('error', () => held.destroy()).write(frame(queryPacket('example.com')))
+    await once(held, 'data')
+    await expect(ask(port, 'example.com', { transport: 'tcp', from })).rejects.toThrow(
+      /Closed|ECONNRESET|EPIPE/,
+    )
   })
 
   it('closes a connection past the limit of its source', async () => {

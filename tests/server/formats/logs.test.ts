@@ -49,6 +49,14 @@ test('a long log loses no query while answers are awaited', async () => {
   expect(items.map((event) => event.destination)).toEqual(names)
 })
 
+test('a sparse log gives its few events without waiting for a full batch', async () => {
+  const others = `05-Mar-2024 10:00:00.000 general: ${'x'.repeat(10_000)}\n`.repeat(100)
+  const log = `05-Mar-2024 10:00:00.000 ${QUERY}\n${others}`.repeat(40)
+  const { items, sizes } = await eventsIn(log)
+  expect(items).toHaveLength(40)
+  expect(Math.max(...sizes)).toBeLessThan(20)
+})
+
 test('one file may mix formats', async () => {
   expect((await eventsIn(bind + dnsmasq + bind)).tally).toMatchObject({ events: 10, rejected: 0 })
 })
@@ -112,9 +120,19 @@ test('bad lines are reported and never stop the rest', async () => {
   ])
 })
 
+const RECORD = { time: '2025-03-05T10:00:00Z', client: '10.0.0.5', query: 'example.test' }
+
 test.each([
   ['is empty', () => '\n'],
   ['known log format', () => 'Dear diary'],
+  ['on a line of its own', () => JSON.stringify([RECORD, RECORD], null, 2)],
+  ['on a line of its own', () => JSON.stringify([RECORD, RECORD])],
+  ['on a line of its own', () => JSON.stringify([RECORD])],
+  ['on a line of its own', () => JSON.stringify({ count: 1, records: [RECORD] })],
+  ['on a line of its own', () => JSON.stringify([RECORD, RECORD], null, 2).replace('[\n', '[')],
+  ['on a line of its own', () => JSON.stringify([{ raw: 'CEF:0|Maker|Model|1|2' }], null, 2)],
+  ['on a line of its own', () => JSON.stringify([{ fields: 'id,time,client,domain,x' }], null, 2)],
+  ['on a line of its own', () => JSON.stringify({ records: [RECORD] }, null, 2)],
   ['not text', () => Buffer.from([1, 0, 2, 0])],
   ['Use plain text or gzip', () => 'PK\x03\x04....'],
   ['cut short', () => gzipSync(bind).subarray(0, 60)],

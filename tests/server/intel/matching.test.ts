@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto'
 import { afterAll, beforeAll, expect, test } from 'vitest'
-import { heldMatcher } from '../../../server/src/intel/held-matcher.ts'
 import { matcherFor } from '../../../server/src/intel/matcher.ts'
 import { replaceSource } from '../../../server/src/intel/replace-source.ts'
 import { ensureSource, subscribe, unsubscribe } from '../../../server/src/intel/subscriptions.ts'
@@ -111,7 +110,7 @@ test('the allow-list wins, closes what it covers, and can be undone', async () =
   expect(await office.match('a.example', { answers: ['192.0.2.7'] })).toBeUndefined()
   expect(await office.match('worse.example', { url: 'http://worse.example/fine' })).toBeUndefined()
   expect(await office.match('worse.example', { answers: ['192.0.2.7'] })).toBe('worse.example')
-  expect((await heldMatcher(server.services, office.companyId)).isAllowed('ok.bad.example')).toBe(
+  expect((await matcherFor(server.services, office.companyId)).isAllowed('ok.bad.example')).toBe(
     true,
   )
 
@@ -138,12 +137,14 @@ test('a new URL indicator finds only its own past requests, on a tier that may',
     { adversary: 'host.example/x', contacts: 2, found_afterwards: true },
   ])
   expect(await free.incidents()).toEqual([])
-  const { urls } = await server.services.db
+  const urls = await server.services.db
     .selectFrom('sightings')
     .where('company_id', '=', paid.companyId)
-    .select('urls')
-    .executeTakeFirstOrThrow()
-  expect(Object.keys(urls ?? {})).toHaveLength(32)
+    .where('url', 'is not', null)
+    .select('url')
+    .distinct()
+    .execute()
+  expect(urls).toHaveLength(32)
 })
 
 test('a shared source is replaced whole, for its subscribers alone', async () => {

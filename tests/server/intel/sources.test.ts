@@ -1,12 +1,14 @@
 import { afterAll, beforeAll, expect, test } from 'vitest'
 import { matcherFor } from '../../../server/src/intel/matcher.ts'
+import { replaceSource } from '../../../server/src/intel/replace-source.ts'
 import { addIndicatorSource, removeIndicatorSource } from '../../../server/src/intel/sources.ts'
+import { ensureSource } from '../../../server/src/intel/subscriptions.ts'
 import { startServer } from '../../support/server.ts'
 
 let server, ours, theirs
 
 beforeAll(async () => {
-  server = await startServer()
+  server = await startServer({ SONDE_MAX_INDICATORS: '30000' })
   ours = (await server.signUp()).company.id
   theirs = (await server.signUp()).company.id
 })
@@ -45,4 +47,26 @@ test('a list longer than a page is loaded whole', async () => {
   await add([names.map(domain)])
   const matcher = await matcherFor(server.services, ours)
   expect(names.filter((destination) => !matcher.match({ destination }))).toEqual([])
+})
+
+test('a company’s lists and feeds share a limit, which a feed’s old copy does not use up', async () => {
+  const { services } = server
+  const company = (await server.signUp()).company.id
+  const names = (count, suffix = 'example') => [
+    Array.from({ length: count }, (_, index) => domain(`n${index}.${suffix}`)),
+  ]
+  const upload = (batches) => addIndicatorSource(services, company, { name: 'List' }, batches)
+  const full = { reason: { values: { max: 30_000 } } }
+  const { id } = await upload(names(29_990))
+  const feed = crypto.randomUUID()
+  await ensureSource(services, { id: feed, name: 'Feed', companyId: company })
+  await replaceSource(services, feed, names(9, 'old.example'))
+  await replaceSource(services, feed, names(10, 'feed.example'))
+
+  await expect(replaceSource(services, feed, names(11))).rejects.toMatchObject(full)
+  await expect(upload(names(1, 'over.example'))).rejects.toMatchObject(full)
+  expect(await matchOf(company, 'n0.feed.example')).toBeDefined()
+  expect(await matchOf(company, 'n0.over.example')).toBeUndefined()
+  await removeIndicatorSource(services, company, id)
+  expect(await upload(names(1, 'over.example'))).toMatchObject({ indicators: 1 })
 })

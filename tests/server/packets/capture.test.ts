@@ -149,3 +149,14 @@ test('a damaged capture is read or refused, and never crashes the reader', () =>
   })
   fc.assert(property, { seed: 53, numRuns: 1000 })
 })
+
+test('forgets the oldest TCP stream beyond 1,024', () => {
+  const part = (port: number, from: number, to?: number) =>
+    ethernet(tcp(['10.0.0.5', port], SERVER, from, framed(query).subarray(from, to)))
+  const eventsWith = (streams: number) => {
+    const starts = Array.from({ length: streams }, (_, index) => part(40000 + index, 0, 9))
+    return read(pcap([...starts, part(40000, 9)], START)).events
+  }
+  expect(eventsWith(1024)).toMatchObject([{ destination: ASKED.destination }])
+  expect(eventsWith(1025)).toEqual([])
+})

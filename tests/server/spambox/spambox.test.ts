@@ -4,11 +4,13 @@ import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { removeCollector } from '../../../server/src/ingest/remove.ts'
 import { addIndicatorSource } from '../../../server/src/intel/sources.ts'
 import { spamboxListener } from '../../../server/src/spambox/listener.ts'
-import { loadSample } from '../../../src/core/wire/sample.ts'
+import { forgetOldTraces } from '../../../server/src/spambox/past.ts'
+import { loadSample, removeSample } from '../../../src/core/wire/sample.ts'
 import * as wire from '../../../src/core/wire/spambox.ts'
+import { getSummary } from '../../../src/core/wire/summary.ts'
 import { eml, forwarded, mbox } from '../../support/eml.ts'
 import { startServer, type TestServer } from '../../support/server.ts'
-import { createOffice, query } from '../../support/traffic.ts'
+import { createOffice, query, YEAR_2025 } from '../../support/traffic.ts'
 
 const BAIT = eml('<a href="http://phishing.sonde.test/in">Sign in</a>', {
   'Content-Type': 'text/html',
@@ -55,7 +57,7 @@ test('a match opens one incident however often the mail comes, and goes with the
   })
   expect([(await box.list())[0].count, (await box.list('all'))[0].count]).toEqual([1, 2])
   expect(await box.incidents()).toMatchObject([
-    { threat_type: 'Spambox', adversary: 'phishing.sonde.test', contacts: 1 },
+    { threat_type: 'Spambox', adversary: 'phishing.sonde.test', contacts: 0 },
   ])
   const mail = await box.newest()
   expect(mail.findings[0].why).toContain('links to http://phishing.sonde.test/in')
@@ -83,7 +85,10 @@ test('ties the endpoints that went on to contact it, whenever their traffic arri
     timeout: 30_000,
     interval: 250,
   })
-  expect(await box.incidents()).toMatchObject([{ contacts: 4 }])
+  const { totals, top_adversaries } = await box.call(getSummary, { body: YEAR_2025 })
+  expect(totals.threat_contacts).toBe(3)
+  expect(top_adversaries).toMatchObject([{ contacts: 3 }])
+  expect(await box.incidents()).toMatchObject([{ contacts: 3 }])
 }, 60_000)
 
 test('matches senders and relays, but nothing that is allowed', async () => {
@@ -165,5 +170,53 @@ test('the sample’s indicators match no mail, even once a list that shared one 
   const list = await box.upload('indicators', 'sync.quiet-relay.example\n')
   expect(await box.post(eml('http://sync.quiet-relay.example/'))).toMatchObject({ threats: 1 })
   await removeCollector(server.services, box.companyId, list.id)
-  expect((await box.list())[0].count).toBe(0)
+  expect((await box.list())[1].filter(({ sample }) => !sample)).toEqual([])
 }, 60_000)
+
+test('the sample brings mail that meets its own traffic alone, and takes it away again', async () => {
+  const box = await createSpambox()
+  await box.send([query('login.office-password-check.example', undefined, { time: Date.now() })])
+  await box.call(loadSample)
+  const [, mails] = await box.list('all')
+  expect(mails.map(({ sample, matches, endpoints }) => [sample, matches, endpoints])).toEqual([
+    [true, 0, 0],
+    [true, 1, 2],
+    [true, 1, 3],
+  ])
+  expect((await box.incidents()).filter(({ sample }) => !sample)).toEqual([])
+
+  await box.call(removeSample)
+  expect([(await box.list('all'))[1], await box.incidents()]).toEqual([[], []])
+}, 60_000)
+
+test('a new indicator finds the mail that came before it, once, with its endpoints', async () => {
+  const box = await createSpambox()
+  const clean = Array.from({ length: 60 }, (_, index) => eml(`http://fine.example/${index}`))
+  await box.post(mbox(...clean, eml('See http://late.example/in')))
+  await box.send([query('late.example')])
+  await box.upload('indicators', 'late.example\n')
+  await box.upload('indicators', 'other.example\n')
+  const incident = (await box.incidents())[0]
+  expect((await box.newest()).findings).toMatchObject([
+    { indicator: 'late.example', incident_id: incident.id, endpoints: [{ client: '10.0.0.1' }] },
+  ])
+
+  await box.upload('indicators', 'fine.example\n')
+  expect((await box.list())[0].count).toBe(61)
+}, 60_000)
+
+test('what a mail named is forgotten after 30 days', async () => {
+  const box = await createSpambox()
+  for (const days of [29, 31]) {
+    await box.post(eml(`http://aged-${days}.example/`))
+    await server.services.db
+      .updateTable('spambox_traces')
+      .set({ kept_at: new Date(Date.now() - days * 86_400_000) })
+      .where('company_id', '=', box.companyId)
+      .where('kept_at', '>', new Date(Date.now() - 86_400_000))
+      .execute()
+  }
+  await forgetOldTraces(server.services)
+  await box.upload('indicators', 'aged-29.example\naged-31.example\n')
+  expect(await box.incidents()).toMatchObject([{ adversary: 'aged-29.example' }])
+})

@@ -2,6 +2,7 @@ import { listAuditEntries } from '../../../../src/core/wire/audit-log.ts'
 import * as billing from '../../../../src/core/wire/billing.ts'
 import * as company from '../../../../src/core/wire/company-settings.ts'
 import * as members from '../../../../src/core/wire/members.ts'
+import { getOriginListing } from '../../../../src/core/wire/origin-listing.ts'
 import * as account from '../../../../src/core/wire/own-account.ts'
 import { getUser, updateUser } from '../../../../src/core/wire/user.ts'
 import { WHO, type Entry } from '../entry.ts'
@@ -25,6 +26,7 @@ export const entries: Entry[] = [
   [company.rotateCollectorKey, WHO.owners],
   [company.getAllowedOrigins, WHO.staff],
   [company.setAllowedOrigins, WHO.staff],
+  [getOriginListing, WHO.anyStaff],
   [listAuditEntries, WHO.admins],
   [billing.getBilling, WHO.readers],
   [billing.requestUpgrade, WHO.admins],
