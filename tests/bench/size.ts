@@ -1,69 +1,84 @@
 import { gzipSync } from 'node:zlib'
-import { API_PREFIX } from '../../src/core/wire/endpoint.ts'
 import { loadSample } from '../../src/core/wire/sample.ts'
+import { createAccount, type Account } from '../support/api.ts'
 import { launchBrowser } from '../support/browser.ts'
 import { startHostSite } from '../support/host-site.ts'
-import { newAccount } from '../support/new-account.ts'
 import { startProduct } from '../support/product.ts'
+import { countBytes } from './support/loaded-bytes.ts'
+import { bytesInReactApp, bytesToSignIn } from './support/login-bytes.ts'
 
 const KB = 1000
+const PICTURE = /JSON\.parse\(`\{"layouts"[^`]*`\)/
+/** A panel may wait until it is in view, so the window holds the whole dashboard. */
+const WHOLE_PAGE = { width: 1440, height: 6000 }
 
 const site = await startHostSite()
 const product = await startProduct({ SONDE_ALLOWED_ORIGINS: site.origin })
 const browser = await launchBrowser()
 
-/** Walks a partner's page, and counts the gzipped bytes of each script and sheet that it loads. */
-async function measure() {
-  const page = await browser.newPage()
-  const sizes: Promise<number>[] = []
-  page.on('response', (response) => {
-    if (!['script', 'stylesheet', 'font'].includes(response.request().resourceType())) return
-    sizes.push(response.body().then((body) => gzipSync(body, { level: 9 }).length))
-  })
-  const loaded = async () => (await Promise.all(sizes)).reduce((sum, size) => sum + size, 0)
-  const add = (tag: string) =>
-    page.evaluate((name) => document.body.append(document.createElement(name)), tag)
+function report(what: string, bytes: number, budget?: number) {
+  const isOver = budget !== undefined && !(bytes <= budget)
+  const verdict = budget ? `${isOver ? 'OVER' : 'within'} ${budget}` : ''
+  console.log(`  ${what.padEnd(48)}${String(bytes).padStart(7)}  ${verdict}`)
+  if (isOver) process.exitCode = 1
+}
 
+async function newPage() {
+  const page = await browser.newPage({ viewport: WHOLE_PAGE })
+  page.setDefaultTimeout(120_000)
   const script = `<script type="module" src="${product.url}/embed/sonde.js"></script>`
-  await page.goto(site.serve('/', `<!doctype html><html lang="en">${script}<body>`))
-  const loader = await loaded()
+  const open = (body: string) =>
+    page.goto(site.serve('/', `<!doctype html><html lang="en">${script}<body>${body}`), {
+      waitUntil: 'domcontentloaded',
+    })
+  return { page, open }
+}
 
-  const { email, password, company } = await newAccount(product.url)
-  await add('sonde-login')
-  await page.getByLabel('Email').fill(email)
-  await page.getByLabel('Password', { exact: true }).fill(password)
-  const signedIn = page.waitForResponse(
-    (response) => response.url().endsWith('/sign_in') && response.status() === 200,
-  )
-  await page.keyboard.press('Enter')
-  const { token } = await (await signedIn).json()
-  const login = await loaded()
+/** Every chunk is held back, so the form must come from the loader alone. */
+async function firstPaint() {
+  const { page, open } = await newPage()
+  await page.route('**/embed/chunks/**', () => {})
+  const reply = page.waitForResponse('**/embed/sonde.js')
+  await open('<sonde-login></sonde-login>')
+  const loader = await (await reply).text()
+  await page.getByLabel('Email').fill('test@example.com')
+  await page.close()
+  const size = (code: string) => gzipSync(code, { level: 9 }).length
+  report('Before the login can be typed in', size(loader), 10 * KB)
+  report("  the loader, less the login's picture", size(loader.replace(PICTURE, '')), 5 * KB)
+}
 
-  const path = loadSample.path
-    .replace(':companyId', `${company.id}`)
-    .replace(':companyUuid', company.uuid)
-  const sample = await fetch(product.url + API_PREFIX + path, {
-    method: loadSample.method,
-    headers: { authorization: `Bearer ${token}` },
-  })
-  if (!sample.ok) throw new Error(`The sample did not load: ${await sample.text()}`)
-  await add('sonde-threat-timeline')
-  await page.locator('canvas').first().waitFor({ timeout: 120_000 })
+async function scriptTag(user: Account) {
+  const { page, open } = await newPage()
+  const loaded = countBytes(page)
+  const login = await bytesToSignIn(page, () => open('<sonde-login></sonde-login>'), loaded, user)
+  report('The whole login, from the script tag', login, 100 * KB)
 
-  return [
-    { what: 'The loader', bytes: loader, budget: 5 * KB },
-    { what: 'A working login, in all', bytes: login, budget: 105 * KB },
-    { what: 'The timeline, beyond that', bytes: (await loaded()) - login, budget: 75 * KB },
-  ]
+  async function drawn() {
+    await page.locator('canvas').first().waitFor()
+    await page.locator('[part=loading]').first().waitFor({ state: 'detached' })
+    await page.waitForLoadState('networkidle')
+    return loaded()
+  }
+  await page.evaluate(() => document.body.append(document.createElement('sonde-threat-timeline')))
+  const timeline = await drawn()
+  report('The timeline, beyond that', timeline - login, 75 * KB)
+
+  // A route turns the cache off, so this page fetches everything again.
+  await open('<sonde-dashboard></sonde-dashboard>')
+  report("The dashboard's first view, from the script tag", (await drawn()) - timeline, 220 * KB)
+  await page.close()
 }
 
 try {
+  const account = await createAccount(product.url)
+  await account.call(loadSample)
   console.log('Gzipped bytes that Chromium loads')
-  for (const { what, bytes, budget } of await measure()) {
-    const verdict = bytes > budget ? 'OVER' : 'within'
-    console.log(`  ${what.padEnd(28)}${String(bytes).padStart(7)}  ${verdict} ${budget}`)
-    if (bytes > budget) process.exitCode = 1
-  }
+  await firstPaint()
+  await scriptTag(account)
+  const app = await bytesInReactApp(browser, site, product.url, account)
+  report('The whole login, in an app that has React', app.signingIn, 35 * KB)
+  report('  once signed in: idle warning, live updates', app.afterwards)
 } finally {
   await Promise.all([browser.close(), product.stop(), site.stop()])
 }

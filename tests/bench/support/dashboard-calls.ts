@@ -1,0 +1,92 @@
+import { DAY } from '../../../src/core/rules/wall-clock.ts'
+import { getActivity, getTraffic } from '../../../src/core/wire/activity.ts'
+import { getCustomerOverview } from '../../../src/core/wire/customer-overview.ts'
+import {
+  getIncident,
+  listIncidentEndpoints,
+  listIncidentHistory,
+} from '../../../src/core/wire/incident-detail.ts'
+import {
+  countIncidents,
+  listIncidents,
+  type IncidentSelection,
+} from '../../../src/core/wire/incidents.ts'
+import { listNotifications } from '../../../src/core/wire/notifications.ts'
+import { searchTraffic } from '../../../src/core/wire/search.ts'
+import { getSummary } from '../../../src/core/wire/summary.ts'
+import type { Account } from '../../support/api.ts'
+import { TODAY } from './year-of-data.ts'
+
+export type Call = () => Promise<Response>
+
+const timezone = 'Europe/Madrid'
+
+const INCIDENT_FILTERS: Record<string, IncidentSelection> = {
+  'no filter': {},
+  state: { states: ['open'] },
+  type: { types: ['C2C'] },
+  severity: { severities: ['high', 'critical'] },
+  address: { client: '10.0.0.2' },
+  machine: { client: 'desk-2' },
+  text: { text: 'threat1' },
+  'first contact': { range_of: 'first_contact' },
+  'by severity': { order: 'severity' },
+  'by contacts': { order: 'contacts' },
+}
+
+const SEARCHES: Record<string, { client?: string; destination?: string }> = {
+  'busiest domain': { destination: 'site0.example' },
+  'rare domain': { destination: 'site200.example' },
+  'answer address': { destination: '198.18.0.200' },
+  'client address': { client: '10.0.0.2' },
+  'client name': { client: 'desk-2' },
+}
+
+/** The last days, with both ends inside a UTC day, as they are in most zones. */
+export function lastDays(days: number) {
+  const at = (day: number) => new Date((day - 0.5) * DAY).toISOString()
+  return { from: at(TODAY - days), to: at(TODAY) }
+}
+
+type Period = ReturnType<typeof lastDays>
+
+/** The calls that follow both the period and the label filter. */
+export function filteredCalls({ request }: Account, body: Period & { labels: string[] }) {
+  const calls: Record<string, Call> = {
+    Activity: () => request(getActivity, { body: { ...body, timezone } }),
+    Traffic: () => request(getTraffic, { body }),
+    'Status, distributions, top lists': () => request(getSummary, { body }),
+    'Incident counts': () => request(countIncidents, { body }),
+  }
+  for (const [name, filter] of Object.entries(INCIDENT_FILTERS)) {
+    calls[`Incidents, ${name}`] = () => request(listIncidents, { body: { ...body, ...filter } })
+  }
+  return calls
+}
+
+export function searchCalls(
+  { request }: Account,
+  period: Period,
+  searches = SEARCHES,
+): Record<string, Call> {
+  return Object.fromEntries(
+    Object.entries(searches).map(([name, terms]) => [
+      `Search, ${name}`,
+      () => request(searchTraffic, { query: { ...period, ...terms } }),
+    ]),
+  )
+}
+
+/** The calls that take no period. The incident is one that lasted for months. */
+export async function unfilteredCalls({ call, request }: Account): Promise<Record<string, Call>> {
+  const [, [incident]] = await call(listIncidents, { body: { text: 'threat100.' } })
+  const params = { incidentUuid: incident!.id }
+  return {
+    'Incident detail': () => request(getIncident, { params, query: { timezone } }),
+    'Incident endpoints': () => request(listIncidentEndpoints, { params }),
+    'Incident history': () => request(listIncidentHistory, { params }),
+    Notifications: () => request(listNotifications),
+    'Notifications, unread': () => request(listNotifications, { query: { state: 'unread' } }),
+    'Customer overview': () => request(getCustomerOverview),
+  }
+}
