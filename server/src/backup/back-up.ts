@@ -8,7 +8,7 @@ import { secretCheck, secretPlace, storedCheck } from '../settings/secret-check.
 import type { Settings } from '../settings/settings.ts'
 import { errorCode, StartupError } from '../startup-error.ts'
 import { VERSION } from '../version.ts'
-import { listTables } from './catalogue.ts'
+import { tableNames } from './catalogue.ts'
 import { FORMAT, FORMAT_VERSION, type Line } from './format.ts'
 import { readRows, withSnapshot } from './snapshot.ts'
 
@@ -44,7 +44,7 @@ async function checkTarget(path: string): Promise<void> {
 /** Resolves to what the operator is told. */
 export async function backUp(db: Database, settings: Settings, path: string): Promise<string> {
   await checkTarget(path)
-  const names = (await listTables(db)).map(({ table }) => table)
+  const names = await tableNames(db)
   if (!names.includes('migrations')) {
     throw new StartupError('Sonde has never run on this database, so there is nothing to back up.')
   }

@@ -36,6 +36,10 @@ export async function listTables(db: Database): Promise<Table[]> {
   return rows
 }
 
+export async function tableNames(db: Database): Promise<string[]> {
+  return (await listTables(db)).map(({ table }) => table)
+}
+
 /** The last value of each sequence that has been used. */
 export async function readSequences(db: Database): Promise<Record<string, number>> {
   const { rows } = await sql<{ name: string; value: number }>`

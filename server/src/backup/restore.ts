@@ -12,7 +12,7 @@ import {
 } from '../settings/secret-check.ts'
 import type { Settings } from '../settings/settings.ts'
 import { StartupError } from '../startup-error.ts'
-import { dropEverything, listTables, prepareTransaction } from './catalogue.ts'
+import { dropEverything, prepareTransaction, tableNames } from './catalogue.ts'
 import { findForeignObjects } from './foreign-objects.ts'
 import type { Header } from './format.ts'
 import { loadBackup } from './load.ts'
@@ -29,10 +29,6 @@ function hasData(what: string): StartupError {
   return new StartupError(
     `The database already holds ${what}. Restore into an empty one, or add --replace to erase it.`,
   )
-}
-
-async function tableNames(db: Database): Promise<string[]> {
-  return (await listTables(db)).map(({ table }) => table)
 }
 
 async function checkNothingToLose(transaction: Database): Promise<void> {

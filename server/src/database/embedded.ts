@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { Kysely, PostgresDialect, sql } from 'kysely'
+import { MINUTE } from '../../../src/core/rules/wall-clock.ts'
 import type { Log } from '../services.ts'
 import { StartupError } from '../startup-error.ts'
 import { createLocalBus } from './bus.ts'
@@ -8,7 +9,6 @@ import { lockFolder } from './folder-lock.ts'
 import type { OpenDatabase } from './open.ts'
 import type { Database } from './tables.ts'
 
-const MINUTE_MS = 60_000
 const MINUTES_BETWEEN_ROUNDS = 10
 
 /** Grown by a fifth and a megabyte since it was analysed, as after a large upload. */
@@ -44,7 +44,7 @@ export async function openEmbedded(dataDir: string, log: Log): Promise<OpenDatab
     vacuum(bulkDb, tables).catch((error: unknown) =>
       log.error('Vacuuming the database failed', error),
     )
-  }, MINUTE_MS).unref()
+  }, MINUTE).unref()
 
   return {
     db,

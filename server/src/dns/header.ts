@@ -58,9 +58,13 @@ export function recordTypeName(type: number): string {
   return TYPE_NAMES.get(type) ?? `TYPE${type}`
 }
 
+export function nameOfResponseCode(code: number): string | undefined {
+  return CODE_NAMES.get(code)
+}
+
 export function responseCodeName(flags: number): string {
   const code = flags & FLAG.responseCode
-  return CODE_NAMES.get(code) ?? `RCODE${code}`
+  return nameOfResponseCode(code) ?? `RCODE${code}`
 }
 
 export const CLASS_INTERNET = 1

@@ -1,7 +1,7 @@
 import { msg } from '../../../../src/core/i18n/message.ts'
-import { RECORD_TYPE } from '../../dns/header.ts'
+import { nameOfResponseCode, RECORD_TYPE } from '../../dns/header.ts'
 import { canonicalHost } from '../../formats/canonical.ts'
-import { protocolName, nameOfResponseCode } from '../../formats/protocols.ts'
+import { protocolName } from '../../formats/protocols.ts'
 import type { NetworkEvent } from '../../ingest/event.ts'
 import { isRecord } from '../read-json.ts'
 import {
