@@ -7,7 +7,6 @@ import { useTimes } from '../incidents/use-times.ts'
 import { useLanguage, useTranslate } from '../kit/base/hooks.ts'
 import { Alert } from '../kit/controls/alert.tsx'
 import { Button } from '../kit/controls/button.tsx'
-import { FocusKeeper } from '../kit/controls/focus-keeper.tsx'
 import { Link } from '../kit/controls/link.tsx'
 import { Panel } from '../kit/controls/panel.tsx'
 import type { Column } from '../kit/controls/table.tsx'
@@ -61,14 +60,12 @@ export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactEle
       )}
       {incident.endpoint_count === 0 && t('No machine has been seen contacting it')}
       {!isWithheld && incident.endpoint_count > 0 && (
-        <FocusKeeper>
-          <PagedTable
-            label={t('Affected endpoints')}
-            list={model.endpoints}
-            columns={columns}
-            rowKey={({ client }) => client}
-          />
-        </FocusKeeper>
+        <PagedTable
+          label={t('Affected endpoints')}
+          list={model.endpoints}
+          columns={columns}
+          rowKey={({ client }) => client}
+        />
       )}
     </Panel>
   )

@@ -17,7 +17,6 @@ interface PagedTableProps<Item> {
 export function PagedTable<Item>({ list, empty, ...table }: PagedTableProps<Item>): ReactElement {
   return (
     <FocusKeeper>
-      {' '}
       <Loaded loader={list}>
         {({ items, pagination: { page, pages } }) => (
           <>
