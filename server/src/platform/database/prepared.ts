@@ -1,28 +1,21 @@
 import { sql, type RawBuilder } from 'kysely'
-import type pg from 'pg'
 import { unscoped } from './across-companies.ts'
+import { PREPARED_MARK } from './query-config.ts'
 import type { Database } from './tables.ts'
 
-const MARK = '/* prepared */'
-const names = new Map<string, string>()
+/**
+ * For a builder's `modifyEnd`: each connection then plans the statement only once. For a short one,
+ * planning is most of the cost. Its text must have few forms, one plan must suit all its values,
+ * and it must name the columns that it gives, since a migration may add others.
+ */
+export const PREPARED = sql.raw(PREPARED_MARK)
 
 /** An insert, update or delete that has yet to run. */
 export type Write = RawBuilder<unknown>
 
-/**
- * Runs raw SQL that each connection plans only once. For a short statement, planning is most of the
- * cost. Its text must have few forms, and one plan must suit all its values.
- */
+/** The same for raw SQL, which it runs. */
 export async function prepared<Row>(db: Database, statement: RawBuilder<Row>): Promise<Row[]> {
-  return (await sql<Row>`${sql.raw(MARK)} ${statement}`.execute(unscoped(db))).rows
-}
-
-/** What the driver is given for a statement. It prepares those that have a name. */
-export function queryConfig(text: string, values: unknown[]): pg.QueryConfig {
-  if (!text.startsWith(MARK)) return { text, values }
-  const name = names.get(text) ?? `sonde_${names.size}`
-  names.set(text, name)
-  return { name, text, values }
+  return (await sql<Row>`${statement} ${PREPARED}`.execute(unscoped(db))).rows
 }
 
 /** One statement for several writes to different tables. None sees another's changes. */

@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { acrossCompanies } from '../database/across-companies.ts'
+import { PREPARED } from '../database/prepared.ts'
 import type { Services } from '../services/services.ts'
 import type { JobKind } from './kind.ts'
 import type { JobRow } from './tables.ts'
@@ -11,13 +12,24 @@ const CLAIM_MARGIN_MS = 60_000
 export const NO_COMPANY = 0
 
 /** Takes the oldest due jobs. No other process gets them until the attempt's time is well past. */
-export function claimJobs(
+export async function claimJobs(
   { db, clock }: Services,
   kind: JobKind<unknown>,
   count: number,
   exceptCompanies: number[] = [],
 ): Promise<JobRow[]> {
   const now = clock.now()
+  // Most polls find nothing, and the claim is dear to plan.
+  const isAnyDue = await acrossCompanies(db)
+    .selectFrom('jobs')
+    .select('id')
+    .where('kind', '=', kind.name)
+    .where('due_at', '<=', now)
+    .orderBy('due_at')
+    .limit(sql.lit(1))
+    .modifyEnd(PREPARED)
+    .executeTakeFirst()
+  if (!isAnyDue) return []
   return acrossCompanies(db)
     .with(
       (table) => table('due').materialized(),

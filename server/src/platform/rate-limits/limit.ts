@@ -1,5 +1,6 @@
 import { createHmac } from 'node:crypto'
 import { sql } from 'kysely'
+import { PREPARED } from '../database/prepared.ts'
 import type { Call } from '../http/call.ts'
 import { networkOf } from '../http/peer.ts'
 import { TooManyAttempts } from '../http/refusal.ts'
@@ -52,6 +53,7 @@ async function count(
         .where(sql<boolean>`${lapsed} or attempt_counts.attempts < ${most}`),
     )
     .returning('key')
+    .modifyEnd(PREPARED)
     .executeTakeFirst()
   if (counted) return
   const full = await db
@@ -68,6 +70,7 @@ async function uncount({ db }: Services, key: string): Promise<void> {
     .updateTable('attempt_counts')
     .set({ attempts: sql`greatest(attempts - 1, 0)` })
     .where('key', '=', key)
+    .modifyEnd(PREPARED)
     .execute()
 }
 

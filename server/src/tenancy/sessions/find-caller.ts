@@ -1,4 +1,5 @@
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
+import { PREPARED } from '../../platform/database/prepared.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { Caller } from './caller.ts'
 
@@ -19,13 +20,17 @@ export async function findCaller(
     .innerJoin('companies', (join) =>
       join.on((on) => on('companies.id', '=', on.fn.coalesce('sessions.company_id', 'own.id'))),
     )
-    .selectAll('companies')
+    .select(['companies.id', 'companies.uuid', 'companies.name', 'companies.time_zone'])
+    .select(['companies.billing_tier', 'companies.autopilot_status', 'companies.allowed_origins'])
+    .select(['companies.sealed_collector_key', 'companies.collector_key_hash'])
+    .select(['companies.provided_country', 'companies.ip_country', 'companies.created_at'])
     .select(['users.id as userId', 'users.role', 'users.email', 'sessions.kind'])
     .select(['keep_login as keepLogin', 'last_used_at as lastUse', 'technician', 'read_only'])
     .select(['own.id as ownId', 'own.name as ownName', 'own.allowed_origins as ownOrigins'])
     .select(['embedded', 'sessions.expires_at as expiry'])
     .where('sessions.jti', '=', jti)
     .where('sessions.expires_at', '>', now)
+    .modifyEnd(PREPARED)
     .executeTakeFirst()
   if (!row) return undefined
   const { userId, role, email, kind, keepLogin, lastUse, embedded, expiry, ...rest } = row

@@ -12,7 +12,7 @@ import { parentPort, workerData } from 'node:worker_threads'
 import { PGlite, type Extension } from '@electric-sql/pglite'
 import { createPgConfig } from '@electric-sql/pglite/node-postgres'
 import pg from 'pg'
-import { queryConfig } from '../prepared.ts'
+import { queryConfig } from '../query-config.ts'
 import { valueTypes } from '../value-types.ts'
 
 export type WorkerRequest = { sql: string; parameters: unknown[] } | 'close'
