@@ -3,7 +3,7 @@ import { DAY } from '../../../../src/contract/rules/wall-clock.ts'
 import { judge, type ScoredSignal } from '../../detection/judge/judge.ts'
 import { periodOfWindow, windowsOver } from '../../detection/judge/windows.ts'
 import { LOOK_BACK, queryHistory } from '../../detection/run/history.ts'
-import { inParts } from '../../detection/run/read-window.ts'
+import { countOwn, inParts } from '../../detection/run/read-window.ts'
 import type { Window } from '../../detection/signals/detector.ts'
 import type { Connection } from '../../platform/duckdb/engine.ts'
 
@@ -34,7 +34,8 @@ export async function judgeAll(
       history: (destinations) =>
         queryHistory({ ...connection, events: between(from - LOOK_BACK, from) }, destinations),
     }
-    await inParts(connection, between(from, to), async (traffic) => {
+    const inWindow = between(from, to)
+    await inParts(connection, inWindow, await countOwn(connection, inWindow), async (traffic) => {
       const window = { ...context, traffic }
       await onWindow(await judge(window), window)
     })

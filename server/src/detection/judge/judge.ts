@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { DETECTORS } from '../detectors/detectors.ts'
 import type { Detector, Window } from '../signals/detector.ts'
 import { INCIDENT_SCORE, LEAD_SCORE, scoreOf, type Signal } from '../signals/signal.ts'
@@ -14,7 +15,10 @@ export async function judge(
   detectors: readonly Detector[] = DETECTORS,
 ): Promise<ScoredSignal[]> {
   const byMachine = new Map<string, Signal[]>()
-  for (const detector of detectors) {
+  const [met] = await window.query(sql<{ needs: (boolean | null)[] }>`
+    select [${sql.join(detectors.map(({ needs }) => needs))}] as needs from ${window.traffic}
+  `)
+  for (const detector of detectors.filter((_, index) => met?.needs[index])) {
     for (const signal of await detector.detect(window)) {
       if (window.isAllowed(signal.adversary)) continue
       const signals = byMachine.get(signal.machineId) ?? []

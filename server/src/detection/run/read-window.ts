@@ -42,9 +42,21 @@ export async function readWindow(
 
   async function read(reader: EventReader): Promise<void> {
     const events = await withMachines(reader, holders, reader.events)
-    await inParts(reader, events, (traffic) => work({ ...reader, ...context, traffic }))
+    const size = await countOwn(reader, reader.events)
+    await inParts(reader, events, size, (traffic) => work({ ...reader, ...context, traffic }))
   }
   await withEvents(services, db, { from, to, collectorIds }, read, stopping)
+}
+
+/** How many events are the machines' own. */
+export async function countOwn(
+  connection: Connection,
+  events: RawBuilder<unknown>,
+): Promise<number> {
+  const [size] = await connection.query(sql<{ events: number }>`
+    select count(*) as events from ${events} where not inbound
+  `)
+  return size?.events ?? 0
 }
 
 /**
@@ -54,12 +66,10 @@ export async function readWindow(
 export async function inParts(
   connection: Connection,
   events: RawBuilder<unknown>,
+  size: number,
   work: (traffic: RawBuilder<unknown>) => Promise<void>,
 ): Promise<void> {
-  const [size] = await connection.query(sql<{ events: number }>`
-    select count(*)::double as events from ${events} where not inbound
-  `)
-  const parts = Math.ceil((size?.events ?? 0) / EVENTS_AT_ONCE)
+  const parts = Math.ceil(size / EVENTS_AT_ONCE)
   for (let part = 0; part < parts; part++) {
     const isInPart =
       parts > 1 ? sql`hash(machine_id) % ${sql.lit(parts)} = ${sql.lit(part)}` : sql`true`

@@ -27,5 +27,10 @@ export interface Window extends Connection {
 /** It reads no clock and keeps no state, so the same events always give the same signals. */
 export interface Detector {
   name: DetectorName
+  /**
+   * A condition on aggregates of `traffic`, without which it can find nothing. It is then not run,
+   * since planning its statements costs a small window far more than the events do.
+   */
+  needs: RawBuilder<boolean>
   detect(window: Window): Promise<Signal[]>
 }

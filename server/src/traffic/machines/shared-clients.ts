@@ -84,15 +84,19 @@ export async function checkClients(
       const server = sql`coalesce(destination_address, destination)`
       const toServer = sql`destination_port = 53 and not ${isDns} and not inbound`
       return reader.query(sql<Counts>`
-        with hourly as (
-          select machine_id, client, bool_and(${isDns}) as only_dns,
-            bool_or(list_contains(${gateways}, collector_id)) as at_gateway,
-            count(distinct ${NAME_KEY}) as names, count(distinct ${PERSON}) as users,
-            count(distinct case when ${toServer} then ${server} end) as name_servers,
-            count(distinct case when query_type in ('DNSKEY', 'DS') then domain end) as zones,
-            count(distinct ${SYSTEM}) as systems
+        with seen as (
+          select distinct machine_id, client, time // ${sql.lit(HOUR)} as hour, ${isDns} as is_dns,
+            list_contains(${gateways}, collector_id) as at_gateway,
+            ${NAME_KEY} as name, ${PERSON} as person, ${SYSTEM} as system,
+            case when ${toServer} then ${server} end as name_server,
+            case when query_type in ('DNSKEY', 'DS') then domain end as zone
           from ${await withMachines(reader, holders, reader.events)} where not inbound
-          group by machine_id, client, time // ${sql.lit(HOUR)}
+        ), hourly as (
+          select machine_id, client, bool_and(is_dns) as only_dns, bool_or(at_gateway) as at_gateway,
+            list_unique(list(name)) as names, list_unique(list(person)) as users,
+            list_unique(list(name_server)) as name_servers, list_unique(list(zone)) as zones,
+            list_unique(list(system)) as systems
+          from seen group by machine_id, client, hour
         ), servers as (
           select ${server} as server, count(distinct client) as clients from ${reader.events}
           where ${toServer} and action is distinct from 'blocked'

@@ -20,6 +20,7 @@ import { createOffice, query } from '../../../support/traffic.ts'
 // A point for each contact, so that these tests do not depend on how the real ones are tuned.
 const counting: Detector = {
   name: 'beaconing',
+  needs: sql`count(*) > 0`,
   async detect(window) {
     const rows = await window.query(sql<Record<string, never>>`
         select machine_id, target, max(client) as client, min(time) as first, max(time) as last,

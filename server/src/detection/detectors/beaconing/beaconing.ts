@@ -1,10 +1,11 @@
 import { setImmediate } from 'node:timers/promises'
+import { sql } from 'kysely'
 import { contextOf } from '../../signals/context/context.ts'
 import { siteOf, survey, type Survey } from '../../signals/context/survey.ts'
 import type { Detector } from '../../signals/detector.ts'
 import type { Signal } from '../../signals/signal.ts'
 import { reasonsOf, roundedPeriod } from './reasons.ts'
-import { histogramOf } from './rhythm.ts'
+import { histogramOf, MIN_BEATS } from './rhythm.ts'
 import { seriesByMachine } from './series.ts'
 import { timersOf, type Timer } from './timers.ts'
 
@@ -62,6 +63,8 @@ function signalOf(timer: Timer, machinesAlike: number, surveyed: Survey): Signal
 /** A machine that contacts a destination outside, or several in turn, on a timer. */
 export const beaconing: Detector = {
   name: 'beaconing',
+  needs: sql`count(*) >= ${MIN_BEATS}`,
+
   async detect(window) {
     const timers: Timer[] = []
     for await (const series of seriesByMachine(window)) {

@@ -15,7 +15,7 @@ export interface Rhythm {
   active: number
 }
 
-const MIN_BEATS = 7
+export const MIN_BEATS = 7
 export const MIN_SURPRISE = 14
 const MIN_CYCLES = 16
 const MIN_ACTIVE = 240

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { sql } from 'kysely'
 import type { Detector, Window } from '../../signals/detector.ts'
 import { INCIDENT_SCORE, LEAD_SCORE, type Signal } from '../../signals/signal.ts'
 import { loadCommon } from './common.ts'
@@ -49,14 +50,18 @@ async function suspectsIn(
 /** A machine that asks for many domains of one shape, as a domain generation algorithm does. */
 export const dga: Detector = {
   name: 'dga',
+  needs: sql`count(distinct case when coalesce(len(answers), 0) = 0 and named_by = 'record'
+    then destination end) >= ${LEAST_NAMES}`,
 
   async detect(window) {
     await loadLookups(window)
+    const batches = await batchesOf(window, LEAST_NAMES)
+    if (batches.length === 0) return []
     const common = await loadCommon(window)
     const domainsOf = createDomainReader(window, await searchSuffixes(window), common)
     const signals: Signal[] = []
     // A suspect holds its names, so only one batch's are kept.
-    for (const batch of await batchesOf(window, LEAST_NAMES)) {
+    for (const batch of batches) {
       const resolving = new Set(batch.resolving)
       for (const suspect of await suspectsIn(window, batch, domainsOf)) {
         const { machineId, group } = suspect

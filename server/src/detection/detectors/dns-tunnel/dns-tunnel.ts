@@ -1,8 +1,9 @@
+import { sql } from 'kysely'
 import type { Detector } from '../../signals/detector.ts'
 import { LEAD_SCORE, scoreOf, type Signal } from '../../signals/signal.ts'
 import { contentOf, type Content } from './content.ts'
 import { behaviourOf, bytesOf, contextOf, minutesOf } from './reasons.ts'
-import { sendersIn, type Sender } from './senders.ts'
+import { MIN_NAMES, sendersIn, type Sender } from './senders.ts'
 
 const EXAMPLES = 3
 
@@ -22,6 +23,7 @@ function factsOf(sender: Sender, content: Content): Signal['facts'] {
 /** A machine that sends information to one domain in the names that it looks up. */
 export const dnsTunnel: Detector = {
   name: 'dns-tunnel',
+  needs: sql`count(*) filter (is_dns) >= ${MIN_NAMES}`,
 
   async detect(window) {
     const found: { sender: Sender; signal: Signal }[] = []

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { Window } from '../../signals/detector.ts'
 
 /** With fewer different names, nothing can be told from them. */
-const MIN_NAMES = 15
+export const MIN_NAMES = 15
 /** From this many names of its own, a machine counts as sending to the domain too. */
 const MIN_PEER_NAMES = 5
 const SAMPLE = 2000
@@ -39,14 +39,18 @@ export interface Sender {
 
 type Totals = Omit<Sender, 'subdomains' | 'times'> & { id: number }
 
-/** Makes `tunnel_names`. Reverse look-ups and multicast DNS go to nobody's own name server. */
-async function loadNames({ query, traffic, reference }: Window): Promise<void> {
+/** Reverse look-ups and multicast DNS go to nobody's own name server. */
+async function busyDomains({ query, traffic }: Window): Promise<string[]> {
   const busy = await query<{ domain: string }>(sql`
     select distinct domain from ${traffic}
     where is_dns and domain not in ('in-addr.arpa', 'ip6.arpa') and not ends_with(domain, '.local')
     group by machine_id, domain having count(distinct destination) >= ${MIN_NAMES}
   `)
-  const domains = busy.map(({ domain }) => domain)
+  return busy.map(({ domain }) => domain)
+}
+
+/** Makes `tunnel_names`. */
+async function loadNames({ query, traffic, reference }: Window, domains: string[]): Promise<void> {
   const suffixes = domains.filter((domain) => reference.siteOf(`a.${domain}`).domain !== domain)
   await query(sql`
     create or replace temp table tunnel_names as
@@ -104,7 +108,9 @@ async function loadSenders({ query, traffic }: Window): Promise<void> {
 
 /** Each machine that asked for many names under one domain. No query may run until the last. */
 export async function* sendersIn(window: Window): AsyncGenerator<Sender> {
-  await loadNames(window)
+  const domains = await busyDomains(window)
+  if (domains.length === 0) return
+  await loadNames(window, domains)
   await loadSenders(window)
   const totals = await window.query<Totals>(
     sql`select * exclude (machine_id, follows), machine_id as "machineId" from tunnel_senders`,

@@ -25,6 +25,9 @@ const SLICE = { minSeconds: 45, maxGap: 60_000 }
 /** Other records that overlap by this many milliseconds are two logs of one connection. */
 const SAME_CONNECTION = 300_000
 
+/** A record that is a long connection, or may be a slice of one. */
+export const IS_LONG = sql`duration >= if(source = 'netflow', ${SLICE.minSeconds}, ${MIN_SECONDS})`
+
 export async function heldConnections(window: Window): Promise<Held[]> {
   const held = await window.query<Held>(sql`
     with records as (
@@ -34,8 +37,7 @@ export async function heldConnections(window: Window): Promise<Held[]> {
         max(bytes_sent) as sent, max(bytes_received) as received
       from ${outsideTraffic(window)}
       where not is_dns and coalesce(outcome, 'established') = 'established'
-        and action is distinct from 'blocked'
-        and duration >= if(source = 'netflow', ${SLICE.minSeconds}, ${MIN_SECONDS})
+        and action is distinct from 'blocked' and ${IS_LONG}
       group by machine_id, target, destination_port, protocol, time
     ), marked as (
       select *, coalesce(began - max(ended) over (

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import { msg } from '../../../../../src/contract/i18n/message.ts'
 import { isAddress } from '../../../parsing/events/canonical.ts'
 import { contextOf, isWellKnown } from '../../signals/context/context.ts'
@@ -5,7 +6,7 @@ import { isRoutine, isWeb } from '../../signals/context/ports.ts'
 import { survey, type Survey } from '../../signals/context/survey.ts'
 import type { Detector } from '../../signals/detector.ts'
 import type { Reason } from '../../signals/signal.ts'
-import { heldConnections, MIN_SECONDS, type Held } from './held.ts'
+import { heldConnections, IS_LONG, MIN_SECONDS, type Held } from './held.ts'
 
 const WORKING_DAY = 8 * 3600
 /** In bytes a second. Keep-alives are under the first, and calls and downloads over the second. */
@@ -82,6 +83,8 @@ function tally(keys: string[]): Map<string, number> {
 /** A machine that holds a connection to a destination outside, as a remote shell does. */
 export const longConnection: Detector = {
   name: 'long-connection',
+  needs: sql`bool_or(${IS_LONG})`,
+
   async detect(window) {
     const all = await heldConnections(window)
     if (all.length === 0) return []

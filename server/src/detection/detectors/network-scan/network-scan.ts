@@ -5,7 +5,9 @@ import { LEAD_SCORE, type Reason, type Signal } from '../../signals/signal.ts'
 import { PING } from './ports.ts'
 import {
   IS_GUESSED,
+  HAS_ENOUGH_PROBES,
   loadProbes,
+  widest,
   portScansIn,
   sweepsIn,
   type PortScan,
@@ -109,13 +111,15 @@ async function signalOf(window: Window, { spread, reasons, sweeps = [] }: Scan):
 /** A machine that tries many hosts or many ports. Its strongest scan speaks for it. */
 export const networkScan: Detector = {
   name: 'network-scan',
+  needs: HAS_ENOUGH_PROBES,
 
   async detect(window) {
     await loadProbes(window)
-    const portScans = await portScansIn(window)
+    const isWide = await widest(window)
+    const portScans = isWide.ports ? await portScansIn(window) : []
     const scans: Scan[] = [
       ...portScans.map((spread) => ({ spread, reasons: portScanReasons(spread) })),
-      ...(await scoredSweeps(window)),
+      ...(isWide.hosts ? await scoredSweeps(window) : []),
     ]
     const strongest = new Map<string, Scan>()
     for (const scan of scans.filter((one) => pointsOf(one) >= LEAD_SCORE)) {

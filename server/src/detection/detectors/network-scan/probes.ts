@@ -47,6 +47,11 @@ export interface PortScan extends Spread {
   lowPorts: number
 }
 
+const IS_CONNECTION = sql`source in ('netflow', 'firewall-log')`
+
+/** A condition on aggregates of the traffic. */
+export const HAS_ENOUGH_PROBES = sql<boolean>`count(*) filter (${IS_CONNECTION}) >= ${MIN_HOSTS}`
+
 /**
  * Makes `probes`, with a row for each machine, host and port. A network with public addresses is
  * taken to be the machine's /16. A host outside that the machine knew by name was not guessed.
@@ -70,10 +75,22 @@ export async function loadProbes({ query, traffic }: Window): Promise<void> {
         bool_or(coalesce(action = 'blocked' or outcome <> 'established' or bytes_received = 0, false))
           as has_failed
       from ${traffic}
-      where source in ('netflow', 'firewall-log') and not regexp_matches(address, ${NO_OTHER_HOST})
+      where ${IS_CONNECTION} and not regexp_matches(address, ${NO_OTHER_HOST})
       group by 1, 2, 3
     ) where port is not null
   `)
+}
+
+/** Whether any machine tried enough hosts on a port, and enough ports on a host. */
+export async function widest({ query }: Window): Promise<{ hosts: boolean; ports: boolean }> {
+  const [found] = await query(sql<{ hosts: boolean; ports: boolean }>`
+    select
+      exists (select 1 from probes where ${IS_GUESSED} group by machine_id, port
+        having count(*) >= ${MIN_HOSTS}) as hosts,
+      exists (select 1 from probes group by machine_id, address
+        having count(*) >= ${MIN_PORTS}) as ports
+  `)
+  return found ?? { hosts: false, ports: false }
 }
 
 const SPREAD = sql`
