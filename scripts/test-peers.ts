@@ -7,8 +7,9 @@ import { finish, skippedSuite, type Tally } from './test/tally.ts'
 /** These use no database, or only the embedded one, so `npm test` has said all there is. */
 const SAME_ON_POSTGRES = [
   'tests/server/{parsing,resolver}/**',
+  'tests/server/detection/detectors/**',
   'tests/server/appliance/inputs/**',
-  'tests/server/app/commands/serve.test.ts',
+  'tests/server/app/commands/{assess,serve}.test.ts',
 ].map((files) => `--exclude=${files}`)
 
 // The suites that need Debian's programs. PGlite's one connection hides races, so the server's

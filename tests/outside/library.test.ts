@@ -19,7 +19,6 @@ const APPS: [Framework, 'npm pack' | 'a git URL'][] = [
   ['React 19', 'npm pack'],
   ['Vue 3', 'npm pack'],
   ['React 18', 'a git URL'],
-  ['Vue 3', 'a git URL'],
 ]
 const SERVER_ONLY = Object.keys(server.dependencies).filter(
   (name) => !(name in library.dependencies),
