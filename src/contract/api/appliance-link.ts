@@ -55,6 +55,8 @@ export const applianceBatch = type({
   id: text(200),
   /** Each as the server's `NetworkEvent`. One that is not is counted as rejected. */
   events: unknown(),
+  /** Events of earlier batches again, with the figures of their connections' ends. They do not count. */
+  ends: optional(array(unknown())),
   /** DHCP leases, each as the server's `Lease`. One that is not is counted as rejected. */
   leases: optional(array(unknown())),
   /** When the last event reached the appliance, in ms. Leave it out for an old file or capture. */

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
+import { UNSPECIFIED_ADDRESS, type NetworkEvent } from '../../parsing/events/event.ts'
 import type { Lease } from '../../parsing/events/lease.ts'
 import { builtInReference } from '../../parsing/reference/built-in.ts'
 import { readReference } from '../../parsing/reference/from-lists.ts'
@@ -10,6 +10,7 @@ import { StartupError } from '../../platform/process/startup-error.ts'
 import { VERSION } from '../../platform/process/version.ts'
 import { measure } from '../../reports/visibility/measure.ts'
 import { visibleThreats } from '../../reports/visibility/threats.ts'
+import { rowsOfEnds } from '../../traffic/events/ends.ts'
 import { withMachines } from '../../traffic/machines/events.ts'
 import { loadFeed } from '../log-files/files.ts'
 import type { LogFlags } from '../log-files/flags.ts'
@@ -53,7 +54,8 @@ export async function assess(connection: Connection, options: AssessOptions): Pr
   const onLeases = async (leases: Lease[]): Promise<void> => evidence.addLeases(leases)
   const files: Assessment['files'] = []
   for (const path of paths) {
-    const file = await readFile(path, { ...reading, onLeases }, async (events) => {
+    const onEnds = (ends: NetworkEvent[]): Promise<void> => stored.add(path, rowsOfEnds(ends))
+    const file = await readFile(path, { ...reading, onLeases, onEnds }, async (events) => {
       await listed.add(path, events)
       await evidence.addEvents(events)
       await stored.add(path, events)

@@ -1,9 +1,9 @@
 import { appendFile, rm } from 'node:fs/promises'
 import { sql, type RawBuilder } from 'kysely'
-import type { NetworkEvent } from '../../parsing/events/event.ts'
 import type { Connection } from '../../platform/duckdb/engine.ts'
 import { fileList } from '../../platform/duckdb/json-relation.ts'
-import { NO_EVENTS, selectFromJson } from '../../traffic/events/schema.ts'
+import { joinEnds } from '../../traffic/events/ends.ts'
+import { NO_EVENTS, selectFromJson, type CountedEvent } from '../../traffic/events/schema.ts'
 
 const CHARACTERS_A_FILE = 24_000_000
 
@@ -17,7 +17,7 @@ export class EventFiles {
     this.connection = connection
   }
 
-  async add(collectorId: string, events: readonly NetworkEvent[]): Promise<void> {
+  async add(collectorId: string, events: readonly CountedEvent[]): Promise<void> {
     if (events.length === 0) return
     if (this.open?.collectorId !== collectorId) await this.flush()
     this.open ??= {
@@ -35,7 +35,10 @@ export class EventFiles {
   async relation(): Promise<RawBuilder<unknown>> {
     await this.flush()
     return this.files.length > 0
-      ? sql`read_parquet(${fileList(this.files)}, hive_partitioning = false)`
+      ? joinEnds(
+          this.connection,
+          sql`read_parquet(${fileList(this.files)}, hive_partitioning = false)`,
+        )
       : sql`(${asRead(NO_EVENTS)})`
   }
 

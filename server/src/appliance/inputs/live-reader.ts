@@ -6,7 +6,7 @@ import { createFlushTimeout } from './flush-timeout.ts'
 
 /** Enough for the column names of Zeek and CSV. */
 const HEADER_LINES = 16
-const LEASES_WORTH_SENDING = 20_000
+const RECORDS_WORTH_SENDING = 20_000
 
 /** Reads a log that has no end, in the collector's zone of the moment. */
 export interface LiveReader {
@@ -35,6 +35,7 @@ export function createLiveReader(
     fresh.flush()
     fresh.take()
     fresh.takeLeases()
+    fresh.takeEnds()
     Object.assign(fresh.tally, createTally())
     return fresh
   }
@@ -46,6 +47,7 @@ export function createLiveReader(
     }
     diagnostics.note(reader.tally)
     diagnostics.noteLeases(reader.takeLeases())
+    diagnostics.noteEnds(reader.takeEnds())
     const events = carried.concat(reader.take())
     carried = []
     return events
@@ -66,7 +68,7 @@ export function createLiveReader(
       header.push(...lines.slice(0, HEADER_LINES))
       reader = start()
     },
-    isDue: () => flushTimeout.isOver() || diagnostics.waitingLeases() >= LEASES_WORTH_SENDING,
+    isDue: () => flushTimeout.isOver() || diagnostics.waiting() >= RECORDS_WORTH_SENDING,
     take,
   }
 }

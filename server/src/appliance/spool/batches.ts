@@ -12,9 +12,13 @@ import type { PackedBatch } from './spool.ts'
 
 const BATCH_EVENTS = 10_000
 const BATCH_LEASES = 2_000
+const BATCH_ENDS = 2_000
 const compress = promisify(gzip)
 
-export type BatchNotes = Omit<ApplianceBatch, 'id' | 'events' | 'leases'> & { leases?: Lease[] }
+export type BatchNotes = Omit<ApplianceBatch, 'id' | 'events' | 'leases' | 'ends'> & {
+  leases?: Lease[]
+  ends?: NetworkEvent[]
+}
 
 /** Gives at least one batch. The counts in `notes` go with the first alone. */
 export async function packBatches(
@@ -29,11 +33,20 @@ export async function packBatches(
       ...(await packBatches(events, { ...notes, leases: leases.slice(BATCH_LEASES) })),
     ]
   }
+  if (notes.ends && notes.ends.length > BATCH_ENDS) {
+    const { ends, received_at } = notes
+    return [
+      ...(await packBatches(events, { ...notes, ends: ends.slice(0, BATCH_ENDS) })),
+      ...(await packBatches([], { ends: ends.slice(BATCH_ENDS), received_at })),
+    ]
+  }
   if (events.length <= BATCH_EVENTS) {
     const sendable = events.map((event) =>
       event.url ? { ...event, url: withoutCredentials(event.url) } : event,
     )
-    const batch: ApplianceBatch = { id: randomUUID(), events: sendable, ...notes }
+    // Their events have the URLs.
+    const ends = notes.ends?.map((end) => ({ ...end, url: undefined }))
+    const batch: ApplianceBatch = { id: randomUUID(), events: sendable, ...notes, ends }
     const json = Buffer.from(JSON.stringify(batch))
     if (json.length < MAX_BATCH_BYTES / 2 || events.length <= 1) {
       return [{ body: await compress(json), events: events.length }]

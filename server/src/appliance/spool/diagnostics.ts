@@ -1,5 +1,6 @@
 import type { Message } from '../../../../src/contract/i18n/message.ts'
 import type { ApplianceBatch } from '../../../../src/contract/api/appliance-link.ts'
+import type { NetworkEvent } from '../../parsing/events/event.ts'
 import type { Lease } from '../../parsing/events/lease.ts'
 import { LOG_FORMATS } from '../../parsing/logs/log-formats.ts'
 import {
@@ -12,7 +13,7 @@ import { withoutCredentials } from './credentials.ts'
 
 const KEPT_REJECTIONS = 10
 /** Bounds the memory while the spool is full. The newest are kept. */
-const MAX_WAITING_LEASES = 200_000
+const MAX_WAITING = 200_000
 /** A system log never stops giving lines to skip, which are not worth a batch each. */
 const REPORT_SKIPS_EVERY_MS = 5_000
 
@@ -26,14 +27,16 @@ const TITLES = new Map([
 export type Report = Pick<
   ApplianceBatch,
   'format' | 'rejected' | 'rejections' | 'rejected_by' | 'skipped'
-> & { leases?: Lease[] }
+> & { leases?: Lease[]; ends?: NetworkEvent[] }
 
 /** What the readers learned besides events, kept until a batch takes it to the server. */
 export interface Diagnostics {
   /** Moves the rejections and the skips out of the tally. */
   note(tally: Tally): void
   noteLeases(leases: Lease[]): void
-  waitingLeases(): number
+  noteEnds(ends: NetworkEvent[]): void
+  /** How many leases and ends. */
+  waiting(): number
   /** Whether there is enough to send a batch that has no events. */
   isWorthSending(): boolean
   take(): Report
@@ -47,6 +50,7 @@ export function createDiagnostics(): Diagnostics {
   const rejectedBy: ReasonCount[] = []
   const skipped: ReasonCount[] = []
   const leases: Lease[] = []
+  const ends: NetworkEvent[] = []
   let takenAt = 0
 
   return {
@@ -62,14 +66,12 @@ export function createDiagnostics(): Diagnostics {
         countReasonById(rejectedBy, reason, count)
       for (const { reason, count } of tally.skipped.splice(0)) countReason(skipped, reason, count)
     },
-    noteLeases(read) {
-      for (const lease of read) leases.push(lease)
-      if (leases.length > MAX_WAITING_LEASES) leases.splice(0, leases.length - MAX_WAITING_LEASES)
-    },
-    waitingLeases: () => leases.length,
+    noteLeases: (read) => keep(leases, read),
+    noteEnds: (read) => keep(ends, read),
+    waiting: () => leases.length + ends.length,
     isWorthSending: () =>
       rejected > 0 ||
-      leases.length > 0 ||
+      leases.length + ends.length > 0 ||
       (skipped.length > 0 && Date.now() - takenAt >= REPORT_SKIPS_EVERY_MS),
     take() {
       const report = {
@@ -84,12 +86,18 @@ export function createDiagnostics(): Diagnostics {
           .map(({ reason, count }) => ({ reason: forSending(reason), count })),
         skipped: skipped.splice(0),
         leases: leases.length > 0 ? leases.splice(0) : undefined,
+        ends: ends.length > 0 ? ends.splice(0) : undefined,
       }
       takenAt = Date.now()
       rejected = 0
       return report
     },
   }
+}
+
+function keep<Item>(waiting: Item[], read: Item[]): void {
+  for (const item of read) waiting.push(item)
+  if (waiting.length > MAX_WAITING) waiting.splice(0, waiting.length - MAX_WAITING)
 }
 
 function forSending(reason: Message): unknown {

@@ -26,7 +26,7 @@ export async function readHistory(
 
 /** The same, in all of a reader's events. A name stands for those under it too. */
 export async function queryHistory(
-  reader: EventReader,
+  reader: Omit<EventReader, 'withEnds'>,
   destinations: string[],
 ): Promise<Map<string, History>> {
   const hosts = [...new Set(destinations)].map((host) => ({ host, domain: domainOf(host) }))

@@ -41,7 +41,7 @@ export async function readWindow(
   }
 
   async function read(reader: EventReader): Promise<void> {
-    const events = await withMachines(reader, holders, reader.events)
+    const events = await withMachines(reader, holders, await reader.withEnds())
     const size = await countOwn(reader, reader.events)
     await inParts(reader, events, size, (traffic) => work({ ...reader, ...context, traffic }))
   }

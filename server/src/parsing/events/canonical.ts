@@ -4,10 +4,12 @@ import ipaddr from 'ipaddr.js'
 import { MAX_DESTINATION_LENGTH } from './storable.ts'
 
 const MAX_NAME_LENGTH = 253
+const NINE = 0x39
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`
 const IPV4 = new RegExp(String.raw`^${OCTET}(?:\.${OCTET}){3}$`)
 // Wider than a host name: DNS carries any byte, and tunnels use that.
 const NAME = /^[!-\-/-~]{1,252}(?:\.[!-\-/-~]{1,252})*$/
+const HOST_NAME = /^[a-z\d_-]+(?:\.[a-z\d_-]+)*$/
 const NOT_PLAIN = /[^ -[\]-~]/
 /** A zone file's \DDD and \., Zeek's and Suricata's \xHH, or bytes that were not escaped. */
 const ODD_BYTES = /\\(?:([01]\d\d|2[0-4]\d|25[0-5])|x([\da-f]{2})|(\D))|\\|[^!-~]+/gi
@@ -49,6 +51,8 @@ export function storableName(name: string): string {
  * host name has is written \DDD, however the source wrote it.
  */
 export function canonicalName(text: string): string | undefined {
+  // Most names are canonical already.
+  if (text.length <= MAX_NAME_LENGTH && HOST_NAME.test(text)) return text
   if (text === '.') return text
   if (text.length > MAX_NAME_LENGTH * 4) return undefined
   const ascii = asciiName(text)
@@ -83,6 +87,6 @@ export function canonicalHost(text: string): string | undefined {
 
 /** Whether a canonical host is an address. Most names are told by their last character. */
 export function isAddress(host: string): boolean {
-  if (host.includes(':')) return isIPv6(host)
-  return host.charAt(host.length - 1) <= '9' && IPV4.test(host)
+  if (host.charCodeAt(host.length - 1) <= NINE && IPV4.test(host)) return true
+  return host.includes(':') && isIPv6(host)
 }

@@ -187,6 +187,7 @@ export class IndicatorSet implements Matcher {
 
   private findHost(host: string, time?: number, port?: number): Entry | undefined {
     if (isAddress(host)) return this.findAddress(host, time, port)
+    if (!this.codes.domain.mayHoldParent(host)) return undefined
     let start = 0
     do {
       const entry = this.find('domain', host, time, start)

@@ -1,5 +1,6 @@
 const HEADER_BYTES = 3
 const NEWLINE = 10
+const DOT = 46
 
 /**
  * A map from ASCII strings to one byte, in two flat arrays. A million names take about a third of
@@ -13,12 +14,27 @@ export class StringTable {
   private used = 1
   /** Pairs of hash and offset, probed linearly. */
   private slots = new Int32Array(32)
+  /** A Bloom filter. It stays in the processor's cache, and spares most misses a look at `slots`. */
+  private filter = new Int32Array(2)
 
   /** The value of the key that runs from `start` to the end of `text`. */
   get(text: string, start = 0): number | undefined {
     if (this.size === 0) return undefined
-    const offset = this.slots[this.slotOf(text, start, hashOf(text, start)) + 1]
+    const hash = hashOf(text, start)
+    const offset = this.mayHold(hash) && this.slots[this.slotOf(text, start, hash) + 1]
     return offset ? this.entries[offset] : undefined
+  }
+
+  /** False if neither a name nor any of its parents is a key. It reads the name once. */
+  mayHoldParent(name: string): boolean {
+    if (this.size === 0) return false
+    let hash = SEED
+    for (let index = name.length - 1; index >= 0; index--) {
+      const code = name.charCodeAt(index)
+      if (code === DOT && this.mayHold(hash)) return true
+      hash = extendHash(hash, code)
+    }
+    return this.mayHold(hash)
   }
 
   /** Keeps the first value that a key was given, and gives that if the key was there. */
@@ -36,8 +52,7 @@ export class StringTable {
     this.entries[this.used] = value
     this.entries.writeUInt16LE(key.length, this.used + 1)
     this.entries.write(key, this.used + HEADER_BYTES, 'latin1')
-    this.slots[slot] = hash
-    this.slots[slot + 1] = this.used
+    this.fill(slot, hash, this.used)
     this.used = end
     this.size++
     return undefined
@@ -62,6 +77,18 @@ export class StringTable {
     return lines.subarray(0, end)
   }
 
+  private mayHold(hash: number): boolean {
+    const bits = filterBits(hash)
+    return ((this.filter[hash & (this.filter.length - 1)] ?? 0) & bits) === bits
+  }
+
+  private fill(slot: number, hash: number, offset: number): void {
+    this.slots[slot] = hash
+    this.slots[slot + 1] = offset
+    const word = hash & (this.filter.length - 1)
+    this.filter[word] = (this.filter[word] ?? 0) | filterBits(hash)
+  }
+
   private slotOf(text: string, start: number, hash: number): number {
     const mask = this.slots.length - 2
     for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
@@ -79,6 +106,7 @@ export class StringTable {
   private growSlots(): void {
     const old = this.slots
     this.slots = new Int32Array(old.length * 2)
+    this.filter = new Int32Array(this.filter.length * 2)
     const mask = this.slots.length - 2
     for (let from = 0; from < old.length; from += 2) {
       const hash = old[from] ?? 0
@@ -86,8 +114,7 @@ export class StringTable {
       if (!offset) continue
       let slot = hash & mask
       while (this.slots[slot + 1]) slot = (slot + 2) & mask
-      this.slots[slot] = hash
-      this.slots[slot + 1] = offset
+      this.fill(slot, hash, offset)
     }
   }
 }
@@ -95,11 +122,22 @@ export class StringTable {
 // Random, so that a list cannot be written to make its entries collide.
 const SEED = crypto.getRandomValues(new Int32Array(1))[0] ?? 0
 
+function extendHash(hash: number, code: number): number {
+  const mixed = Math.imul(hash ^ code, 0x5bd1e995)
+  return mixed ^ (mixed >>> 15)
+}
+
+/** From the end, so that a name's hash passes through those of its parents. */
 function hashOf(text: string, start: number): number {
   let hash = SEED
-  for (let index = start; index < text.length; index++) {
-    hash = Math.imul(hash ^ text.charCodeAt(index), 0x5bd1e995)
-    hash ^= hash >>> 15
+  for (let index = text.length - 1; index >= start; index--) {
+    hash = extendHash(hash, text.charCodeAt(index))
   }
   return hash
+}
+
+/** Three bits of one word. A shift takes its count modulo 32. */
+function filterBits(hash: number): number {
+  const mixed = Math.imul(hash, 0x9e3779b1)
+  return (1 << (mixed >>> 27)) | (1 << (mixed >>> 22)) | (1 << (mixed >>> 17))
 }

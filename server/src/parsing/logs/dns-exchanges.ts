@@ -5,7 +5,6 @@ import { keyword } from './dns-query.ts'
 import { WaitingQueries } from './waiting-queries.ts'
 
 const ANSWER_WINDOW = 60_000
-const GENERATION_SIZE = 10_000
 const MAX_ANSWERS = 256
 const HOST_NAME = /^[\w.\\-]+\.[a-z][\w-]*\.?$/i
 /** What surrounds an address in the text of an HTTPS or SVCB record. */
@@ -17,8 +16,6 @@ type Report = 'policy' | 'answer'
 /** Makes one event of a query and its answers, even if the query has been handed over already. */
 export class DnsExchanges {
   private readonly waiting: WaitingQueries
-  private recent = new Map<string, NetworkEvent>()
-  private older = new Map<string, NetworkEvent>()
   /** What has been read of the queries that have no line of their own. */
   private readonly reports = new WeakMap<NetworkEvent, Report[]>()
 
@@ -26,39 +23,34 @@ export class DnsExchanges {
     this.waiting = new WaitingQueries(emit)
   }
 
-  open(key: string, event: NetworkEvent): void {
+  open(key: number, event: NetworkEvent): void {
     this.waiting.add(key, event)
-    this.remember(key, event)
   }
 
   /** Lets later lines find a query that is not held back. */
-  remember(key: string, event: NetworkEvent): void {
-    if (this.recent.size >= GENERATION_SIZE) {
-      this.older = this.recent
-      this.recent = new Map()
-    }
-    this.recent.set(key, event)
+  remember(key: number, event: NetworkEvent): void {
+    this.waiting.remember(key, event)
   }
 
   /** Keeps an event's place in the order, with no answer to come. */
   pass(event: NetworkEvent): void {
-    this.waiting.add('', event)
+    this.waiting.add(undefined, event)
   }
 
   /** The query that an answer belongs to. */
-  find(key: string, time: number): NetworkEvent | undefined {
+  find(key: number, time: number): NetworkEvent | undefined {
     const isNear = (query: NetworkEvent): boolean => Math.abs(time - query.time) <= ANSWER_WINDOW
-    const query = this.waiting.claim(key, isNear) ?? this.recent.get(key) ?? this.older.get(key)
+    const query = this.waiting.claim(key, isNear) ?? this.waiting.latest(key)
     return query && isNear(query) ? query : undefined
   }
 
-  has(key: string, time: number): boolean {
-    const query = this.recent.get(key) ?? this.older.get(key)
+  has(key: number, time: number): boolean {
+    const query = this.waiting.latest(key)
     return query !== undefined && Math.abs(time - query.time) <= ANSWER_WINDOW
   }
 
   /** The query that a report is about. If there is none, the report's own event takes its place. */
-  join(key: string, event: NetworkEvent, report: Report): NetworkEvent {
+  join(key: number, event: NetworkEvent, report: Report): NetworkEvent {
     const query = this.find(key, event.time)
     const earlier = query && this.reports.get(query)
     if (query && !earlier?.includes(report)) {

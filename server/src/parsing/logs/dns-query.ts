@@ -6,11 +6,14 @@ import { excerpt } from '../files/tally.ts'
 export const MALFORMED_QUERY: Message = msg('The query is cut short or malformed.')
 
 const MAX_IDENTITY_LENGTH = 255
+// `toUpperCase` leaves compiled code on every call.
+const UPPER_CASE = /^[A-Z]{1,32}$/
 const KEYWORD = /^[\w*-]{1,32}$/
 
 /** A query type, response code or method in upper case. Free text is none. */
 export function keyword(text: string | undefined): string | undefined {
-  return text && KEYWORD.test(text) ? text.toUpperCase() : undefined
+  if (!text || UPPER_CASE.test(text)) return text || undefined
+  return KEYWORD.test(text) ? text.toUpperCase() : undefined
 }
 
 /** A machine's or a person's name. The store takes neither a NUL nor half a surrogate pair. */

@@ -22,6 +22,7 @@ const GAP = /[\]:]?\s*/y
 const EPOCH = /\d{10}(?:\.\d{1,9})?(?= )/y
 // Cisco's place for a zone's name: before its message, or before the host that precedes that.
 const ZONE_NAME = / [A-Z]{3,4}(?=: | (?:\S+ )?:? ?%)/y
+const ENDS_IN_VERSION = /(?:^|[>\s])1 $/
 const ENDS_IN_ZONE = /(?:[A-Z]{3}|\dZ|[+-]\d\d:?\d\d)$/
 
 /** A line taken apart into what syslog wrapped around it and what the program wrote. */
@@ -43,44 +44,64 @@ interface Stamp {
   is5424: boolean
 }
 
+/** Reads a line from its start. */
+class Cursor {
+  position = 0
+  private readonly line: string
+  private readonly readTime: TimeReader
+
+  constructor(line: string, readTime: TimeReader) {
+    this.line = line
+    this.readTime = readTime
+  }
+
+  take(pattern: RegExp): RegExpExecArray | null {
+    pattern.lastIndex = this.position
+    const found = pattern.exec(this.line)
+    if (found) this.position = pattern.lastIndex
+    return found
+  }
+
+  /** As `take`, but faster where nothing is wanted of the match. */
+  skip(pattern: RegExp): boolean {
+    pattern.lastIndex = this.position
+    const isFound = pattern.test(this.line)
+    if (isFound) this.position = pattern.lastIndex
+    return isFound
+  }
+
+  /** Goes back to `start` if no timestamp is next. What was skipped since `opening` precedes it. */
+  takeStamp(start: number, opening = start): Stamp | undefined {
+    const { line, position: from, readTime } = this
+    const found = readTime(line, from)
+    this.position = found ? from + found.length : start
+    if (!found) return undefined
+    const hasZoneName = this.skip(ZONE_NAME)
+    const text = line.slice(from, this.position)
+    const time = (hasZoneName ? fieldTime(text, readTime) : undefined) ?? found.time
+    return { time, text, is5424: from > opening && ENDS_IN_VERSION.test(line.slice(opening, from)) }
+  }
+
+  takeNextStamp(opening = this.position): Stamp | undefined {
+    const start = this.position
+    this.skip(NEXT_HEADER)
+    return this.takeStamp(start, opening)
+  }
+}
+
 /**
  * Understands RFC 3164, RFC 5424, ISO-stamped files, Cisco's sequence numbers, times since the
  * epoch, the headers that relays add, and a bare timestamp before the message.
  */
 export function openEnvelope(line: string, readTime: TimeReader): Envelope {
-  let position = 0
-
-  function take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = position
-    const found = pattern.exec(line)
-    if (found) position = pattern.lastIndex
-    return found
-  }
-
-  /** As `take`, but faster where only the text is wanted. Empty if there is no match. */
-  function takeText(pattern: RegExp): string {
-    const start = (pattern.lastIndex = position)
-    if (pattern.test(line)) position = pattern.lastIndex
-    return line.slice(start, position)
-  }
-
-  /** Stays where it is if no timestamp follows the opening that was taken at `start`. */
-  function takeStamp(start: number, opening: string): Stamp | undefined {
-    const from = position
-    const found = readTime(line, from)
-    position = found ? from + found.length : start
-    if (!found) return undefined
-    const hasZoneName = takeText(ZONE_NAME) !== ''
-    const text = line.slice(from, position)
-    const time = (hasZoneName ? fieldTime(text, readTime) : undefined) ?? found.time
-    return { time, text, is5424: /(?:^|[>\s])1 $/.test(opening) }
-  }
-
-  const priority = takeText(PRIORITY)
-  let stamp = takeStamp(position, priority + takeText(NEXT_HEADER))
+  const cursor = new Cursor(line, readTime)
+  cursor.skip(PRIORITY)
+  let stamp = cursor.takeNextStamp(0)
   if (!stamp) {
-    const message = line.startsWith('[') ? line : line.slice(position)
-    const time = priority.endsWith('>1 ') ? fieldTime(takeText(EPOCH), readTime) : undefined
+    const start = cursor.position
+    const message = line.startsWith('[') ? line : line.slice(start)
+    const hasEpoch = start > 0 && line.endsWith('>1 ', start) && cursor.skip(EPOCH)
+    const time = hasEpoch ? fieldTime(line.slice(start, cursor.position), readTime) : undefined
     return { line, time, program: undefined, payload: message, message }
   }
 
@@ -88,22 +109,23 @@ export function openEnvelope(line: string, readTime: TimeReader): Envelope {
   let program: string | undefined
   let payload: string | undefined
   for (let count = 1; stamp; count++) {
-    const start = position
+    const start = cursor.position
     const hasRoom = count < MAX_TIMESTAMPS
-    const relay = hasRoom && take(RELAYED)
-    const sent: Stamp | undefined = relay ? takeStamp(start, relay[0]) : undefined
+    const sent: Stamp | undefined =
+      hasRoom && cursor.skip(RELAYED) ? cursor.takeStamp(start) : undefined
     if (sent) {
       // A relay stamps a line as it arrives, so its time is the surer one if only it has a zone.
       if (ENDS_IN_ZONE.test(sent.text) || !ENDS_IN_ZONE.test(stamp.text)) time = sent.time
       stamp = sent
       continue
     }
-    const header = (stamp.is5424 && take(HEADER_5424)) || take(HEADER_3164) || take(GAP)
+    const header = (stamp.is5424 && cursor.take(HEADER_5424)) || cursor.take(HEADER_3164)
+    if (!header) cursor.skip(GAP)
     program = header?.[1] ?? program
-    payload ??= header?.[1] ? line.slice(position) : line
+    payload ??= header?.[1] ? line.slice(cursor.position) : line
     // A forwarded file keeps its own timestamp, which says when the thing happened.
-    stamp = hasRoom ? takeStamp(position, takeText(NEXT_HEADER)) : undefined
+    stamp = hasRoom ? cursor.takeNextStamp() : undefined
     time = stamp?.time ?? time
   }
-  return { line, time, program, payload: payload ?? line, message: line.slice(position) }
+  return { line, time, program, payload: payload ?? line, message: line.slice(cursor.position) }
 }

@@ -19,6 +19,10 @@ export function isEvent(outcome: Outcome | undefined): outcome is NetworkEvent {
 export interface ParserContext {
   /** Hands over a finished event, now or once its answer has been read. */
   emit: (event: NetworkEvent) => void
+  /** Call it once a later record has added figures to an event of this `perimeter.batch`. */
+  amend: (event: NetworkEvent, batch: number) => void
+  /** Takes back an event, whose line then counts as skipped, unless it has been handed over. */
+  withdraw: (event: NetworkEvent, why: Skip) => void
   /** Hands over a lease. Its line's outcome is the skip `LEASE`. */
   emitLease: (lease: Lease) => void
   readTime: TimeReader

@@ -11,7 +11,7 @@ import { LINE_TOO_LONG, MAX_LINE_LENGTH } from '../files/lines.ts'
 import { isEvent, type LineParser, type LogFormat, type Outcome } from './log-format.ts'
 import { LOG_FORMATS } from './log-formats.ts'
 import { markRefused, Perimeter } from '../events/perimeter.ts'
-import { HEADER, LEASE, NOT_TRAFFIC } from '../files/skips.ts'
+import { HEADER, LEASE, NOT_TRAFFIC, type Skip } from '../files/skips.ts'
 import { countRejection, countSkip, createTally, type Tally } from '../files/tally.ts'
 import { createTimeReader, type TimeOptions } from '../time/time.ts'
 import { UnreadableFile } from '../files/unreadable-file.ts'
@@ -39,6 +39,8 @@ export interface LogReader {
   ready(): number
   /** The events finished since the last call. A file's are named from the leases read so far. */
   take(): NetworkEvent[]
+  /** Events that were taken before their connections' ends were read, now with those figures. */
+  takeEnds(): NetworkEvent[]
   /** The leases read since the last call. */
   takeLeases(): Lease[]
   /** Finishes the queries that still wait for an answer. In a file, may throw AmbiguousDate. */
@@ -62,6 +64,7 @@ export function createLogReader(options: LogOptions): LogReader {
   const trafficFormats = candidates.filter((format) => !DHCP_FORMATS.includes(format))
   const history = new LeaseHistory()
   let finished: NetworkEvent[] = []
+  const amended = new Set<NetworkEvent>()
   const leases: Lease[] = []
   let lineNumber = 0
   let leaseTime = 0
@@ -70,6 +73,19 @@ export function createLogReader(options: LogOptions): LogReader {
   function emit(event: NetworkEvent): void {
     if (event.responseCode === 'REFUSED') markRefused(event)
     if (event.time <= latest) finished.push(event)
+  }
+
+  function amend(event: NetworkEvent, batch: number): void {
+    if (batch === perimeter.batch || event.time > latest) return
+    if ((event.duration ?? event.bytes ?? event.outcome) !== undefined) amended.add(event)
+  }
+
+  function withdraw(event: NetworkEvent, { skip }: Skip): void {
+    const index = finished.lastIndexOf(event)
+    if (index < 0) return
+    finished.splice(index, 1)
+    tally.events--
+    countSkip(tally, skip)
   }
 
   function emitLease(lease: Lease): void {
@@ -88,7 +104,16 @@ export function createLogReader(options: LogOptions): LogReader {
   function switchTo(format: LogFormat): { format: LogFormat; parser: LineParser } {
     const parser =
       parsers.get(format) ??
-      format.createParser({ readTime, readUtcTime, emit, emitLease, writtenAt, perimeter })
+      format.createParser({
+        readTime,
+        readUtcTime,
+        emit,
+        amend,
+        withdraw,
+        emitLease,
+        writtenAt,
+        perimeter,
+      })
     parsers.set(format, parser)
     if (tally.events === 0) tally.format = format.id
     return { format, parser }
@@ -169,6 +194,12 @@ export function createLogReader(options: LogOptions): LogReader {
         for (const event of events) nameFromLease(event, history.holderOf(event.client, event.time))
       }
       return events
+    },
+
+    takeEnds() {
+      const ends = Array.from(amended, (event) => ({ ...event }))
+      amended.clear()
+      return ends
     },
 
     takeLeases: () => leases.splice(0),

@@ -2,6 +2,7 @@ import { isJsonDocument, jsonRecordLines } from '../files/json-records.ts'
 import { MAX_LINE_LENGTH, splitText } from '../files/lines.ts'
 import { decodePart, decodeStream, encodingOf } from '../files/text.ts'
 import { peek, type Bytes } from '../files/unpack.ts'
+import { EXPORT_HEADER } from './formats/firewalls/paloalto.ts'
 import { layoutOf, type Mapping } from './formats/tables/columns.ts'
 import { firstRowsOf, type FirstRows } from './formats/tables/first-rows.ts'
 import { TABLE_FORMATS, tableFormats } from './formats/tables/formats.ts'
@@ -69,7 +70,8 @@ export async function openLog(content: Bytes, mapping: Mapping): Promise<OpenLog
     ...LOG_FORMATS.filter((format) => !TABLE_FORMATS.includes(format)),
     ...tableFormats(table?.mapping ?? mapping),
   ]
-  if (!table?.delimiter || !layoutOf(table.names, mapping).isLog) {
+  const isExport = table?.names.some((name) => EXPORT_HEADER.test(name))
+  if (!table?.delimiter || !(isExport || layoutOf(table.names, mapping).isLog)) {
     return { head, lines: lines(), table, formats }
   }
   return { head, lines: joinRows(lines(), table.delimiter, table.names.length), table, formats }

@@ -20,6 +20,8 @@ export interface ReadingOptions extends LogOptions {
   columns?: ColumnMapping
   /** Gets the DHCP leases, each before the events that were read after it. */
   onLeases?: (leases: Lease[]) => Promise<void>
+  /** Gets events of earlier batches again, with the figures of their connections' ends. */
+  onEnds?: (ends: NetworkEvent[]) => Promise<void>
 }
 
 interface LogReading {
@@ -98,6 +100,7 @@ export function readLog(bytes: Bytes, options: ReadingOptions): LogReading {
   // Small files share a batch, but not across formats: an event's format is part of its fingerprint.
   async function* batches(): AsyncGenerator<NetworkEvent[]> {
     let pending: NetworkEvent[] = []
+    let ends: NetworkEvent[] = []
     let leases: Lease[] = []
     let characters = 0
 
@@ -106,6 +109,7 @@ export function readLog(bytes: Bytes, options: ReadingOptions): LogReading {
         const some = leases.splice(0, LEASES_A_BATCH)
         await options.onLeases?.(some)
       }
+      if (ends.length > 0) await options.onEnds?.(ends.splice(0))
       while (pending.length >= least) {
         characters = 0
         yield pending.splice(0, BATCH_SIZE)
@@ -114,7 +118,8 @@ export function readLog(bytes: Bytes, options: ReadingOptions): LogReading {
 
     for await (const part of parts()) {
       if (part.leases.length > 0) leases = leases.concat(part.leases)
-      if (leases.length >= LEASES_A_BATCH) yield* flush(Infinity)
+      if (part.ends.length > 0) ends = ends.concat(part.ends)
+      if (leases.length >= LEASES_A_BATCH || ends.length >= BATCH_SIZE) yield* flush(Infinity)
       if (part.events.length === 0) continue
       if (part.tally.format !== tally.format) yield* flush(1)
       tally.format = part.tally.format

@@ -24,6 +24,7 @@ export const EMPTY_FILE: Message = msg('The file is empty.')
 /** What has been read since the last part. */
 export interface Part {
   events: NetworkEvent[]
+  ends: NetworkEvent[]
   leases: Lease[]
   /** Of the text that the events came from. */
   characters: number
@@ -55,7 +56,7 @@ async function* packetParts(content: Bytes, { now }: LogOptions): AsyncGenerator
   let count = 0
   function part(events: NetworkEvent[]): Part {
     const tally = { ...capture.tally, events: (count += events.length) }
-    return { events, leases: capture.takeLeases(), characters: 0, tally }
+    return { events, ends: [], leases: capture.takeLeases(), characters: 0, tally }
   }
   for await (const events of capture.batches) yield part(events)
   yield part([])
@@ -71,7 +72,8 @@ async function* lineParts(log: OpenLog, options: LogOptions, member: Member): As
     const read = events.length > 0 ? characters : 0
     characters -= read
     const leases = reader.takeLeases()
-    return { events, leases, characters: read, tally, columnNames: log.table?.names }
+    const ends = reader.takeEnds()
+    return { events, ends, leases, characters: read, tally, columnNames: log.table?.names }
   }
 
   try {

@@ -2,8 +2,7 @@ import type { DataSource } from '../../../../src/contract/rules/data-sources.ts'
 import type { NetworkEvent } from '../events/event.ts'
 import { canonicalAddress, canonicalHost } from '../events/canonical.ts'
 import { contact, type ContactFields } from './contact.ts'
-import type { Outcome } from './log-format.ts'
-import type { Perimeter } from '../events/perimeter.ts'
+import type { Outcome, ParserContext } from './log-format.ts'
 import { RecentMap } from '../files/recent-map.ts'
 import { COUNTED_BY_NAME } from '../files/skips.ts'
 
@@ -11,8 +10,10 @@ import { COUNTED_BY_NAME } from '../files/skips.ts'
 const MAX_HELD_EVENTS = 50_000
 
 interface Connection {
-  /** The event that its records are joined in, until that is handed over. */
-  event: NetworkEvent | undefined
+  /** The event that its records are joined in. */
+  event: NetworkEvent
+  /** Set once the event is handed over. */
+  batch: number | undefined
   isNamed: boolean
   hasEnded: boolean
   /** What its further requests count as their own, and so the first must not. */
@@ -29,19 +30,13 @@ export class SensorConnections {
   private readonly byEvent = new Map<NetworkEvent, Connection>()
   private held: NetworkEvent[] = []
   private head = 0
-  private readonly perimeter: Perimeter
-  private readonly emit: (event: NetworkEvent) => void
+  private readonly context: ParserContext
   private readonly pass: (event: NetworkEvent) => void
 
   /** `pass` puts an event in line with the sensor's DNS queries. All come back through `hold`. */
-  constructor(
-    perimeter: Perimeter,
-    pass: (event: NetworkEvent) => void,
-    emit: (event: NetworkEvent) => void,
-  ) {
-    this.perimeter = perimeter
+  constructor(context: ParserContext, pass: (event: NetworkEvent) => void) {
+    this.context = context
     this.pass = pass
-    this.emit = emit
   }
 
   flow(id: string | undefined, fields: ContactFields): Outcome {
@@ -50,9 +45,10 @@ export class SensorConnections {
     const key = keyOf(id, fields)
     const known = key ? this.connections.get(key) : undefined
     if (!known?.isNamed) return this.open(key, event, fields, false)
-    if (known.event && !known.hasEnded) {
+    if (!known.hasEnded) {
       addFigures(known.event, event)
       deduct(known.event, known.laterSent, known.laterReceived)
+      if (known.batch !== undefined) this.context.amend(known.event, known.batch)
     }
     known.hasEnded = true
     return COUNTED_BY_NAME
@@ -77,7 +73,7 @@ export class SensorConnections {
   /** A server that does not resolve for a client may be the company's own, asked from outside. */
   unresolved(query: NetworkEvent, server = ''): void {
     const address = canonicalAddress(server)
-    if (address) this.perimeter.observe(query, {}, address)
+    if (address) this.context.perimeter.observe(query, {}, address)
   }
 
   /** Hands events over in order, each once its connection has both records or has waited enough. */
@@ -98,10 +94,10 @@ export class SensorConnections {
         // Requests may still follow a connection that was logged first.
         const mayChange = !isWhole || event.source === 'proxy-log'
         if (mayChange && this.held.length - this.head <= keep) break
-        connection.event = undefined
+        connection.batch = this.context.perimeter.batch
         this.byEvent.delete(event)
       }
-      this.emit(event)
+      this.context.emit(event)
     }
     if (this.head * 2 < this.held.length) return
     this.held = this.held.slice(this.head)
@@ -113,7 +109,7 @@ export class SensorConnections {
     if ('id' in event) return event
     const key = keyOf(id, fields)
     const known = key ? this.connections.get(key) : undefined
-    if (!known?.event) return this.open(key, event, fields, true)
+    if (!known || known.batch !== undefined) return this.open(key, event, fields, true)
     if (!known.isNamed) {
       known.isNamed = true
       addName(known.event, event)
@@ -133,11 +129,18 @@ export class SensorConnections {
     isNamed: boolean,
   ): NetworkEvent {
     if (key) {
-      const connection = { event, isNamed, hasEnded: !isNamed, laterSent: 0, laterReceived: 0 }
+      const connection = {
+        event,
+        batch: undefined,
+        isNamed,
+        hasEnded: !isNamed,
+        laterSent: 0,
+        laterReceived: 0,
+      }
       this.connections.set(key, connection)
       this.byEvent.set(event, connection)
     }
-    this.perimeter.observe(event, fields)
+    this.context.perimeter.observe(event, fields)
     this.pass(event)
     return event
   }

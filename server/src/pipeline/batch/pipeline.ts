@@ -9,6 +9,7 @@ import {
 import type { Services } from '../../platform/services/services.ts'
 import type { Batch } from '../../traffic/batch/batch.ts'
 import { normalise } from '../../traffic/batch/normalise.ts'
+import { rowsOfEnds } from '../../traffic/events/ends.ts'
 import { prepareEvents } from '../../traffic/events/write.ts'
 import { storeLeases } from '../../traffic/leases/store.ts'
 import { noteMachines } from '../../traffic/machines/observations/note.ts'
@@ -34,7 +35,10 @@ export async function ingest(services: Services, sent: Batch): Promise<Receipt> 
     const batch = { ...part, traffic: tally(part.events) }
     checkCost(batch, contacts.length + leads.length)
     const machines = await noteMachines(services, batch)
-    const events = await prepareEvents(services, batch, batch.events)
+    const events = await prepareEvents(services, batch, [
+      ...batch.events,
+      ...rowsOfEnds(batch.ends),
+    ])
 
     return {
       events,

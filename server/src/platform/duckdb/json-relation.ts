@@ -6,7 +6,10 @@ import type { Connection } from './engine.ts'
 /** DuckDB's type for each key. */
 export type ColumnTypes = Record<string, string>
 
-/** Reads files that each hold a JSON array. That is three times as fast as parsing a parameter. */
+/**
+ * Reads files that each hold a JSON array, which is three times as fast as parsing a parameter.
+ * Its virtual column `filename` says where a row is from.
+ */
 export function readJson(files: string[], types: ColumnTypes): RawBuilder<unknown> {
   const columns = Object.entries(types).map(([key, type]) => sql`${sql.lit(key)}: ${sql.lit(type)}`)
   return sql`read_json(

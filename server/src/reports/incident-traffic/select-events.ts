@@ -32,7 +32,8 @@ export async function selectEvents(
   ].filter(Boolean)
   await reader.query(sql`
     create or replace temp table selected as
-    select *, ${IS_DNS} as is_dns from ${reader.events} where ${sql.join(conditions, sql` and `)}
+    select *, ${IS_DNS} as is_dns from ${await reader.withEnds()}
+    where ${sql.join(conditions, sql` and `)}
   `)
   return { ...reader, events: sql`selected` }
 }

@@ -30,7 +30,8 @@ export function withMatches<Result>(
     services,
     db,
     { from, to, collectorIds: question.collectorIds },
-    (reader) => work(reader, sql`(select * from ${reader.events} where ${question.condition})`),
+    async (reader) =>
+      work(reader, sql`(select * from ${await reader.withEnds()} where ${question.condition})`),
     turns.signal,
   )
 }

@@ -43,7 +43,7 @@ export async function measureRecent(
   const holders = await readHolders(db, uploads.length > 0 ? {} : { from })
   const measures = await readSnapshot(services, db, take, {}, async (reader) => {
     const isUpload = uploads.length > 0 ? sql`list_contains(${uploads}, collector_id)` : sql`false`
-    const events = sql`(select * from ${reader.events} where time >= ${from} or ${isUpload})`
+    const events = sql`(select * from ${await reader.withEnds()} where time >= ${from} or ${isUpload})`
     return measure(reader, await withMachines(reader, holders, events))
   })
   if (measures.logs.reduce((sum, { events }) => sum + events, 0) >= COSTLY_EVENTS) {

@@ -89,7 +89,7 @@ function readCounts(counts: ApplianceBatch['skipped'] = []): ReasonCount[] {
 }
 
 type Screened = Required<
-  Pick<Batch, 'events' | 'leases' | 'rejected' | 'rejections' | 'rejectedBy' | 'skipped'>
+  Pick<Batch, 'events' | 'ends' | 'leases' | 'rejected' | 'rejections' | 'rejectedBy' | 'skipped'>
 >
 
 /** Sets aside what cannot be taken, so that one event never holds up an appliance's spool. */
@@ -102,6 +102,12 @@ function screenBatch(batch: ApplianceBatch, allowsNetflow: boolean): Screened {
     else if (event.source !== 'netflow' || allowsNetflow) events.push(event)
     else refused.push({ item, reason: NETFLOW_IS_PAID })
   }
+  const ends: NetworkEvent[] = []
+  for (const item of checkItems(batch.ends ?? [], MAX_BATCH_EVENTS)) {
+    const end = readEvent(item)
+    if (end) ends.push(end)
+    else refused.push({ item, reason: msg('The appliance sent a malformed event') })
+  }
   const leases: Lease[] = []
   for (const item of checkItems(batch.leases ?? [], MAX_BATCH_EVENTS)) {
     const lease = readSentLease(item)
@@ -113,6 +119,7 @@ function screenBatch(batch: ApplianceBatch, allowsNetflow: boolean): Screened {
   for (const { reason } of refused) countReasonById(rejectedBy, reason)
   return {
     events,
+    ends,
     leases,
     skipped: readCounts(batch.skipped),
     rejectedBy,

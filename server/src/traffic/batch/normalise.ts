@@ -8,10 +8,12 @@ export async function normalise(sent: Batch, now: Date): Promise<NormalisedBatch
     ? { events: sent.events, minutesAhead: 0, rejections: [], rejectedBy: [] }
     : await admitEvents(sent.events, now.getTime(), sent.receivedAt)
   const { events, minutesAhead } = admitted
+  const ends = sent.ends && (await admitEvents(sent.ends, now.getTime(), sent.receivedAt)).events
   const dhcp = admitLeases(sent.leases ?? [], now.getTime(), sent.receivedAt)
   return {
     ...sent,
     events,
+    ends,
     leases: dhcp.leases,
     minutesAhead,
     rejected: (sent.rejected ?? 0) + sent.events.length - events.length + dhcp.rejected,

@@ -3,6 +3,7 @@ import { Outage } from '../../platform/database/outage.ts'
 import type { Connection } from '../../platform/duckdb/engine.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
+import { joinEnds, withoutEnds } from './ends.ts'
 import { eventEngine } from './engine.ts'
 import { domainOf, timestampOf } from './schema.ts'
 import {
@@ -21,6 +22,8 @@ export interface EventReader extends Connection {
    * are in milliseconds and never null, and `inbound` is never null. Add up `count`, not rows.
    */
   events: RawBuilder<unknown>
+  /** The same, with the outcomes, durations and bytes that came after their connections' events. */
+  withEnds(): Promise<RawBuilder<unknown>>
 }
 
 /** A condition on a segment's own columns, which spares the row groups outside the period. */
@@ -55,7 +58,7 @@ export async function readSnapshot<Result>(
   for (let tries = 1; tries <= MOST_TRIES; tries++) {
     const snapshot = await take()
     async function read(connection: Connection): Promise<Result> {
-      const events = sql`(
+      const rows = sql`(
         select * replace (
           epoch_ms(time) as time, epoch_ms(coalesce(last_time, time)) as last_time,
           coalesce(inbound, false) as inbound
@@ -63,7 +66,11 @@ export async function readSnapshot<Result>(
         from ${await relationOfSnapshot(services, db, connection, snapshot)} as stored
         where ${inPeriod(scope)}
       )`
-      return work({ ...connection, events })
+      return work({
+        ...connection,
+        events: withoutEnds(rows),
+        withEnds: () => joinEnds(connection, rows),
+      })
     }
     try {
       return await services.use(eventEngine).connect('read', read, signal)

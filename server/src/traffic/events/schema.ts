@@ -71,14 +71,21 @@ const JSON_TYPES = Object.fromEntries(
 )
 
 const FIELD_COLUMNS = sql.raw(
-  COLUMNS.map(
-    ([field, column]) => `try_cast("${field}" as ${TYPES.get(field)}) as "${column}"`,
+  COLUMNS.map(([field, column]) =>
+    TYPES.get(field) === JSON_TYPES[field]
+      ? `"${field}" as "${column}"`
+      : `try_cast("${field}" as ${TYPES.get(field)}) as "${column}"`,
   ).join(),
 )
 
 /** A select that gives a file with a JSON array of a collector's events the columns of a segment. */
 export function selectFromJson(file: string, collectorId: string): RawBuilder<unknown> {
-  return selectFrom(readJson([file], JSON_TYPES), collectorId)
+  return selectFrom(readJson([file], JSON_TYPES), sql`${collectorId}::varchar`)
+}
+
+/** The same for several files, each whose name ends in its collector's UUID and `.json`. */
+export function selectFromJsonFiles(files: string[]): RawBuilder<unknown> {
+  return selectFrom(readJson(files, JSON_TYPES), sql`filename[-41:-6]`)
 }
 
 /** A select with the columns of a segment, and no rows. */
@@ -86,12 +93,15 @@ export const NO_EVENTS = selectFrom(
   sql`(select ${sql.join(
     Object.entries(JSON_TYPES).map(([key, type]) => sql`null::${sql.raw(type)} as ${sql.id(key)}`),
   )} where false)`,
-  '',
+  sql`''`,
 )
 
-function selectFrom(events: RawBuilder<unknown>, collectorId: string): RawBuilder<unknown> {
+function selectFrom(
+  events: RawBuilder<unknown>,
+  collectorId: RawBuilder<unknown>,
+): RawBuilder<unknown> {
   return sql`
-    select ${timestampOf(sql.ref('time'))} as time, ${collectorId}::varchar as collector_id,
+    select ${timestampOf(sql.ref('time'))} as time, ${collectorId} as collector_id,
       ${domainOfColumn(sql.ref('destination'))} as domain,
       ${FIELD_COLUMNS},
       coalesce("count", 1)::integer as "count", ${timestampOf(sql.id('lastTime'))} as last_time

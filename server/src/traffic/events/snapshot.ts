@@ -7,7 +7,7 @@ import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { locationOf } from './files/location.ts'
 import { segmentFiles } from './files/segment-files.ts'
-import { NO_EVENTS, selectFromJson } from './schema.ts'
+import { NO_EVENTS, selectFromJsonFiles } from './schema.ts'
 import { PAGE_BYTES, writeWaitingFiles, type WaitingBatch } from './waiting-files.ts'
 
 /** Which of a company's events. Times are milliseconds since the epoch, and `to` is exclusive. */
@@ -71,7 +71,7 @@ export async function relationOfSnapshot(
   const waiting = await writeWaitingFiles(db, connection, batches)
   if (!waiting) throw new Outdated()
 
-  const selects = [...waiting].map(([collectorId, file]) => selectFromJson(file, collectorId))
+  const selects = waiting.length > 0 ? [selectFromJsonFiles(waiting)] : []
   if (paths.length > 0) {
     const files = fileList(found.filter((file) => file !== undefined))
     selects.unshift(sql`select * from read_parquet(${files}, hive_partitioning = false)`)

@@ -39,14 +39,14 @@ async function loadEvents(db: CompanyDb, page: WaitingBatch[]): Promise<Map<numb
 }
 
 /**
- * Writes each collector's batches to a file with one JSON array, a page at a time. Gives the files
- * by collector, or undefined if a batch has been compacted or removed meanwhile.
+ * Writes each collector's batches to a file with one JSON array, a page at a time. Gives the files,
+ * or undefined if a batch has been compacted or removed meanwhile.
  */
 export async function writeWaitingFiles(
   db: CompanyDb,
   connection: Connection,
   batches: WaitingBatch[],
-): Promise<Map<string, string> | undefined> {
+): Promise<string[] | undefined> {
   const files = new Map<string, string>()
   for (const page of pagesOf(batches)) {
     const loaded = await loadEvents(db, page)
@@ -59,11 +59,11 @@ export async function writeWaitingFiles(
     }
     for (const [collectorId, texts] of items) {
       const begun = files.get(collectorId)
-      const file = begun ?? (await connection.scratchFile(`${randomUUID()}.json`))
+      const file = begun ?? (await connection.scratchFile(`${randomUUID()}-${collectorId}.json`))
       files.set(collectorId, file)
       await appendFile(file, `${begun ? ',' : '['}${texts.join()}`)
     }
   }
   for (const file of files.values()) await appendFile(file, ']')
-  return files
+  return [...files.values()]
 }

@@ -6,7 +6,7 @@ import { listSegment } from '../events/segment.ts'
 import { waitingBatchWrite, type PreparedEvents } from '../events/write.ts'
 import { quarterOf } from '../store/quarters.ts'
 import { addMachineCounts, dayCountsWrite, type QuarterCount } from './day-counts.ts'
-import { tallyByClient } from './tally.ts'
+import { tally, tallyByClient } from './tally.ts'
 
 /**
  * Stores a batch's events and counts, and makes the writes `alongside`. That is one statement for a
@@ -50,7 +50,10 @@ function countsOf(
   }))
 }
 
-function spanWrite(db: CompanyDb, { collectorId, traffic }: TalliedBatch): Write {
+function spanWrite(db: CompanyDb, { collectorId, traffic, ends = [] }: TalliedBatch): Write {
+  const late = tally(ends)
+  const first = new Date(Math.min(traffic.firstTime, late.firstTime))
+  const last = new Date(Math.max(traffic.lastTime, late.lastTime))
   return sql`
     insert into event_spans as stored (
       company_id, collector_id, first_at, last_at, unswept_from,
@@ -58,8 +61,7 @@ function spanWrite(db: CompanyDb, { collectorId, traffic }: TalliedBatch): Write
     )
     values (
       ${db.companyId}, ${collectorId},
-      ${new Date(traffic.firstTime)}, ${new Date(traffic.lastTime)}, ${quarterOf(traffic.firstTime)},
-      ${new Date(traffic.firstTime)}, ${new Date(traffic.lastTime)}, now()
+      ${first}, ${last}, ${quarterOf(first.getTime())}, ${first}, ${last}, now()
     )
     on conflict (company_id, collector_id) do update set
       first_at = least(stored.first_at, excluded.first_at),

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { eventsIn } from '../../../support/reading.ts'
 
@@ -31,4 +32,11 @@ test.each([
   expect(items).toMatchObject([
     { ...CONNECTION, client: '10.0.0.5', destination: '203.0.113.9', bytesSent: 700 },
   ])
+})
+
+test('a PAN-OS export may have a line break in a cell', async () => {
+  const clean = readFileSync('tests/fixtures/logs/paloalto-export.csv', 'utf8')
+  const { items } = await eventsIn(clean.replace(',ssl,', ',"ssl\nnoted",'))
+  expect(items).toHaveLength(2)
+  expect(items).toEqual((await eventsIn(clean)).items)
 })

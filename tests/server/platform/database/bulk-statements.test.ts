@@ -27,7 +27,7 @@ it('prepares a statement once, and runs it again after it has failed', async () 
     await expect(divide(0)).rejects.toThrow('division by zero')
     expect([await divide(2), await divide(3)]).toEqual([[{ quotient: 3 }], [{ quotient: 2 }]])
     const { rows } = await sql`
-      select from pg_prepared_statements where statement like '%as quotient'
+      select from pg_prepared_statements where statement like 'select 6 / %as quotient%'
     `.execute(db)
     expect(rows).toHaveLength(1)
   })

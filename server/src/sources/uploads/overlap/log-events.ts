@@ -30,7 +30,7 @@ export function readLogEvents(
   services: Services,
   bytes: Bytes,
   settings: ReadingSettings,
-  onLeases?: ReadingOptions['onLeases'],
+  receivers: Pick<ReadingOptions, 'onLeases' | 'onEnds'> = {},
 ): LogEvents {
   const now = services.clock.now().getTime()
   const log = readLog(bytes, {
@@ -39,7 +39,7 @@ export function readLogEvents(
     modifiedAt: settings.modified_at?.getTime(),
     columns: settings.columns ?? undefined,
     now,
-    onLeases,
+    ...receivers,
   })
   async function* batches(): AsyncGenerator<Fingerprinted[]> {
     for await (const events of log.batches) {

@@ -33,12 +33,10 @@ export async function storeLog(
   await addCollector(db, upload, upload.id)
   const replaced = await prepareReplacements(db, comparison)
   const counted = new CountedEvents(services, bulkDb, collectorsOf(others))
-  const { batches, tally } = readLogEvents(
-    services,
-    file.readWithProgress(),
-    settings,
-    async (leases) => void (await ingest(services, { ...origin, events: [], leases })),
-  )
+  const { batches, tally } = readLogEvents(services, file.readWithProgress(), settings, {
+    onLeases: async (leases) => void (await ingest(services, { ...origin, events: [], leases })),
+    onEnds: async (ends) => void (await ingest(services, { ...origin, events: [], ends })),
+  })
   const digest = emptyDigest()
   let [added, first, last] = [0, Infinity, -Infinity]
 

@@ -5,6 +5,7 @@ import { addAnswers, DnsExchanges } from '../../dns-exchanges.ts'
 import { dnsQuery, MALFORMED_QUERY } from '../../dns-query.ts'
 import type { LineParser, LogFormat, Outcome, ParserContext } from '../../log-format.ts'
 import { markRefused } from '../../../events/perimeter.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, type Skip } from '../../../files/skips.ts'
 import { applyPolicy, POLICY_HIT } from './response-policy.ts'
 
@@ -35,8 +36,8 @@ const MEANT_AS_QUERY = /\bquery:|\brpz [\w-]+ [\w-]+ rewrite\b|\bclient(?: @\w+)
 const DENIED = /\bquery (?:\(cache\) )?'[^']*' denied/i
 const DENIED_QUERY: Skip = { skip: msg('Notices that a query was denied') }
 
-function keyOf(event: NetworkEvent, port = '', type = event.queryType): string {
-  return `${event.client} ${port} ${event.destination} ${type}`
+function keyOf(event: NetworkEvent, port = '', type = event.queryType): number {
+  return digestOf(event.client, port, event.destination, type)
 }
 
 function createParser({ emit }: ParserContext): LineParser {

@@ -3,6 +3,7 @@ import type { NetworkEvent } from '../../../events/event.ts'
 import { canonicalAddress, canonicalName } from '../../../events/canonical.ts'
 import { dnsQuery, MALFORMED_QUERY } from '../../dns-query.ts'
 import type { LineParser, LogFormat, ParserContext } from '../../log-format.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER } from '../../../files/skips.ts'
 import { WaitingQueries } from '../../waiting-queries.ts'
 
@@ -54,7 +55,7 @@ function addAnswer(event: NetworkEvent, value: string): void {
 function createParser({ emit }: ParserContext): LineParser {
   const waiting = new WaitingQueries(emit)
   let current: Answer | undefined
-  let latest: { key: string; event: NetworkEvent } | undefined
+  let latest: { key: number; event: NetworkEvent } | undefined
 
   function continued(
     serial: string | undefined,
@@ -75,7 +76,7 @@ function createParser({ emit }: ParserContext): LineParser {
     name: string,
     type?: string,
   ): NetworkEvent | undefined {
-    const key = serial ?? name
+    const key = digestOf(serial ?? name)
     // What dnsmasq knows itself follows its query at once.
     if (!FRESH.test(origin) && latest?.key === key && !latest.event.responseCode)
       return latest.event
@@ -113,7 +114,7 @@ function createParser({ emit }: ParserContext): LineParser {
         const type = query[2]?.replace(/^type=/i, 'TYPE').replace(/^TYPE65$/, 'HTTPS')
         const event = dnsQuery(time, query[4], query[3], type)
         if ('id' in event) return event
-        latest = { key: query[1] ?? event.destination, event }
+        latest = { key: digestOf(query[1] ?? event.destination), event }
         waiting.add(latest.key, event)
         current = undefined
         return event

@@ -1,4 +1,5 @@
 import { msg } from '../../../../../../src/contract/i18n/message.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER } from '../../../files/skips.ts'
 import { addAnswers, DnsExchanges } from '../../dns-exchanges.ts'
 import { dnsQuery, MALFORMED_QUERY } from '../../dns-query.ts'
@@ -46,7 +47,7 @@ function createParser({ emit, readTime }: ParserContext): LineParser {
       text('qtype'),
     )
     if ('id' in event) return event
-    const key = `${text('tid')} ${text('mtid')} ${event.destination}`
+    const key = digestOf(text('tid'), text('mtid'), event.destination)
     if (kind !== 'answer') {
       exchanges.open(key, event)
       return event
@@ -59,14 +60,14 @@ function createParser({ emit, readTime }: ParserContext): LineParser {
   function readPlain(time: number | undefined, message: string, number: string): Outcome {
     const [, answered, code] = PLAIN_ANSWER.exec(message) ?? []
     if (answered) {
-      const query = exchanges.find(`${number} ${answered}`, time ?? NaN)
+      const query = exchanges.find(digestOf(number, answered), time ?? NaN)
       if (query) addAnswers(query, code, [])
       return DNS_ANSWER
     }
     const [, name, type, client] = PLAIN_QUESTION.exec(message) ?? []
     if (!name) return MALFORMED_QUERY
     const event = dnsQuery(time, withoutPort(client), name, type)
-    if (!('id' in event)) exchanges.open(`${number} ${name}`, event)
+    if (!('id' in event)) exchanges.open(digestOf(number, name), event)
     return event
   }
 

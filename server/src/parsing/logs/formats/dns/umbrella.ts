@@ -14,6 +14,7 @@ import { timeOf } from '../../record.ts'
 const FIRST_CELL = /^(?:"[^"]{5,40}"|[^",;\t]{5,40})([,;\t])/
 const MEANT_AS_RECORD = /^"?\d[\d/.-]{5,9}[ T][\d:.]{4,12}(?: ?[ap]m)?"?[,;\t]/i
 const MEANT_AS_QUERY = /","(?:allowed|blocked|proxied)","\d+ \(/i
+const AS_EXPORTED = /^(?:"(?!\s)[^"]*(?<!\s)"(?:,(?=")|$))+$/
 const EMPTY_ROW = /^[",;\t]+$/
 const TITLES =
   /^"?timestamp"?[,;\t]"?(?:most granular identity|policy identity(?: label)?)"?[,;\t]/i
@@ -31,10 +32,8 @@ function cellsIn(line: string): string[] | undefined {
   const delimiter = FIRST_CELL.exec(line)?.[1]
   if (!delimiter || !HAS_VERDICT.test(line)) return undefined
   // As exported, every cell is quoted, and a split is many times faster than a parser.
-  const cells = splitAt(line.slice(1, -1), '","')
-  const isAsExported =
-    line.startsWith('"') && line.endsWith('"') && !cells.some((cell) => cell.includes('"'))
-  return (isAsExported ? cells : cellsOf(line, delimiter))?.map((cell) => cell.trim())
+  if (AS_EXPORTED.test(line)) return splitAt(line.slice(1, -1), '","')
+  return cellsOf(line, delimiter)?.map((cell) => cell.trim())
 }
 
 function isDns(cells: string[]): boolean {
@@ -90,7 +89,9 @@ function readDns({ emit, readUtcTime }: ParserContext, cells: string[]): Outcome
     queryType,
   )
   if ('id' in event) return event
-  Object.assign(event, identify(identity, cells[10], identities, cells[11]))
+  const { clientName, user } = identify(identity, cells[10], identities, cells[11])
+  event.clientName = clientName
+  event.user = user
   event.action = actionOf(verdict)
   addAnswers(event, code, [])
   emit(event)

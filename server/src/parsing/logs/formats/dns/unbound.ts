@@ -2,6 +2,7 @@ import type { NetworkEvent } from '../../../events/event.ts'
 import { addAnswers, DnsExchanges } from '../../dns-exchanges.ts'
 import { dnsQuery, MALFORMED_QUERY } from '../../dns-query.ts'
 import type { LineParser, LogFormat, Outcome, ParserContext } from '../../log-format.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER } from '../../../files/skips.ts'
 import { applyPolicy, POLICY_HIT } from './response-policy.ts'
 
@@ -27,8 +28,8 @@ const MEANT_AS_QUERY = new RegExp(
   'i',
 )
 
-function keyOf({ client, destination, queryType }: NetworkEvent): string {
-  return `${client} ${destination} ${queryType}`
+function keyOf({ client, destination, queryType }: NetworkEvent): number {
+  return digestOf(client, destination, queryType)
 }
 
 function createParser({ emit }: ParserContext): LineParser {

@@ -4,6 +4,7 @@ import { DnsExchanges } from '../../dns-exchanges.ts'
 import { dnsQuery, MALFORMED_QUERY } from '../../dns-query.ts'
 import type { Envelope } from '../../envelope.ts'
 import type { LineParser, LogFormat, ParserContext } from '../../log-format.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, NO_QUESTION, type Skip } from '../../../files/skips.ts'
 import { createLocaleTimeReader } from './windows-locales.ts'
 
@@ -64,7 +65,7 @@ function createParser({ emit, readTime }: ParserContext): LineParser {
       if (!queried) return MALFORMED_QUERY
       const event = dnsQuery(time, client, queried, type)
       if ('id' in event) return event
-      const key = `${event.client} ${id} ${event.destination}`
+      const key = digestOf(event.client, id, event.destination)
       const query = response ? exchanges.find(key, event.time) : undefined
       if (response) (query ?? event).responseCode = code.toUpperCase()
       if (query) return DNS_ANSWER

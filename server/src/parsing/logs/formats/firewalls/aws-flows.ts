@@ -28,6 +28,7 @@ export interface Flow extends Connection {
 
 interface Direction {
   event?: NetworkEvent
+  batch: number
   device: string | undefined
   start: number
   end: number
@@ -44,20 +45,21 @@ function isReplyByItself(flow: Flow): boolean {
   return isAnswer && flow.action === 'allowed' && !isPrivateAddress(flow.client ?? '')
 }
 
-function addUp(request: Direction | undefined, reply: Direction | undefined): void {
-  const event = request?.event
-  if (!event) return
-  event.bytesSent = request.bytes
-  event.bytesReceived = reply?.bytes
-  event.bytes = request.bytes + (reply?.bytes ?? 0) || undefined
-  event.duration = Math.max(request.end - event.time, 0) / 1000
-}
-
 /** Makes one event of a connection's flows: each way, in each interval and on each interface. */
 export function createFlowJoiner(context: ParserContext): (flow: Flow) => Outcome {
   const directions = new DigestMap<Direction>(MAX_FLOWS)
   /** When a NAT gateway was last handed packets for a destination. */
   const handedOver = new DigestMap<number>(MAX_FLOWS)
+
+  function addUp(request: Direction | undefined, reply: Direction | undefined): void {
+    const event = request?.event
+    if (!event) return
+    event.bytesSent = request.bytes
+    event.bytesReceived = reply?.bytes
+    event.bytes = request.bytes + (reply?.bytes ?? 0) || undefined
+    event.duration = Math.max(request.end - event.time, 0) / 1000
+    context.amend(event, request.batch)
+  }
 
   function near(key: number, { time, end }: Flow): Direction | undefined {
     const known = directions.get(key)
@@ -84,7 +86,7 @@ export function createFlowJoiner(context: ParserContext): (flow: Flow) => Outcom
       return known.event ? COUNTED : REPLY
     }
 
-    const direction: Direction = { device, start: time, end, bytes }
+    const direction: Direction = { batch: context.perimeter.batch, device, start: time, end, bytes }
     // An outside host's record may come first, and must not hide the contact that it answers.
     const mayHaveBegun =
       numberOf(flow.clientPort) > numberOf(port) &&

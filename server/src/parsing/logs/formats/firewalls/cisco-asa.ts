@@ -91,7 +91,8 @@ function tearDown(text: string, connections: Connections): Skip {
   if (!found) return TORN_DOWN
   const [, protocol, , client, clientPort, , address, port, hours, minutes, seconds, count] = found
   const ends = { client, clientPort, address, port }
-  const event = connections.find(reverseKeyOf(ends)) ?? connections.find(keyOf(ends))
+  const key = connections.find(reverseKeyOf(ends)) ? reverseKeyOf(ends) : keyOf(ends)
+  const event = connections.find(key)
   if (!event) return TORN_DOWN
   const duration = (Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)
   const bytes = Number(count)
@@ -101,6 +102,7 @@ function tearDown(text: string, connections: Connections): Skip {
   // FTD's own record of the end has the bytes each way.
   if (event.duration === undefined && Number.isSafeInteger(bytes + duration))
     Object.assign(event, { duration, bytes: bytes || undefined })
+  connections.amended(key)
   return COUNTED
 }
 

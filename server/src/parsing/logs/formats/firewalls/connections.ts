@@ -64,6 +64,12 @@ export class Connections {
     return this.known.get(key)?.event
   }
 
+  /** For an end that its reader has written into the event itself. */
+  amended(key: number): void {
+    const known = this.known.get(key)
+    if (known) this.context.amend(known.event, known.batch)
+  }
+
   begin(kind: string, fields: Connection, key = keyOf(fields)): Outcome {
     const known = this.known.get(key)
     const isNear = known && Math.abs(known.event.time - (fields.time ?? NaN)) <= SAME_BEGINNING
@@ -89,6 +95,7 @@ export class Connections {
           Object.assign(event, { destination, destinationAddress, url })
         }
         complete(event, later)
+        if (kind === 'end') this.context.amend(event, known.batch)
         return COUNTED
       }
     }

@@ -2,24 +2,15 @@ import type { NetworkEvent } from '../../../events/event.ts'
 import { unreadType } from '../../../files/skips.ts'
 import { actionOf, emitContact, MALFORMED_RECORD } from '../../contact.ts'
 import type { LogFormat } from '../../log-format.ts'
+import { quotedPairs } from '../../pairs.ts'
 import { Connections, keyOf, splitEnd } from './connections.ts'
 
 // The device's time, its name and the kind of record. A relay may have replaced the first two.
 const OPENING =
   /(?:^|\s)(?:(\d{9,10}\.\d{1,9}) \S+ )?(flows|(?:\w{1,40}_)?firewall|ip_flow_start|ip_flow_end|urls):? (?:(allow|deny) )?(?=src=)/i
 const BLOCKED_PAGE = / content_filtering_block /i
-const PAIR = /\b(\w{1,32})=(?:'([^']*)'|(\S*))/g
 const REQUEST = / request: (\S+) (\S+)/i
 const PATTERN = / pattern: (\S+)/i
-
-function pairsOf(text: string): Map<string, string> {
-  const pairs = new Map<string, string>()
-  for (let found = PAIR.exec(text); found; found = PAIR.exec(text)) {
-    const key = found[1]?.toLowerCase() ?? ''
-    if (!pairs.has(key)) pairs.set(key, found[2] ?? found[3] ?? '')
-  }
-  return pairs
-}
 
 /** Inbound rules have 1 for deny and 0 for allow. A group policy's line names no verdict. */
 function verdictOf(word = ''): NetworkEvent['action'] {
@@ -51,7 +42,7 @@ export const format: LogFormat = {
         const type = kind.toLowerCase()
         const time = epoch ? Math.floor(Number(epoch) * 1000 + 0.001) : received
         const text = line.slice(opening.index + opening[0].length)
-        const pairs = pairsOf(text)
+        const pairs = quotedPairs(text, { commas: false, quote: "'" })
         const [source, target, clientMac] = [pairs.get('src'), pairs.get('dst'), pairs.get('mac')]
         if (!source || !target) return MALFORMED_RECORD
 

@@ -1,4 +1,5 @@
 import { isPrivateAddress } from '../../../events/private-address.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, REPLY } from '../../../files/skips.ts'
 import type { TimeReader } from '../../../time/time.ts'
 import { actionOf, emitContact, MALFORMED_RECORD } from '../../contact.ts'
@@ -97,12 +98,12 @@ function createParser(context: ParserContext): LineParser {
   ): Outcome {
     if (!name) return MALFORMED_QUERY
     const event = dnsQuery(time, client, name, code ? `TYPE${code}` : type)
-    if (isEvent(event)) exchanges.open(id, event)
+    if (isEvent(event)) exchanges.open(digestOf(id), event)
     return event
   }
 
   function readAnswer([, id = '', text = '']: RegExpExecArray, time = NaN): Outcome {
-    const query = exchanges.find(id, time)
+    const query = exchanges.find(digestOf(id), time)
     if (!query) return DNS_ANSWER
     const failure = FAILURES.find(([words]) => words.test(text))
     if (failure) addAnswers(query, failure[1], [])

@@ -7,7 +7,7 @@ import type { LogFormat, Outcome, ParserContext } from '../../log-format.ts'
 
 const OPENING = /,\d{4}\/\d\d\/\d\d \d\d:\d\d:\d\d,[^,]*,([a-z-]+),/i
 const CELL = /(?:"((?:[^"]|""|"(?![",]|$))*)"(?=,|$)|(?!")([^,]*))(,?)/y
-const EXPORT_HEADER = /Threat\/Content Type/i
+export const EXPORT_HEADER = /Threat\/Content Type/i
 /** A spreadsheet may have grouped a whole number's thousands, or given it a zero fraction. */
 const GROUPED = /^\d{1,3}(?:[., ]\d{3})+$/
 const ZERO_FRACTION = /^(\d+)[.,]0{1,2}$/

@@ -1,9 +1,11 @@
 import { msg } from '../../../../../../src/contract/i18n/message.ts'
 import type { NetworkEvent } from '../../../events/event.ts'
+import { isPrivateScope, scopeOf } from '../../../events/private-address.ts'
 import { DigestMap, digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, type Skip } from '../../../files/skips.ts'
+import type { ParserContext } from '../../log-format.ts'
 import type { Phase } from './field-table.ts'
-import { Translations } from './translations.ts'
+import { SAME_TRANSLATION, Translations } from './translations.ts'
 
 const MAX_CONNECTIONS = 25_000
 /** How far apart two records may be dated, where nothing else ties them together. */
@@ -22,18 +24,26 @@ export interface Identity {
 
 interface Counted {
   event: NetworkEvent
+  batch: number
   session?: string
   isOpen: boolean
 }
 
 /**
  * Counts a connection at its first record, since no other may follow. Later ones complete that
- * event, which has an effect until its batch is taken.
+ * event.
  */
 export class Connections {
   private readonly counted = new DigestMap<Counted>(MAX_CONNECTIONS)
   private readonly translations = new Translations()
+  /** Those that may be the outer side of a connection whose inside record is yet to come. */
+  private outer?: DigestMap<NetworkEvent>
+  private readonly context: ParserContext
   private isEmpty = true
+
+  constructor(context: ParserContext) {
+    this.context = context
+  }
 
   /** Why the record is no event of its own, if its connection has one already. */
   repeat(event: NetworkEvent, identity: Identity): Skip | undefined {
@@ -48,11 +58,13 @@ export class Connections {
       if (phase === 'end') known.isOpen = false
       if (!tellsMore(event, known.event)) {
         complete(known.event, event)
+        this.context.amend(known.event, known.batch)
         return event.source === 'dns-queries' ? DNS_ANSWER : COUNTED
       }
     }
     if (isKept) {
-      this.counted.set(key, { event, session, isOpen: phase !== 'end' })
+      const { batch } = this.context.perimeter
+      this.counted.set(key, { event, batch, session, isOpen: phase !== 'end' })
       this.isEmpty = false
     }
     return undefined
@@ -63,9 +75,22 @@ export class Connections {
     const { clientPort, natAddress, natPort } = identity
     if (natAddress && natPort && natAddress !== event.client) {
       this.translations.add(natAddress, natPort, event)
+      const outer = this.outer?.get(keyOf(natAddress, natPort, event))
+      if (outer && Math.abs(outer.time - event.time) <= SAME_TRANSLATION) {
+        this.context.withdraw(outer, COUNTED)
+      }
     }
     const isPlain = event.action !== 'blocked' && !event.url && !event.destinationAddress
-    return isPlain && !!clientPort && this.translations.has(event.client, clientPort, event)
+    if (!isPlain || !clientPort) return false
+    if (this.translations.has(event.client, clientPort, event)) return true
+    if (!isPrivateScope(scopeOf(event.client))) {
+      this.outer ??= new DigestMap(MAX_CONNECTIONS)
+      const key = keyOf(event.client, clientPort, event)
+      const known = this.outer.get(key)
+      // Of a connection's several records, the first is the event.
+      if (!known || event.time - known.time > SAME_TRANSLATION) this.outer.set(key, event)
+    }
+    return false
   }
 }
 

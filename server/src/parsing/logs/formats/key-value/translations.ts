@@ -3,7 +3,7 @@ import { numberOf } from '../../../files/number.ts'
 
 const SLOTS = 2 ** 16
 /** How far apart the two sides of NAT may date one connection. */
-const WINDOW = 5_000
+export const SAME_TRANSLATION = 5_000
 
 /**
  * Recent connections as they look outside NAT. Nearly every record adds one and few are looked for
@@ -29,7 +29,7 @@ export class Translations {
     const hash = hashOf(address, event)
     const slot = slotOf(hash, port)
     if (this.hashes[slot] !== hash || this.ports[slot] !== event.destinationPort) return false
-    return Math.abs(event.time - (this.times[slot] ?? 0)) <= WINDOW
+    return Math.abs(event.time - (this.times[slot] ?? 0)) <= SAME_TRANSLATION
   }
 }
 

@@ -23,7 +23,7 @@ export function vendorFormat(vendor: Vendor): LogFormat {
 
 function createParser(vendor: Vendor, context: ParserContext): LineParser {
   const readZonedTime = createZonedTimeReader(context)
-  const connections = new Connections()
+  const connections = new Connections(context)
   const withEnds = new Set<FieldTable>()
 
   return {

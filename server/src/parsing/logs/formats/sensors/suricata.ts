@@ -14,6 +14,7 @@ import {
   type LogRecord,
 } from '../../record.ts'
 import { SensorConnections } from '../../sensor-connections.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, unreadType } from '../../../files/skips.ts'
 import { suricataLeases } from './sensor-leases.ts'
 import { figuresOf } from './suricata-flow.ts'
@@ -49,7 +50,7 @@ function hostsIn(record: LogRecord): string[] {
 function createParser(context: ParserContext): LineParser {
   const { emit, readTime, perimeter } = context
   const exchanges: DnsExchanges = new DnsExchanges((event) => connections.hold(event))
-  const connections = new SensorConnections(perimeter, (event) => exchanges.pass(event), emit)
+  const connections = new SensorConnections(context, (event) => exchanges.pass(event))
   const readDhcp = suricataLeases(context)
 
   function readDns(record: LogRecord): Outcome {
@@ -58,7 +59,7 @@ function createParser(context: ParserContext): LineParser {
     // Versions differ in which way round they write an answer's ends.
     const isReversed = isAnswer && text('dest_port') !== '53'
     const client = text(isReversed ? 'dest_ip' : 'src_ip')
-    const key = `${text('flow_id') ?? client} ${text('dns.id')}`
+    const key = digestOf(text('flow_id') ?? client, text('dns.id'))
     const time = timeOf(text('timestamp'), readTime)
     const query = isAnswer && time ? exchanges.find(key, time) : undefined
     const [question] = membersOf(record.get('dns.queries'))

@@ -7,6 +7,7 @@ import type { LineParser, LogFormat, Outcome, ParserContext } from '../../log-fo
 import type { Side } from '../../../events/perimeter.ts'
 import { jsonRecord, listOf, MALFORMED_JSON, textOf, timeOf, type Fields } from '../../record.ts'
 import { SensorConnections } from '../../sensor-connections.ts'
+import { digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, NO_QUESTION, unreadType } from '../../../files/skips.ts'
 import { splitAt } from '../../../files/split.ts'
 import type { ConnectionOutcome } from '../../../events/event.ts'
@@ -62,7 +63,7 @@ function rowOf(columns: Map<string, number>, cells: string[]): Fields {
 function createParser(context: ParserContext): LineParser {
   const { emit, readTime, perimeter } = context
   const exchanges: DnsExchanges = new DnsExchanges((event) => connections.hold(event))
-  const connections = new SensorConnections(perimeter, (event) => exchanges.pass(event), emit)
+  const connections = new SensorConnections(context, (event) => exchanges.pass(event))
   const readDhcp = zeekLeases(context)
   let path: string | undefined
   let header:
@@ -79,7 +80,7 @@ function createParser(context: ParserContext): LineParser {
     const [name, type] = [text('query'), text('qtype_name')]
     const event = dnsQuery(timeIn(record), text('id.orig_h'), escapeBlanks(name ?? '.'), type)
     if ('id' in event) return event
-    const key = `${text('uid')} ${text('trans_id')} ${event.destination}`
+    const key = digestOf(text('uid'), text('trans_id'), event.destination)
     // A row with no type is an answer that Zeek did not pair, such as a repeated one.
     const query = type ? undefined : exchanges.find(key, event.time)
     addAnswers(query ?? event, text('rcode_name'), listOf(record.get('answers'), ','))

@@ -1,0 +1,50 @@
+import { sql, type RawBuilder } from 'kysely'
+import type { NetworkEvent } from '../../parsing/events/event.ts'
+import type { Connection } from '../../platform/duckdb/engine.ts'
+import type { CountedEvent } from './schema.ts'
+
+// A connection's end may be logged after its event is stored. It is then a row with a count of zero.
+
+const KEY = sql`domain, destination, client, time, source, destination_port`
+const IS_SAME = sql`own.domain = ends.domain and own.destination = ends.destination
+  and own.client = ends.client and own.time = ends.time and own.source = ends.source
+  and own.destination_port is not distinct from ends.destination_port`
+
+export const rowsOfEnds = (ends: readonly NetworkEvent[] = []): CountedEvent[] =>
+  ends.map((end) => ({ ...end, count: 0 }))
+
+export const withoutEnds = (rows: RawBuilder<unknown>): RawBuilder<unknown> =>
+  sql`(select * from ${rows} where "count" > 0)`
+
+/** The events among some rows, each with the figures of its end. */
+export async function joinEnds(
+  connection: Connection,
+  rows: RawBuilder<unknown>,
+): Promise<RawBuilder<unknown>> {
+  const events = withoutEnds(rows)
+  const [any] = await connection.query(sql`select 1 from ${rows} where "count" = 0 limit 1`)
+  if (!any) return events
+  // Connections that began together differ only in the client's port, so they are paired by rank.
+  return sql`(
+    with ends as materialized (
+      select *, row_number() over (
+        partition by ${KEY} order by duration desc, bytes desc, bytes_sent desc, outcome
+      ) as place from (
+        select distinct ${KEY}, duration, bytes, bytes_sent, bytes_received, outcome
+        from ${rows} where "count" = 0
+      )
+    )
+    select own.* from ${events} as own anti join ends on ${IS_SAME}
+    union all
+    select own.* exclude (place) replace (
+      greatest(own.duration, ends.duration) as duration, greatest(own.bytes, ends.bytes) as bytes,
+      greatest(own.bytes_sent, ends.bytes_sent) as bytes_sent,
+      greatest(own.bytes_received, ends.bytes_received) as bytes_received,
+      coalesce(ends.outcome, own.outcome) as outcome
+    ) from (
+      select *, row_number() over (
+        partition by ${KEY} order by duration nulls first, bytes nulls first, collector_id, url
+      ) as place from (select own.* from ${events} as own semi join ends on ${IS_SAME})
+    ) as own left join ends on ${IS_SAME} and own.place = ends.place
+  )`
+}
