@@ -59,7 +59,7 @@ async function addSegments(
     const from = END - (part + 1) * length
     const path = `${company_id}/generated-${part}.parquet`
     const file = join(product.dataDir, 'events', path)
-    await engine.connect('write', ({ query }) =>
+    await engine.connect('read', ({ query }) =>
       query(sql`
         copy (select * from (${generated(collector_id, from, length, rows)}) order by domain, destination, client, time)
         to ${sql.lit(file)} (format parquet, compression zstd, parquet_version v2)

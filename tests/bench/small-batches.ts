@@ -85,6 +85,12 @@ try {
     return waits.sort((a, b) => a - b)
   }
 
+  // A company's machines are new only once, so each first names them all.
+  const ofEachMachine = [...new Map(queries.map((event) => [event.client, event])).values()]
+  for (const target of targets) {
+    const records = ofEachMachine.map((event) => dnsRecord({ ...event, time: Date.now() }))
+    await postBatch(target, Buffer.from(JSON.stringify(records)))
+  }
   await run(ROUNDS.warmUp)
   const before = { cpu: usageOf(product).cpu, bytes: bytesWritten() }
   const waits = await run(ROUNDS.timed)
@@ -98,7 +104,8 @@ try {
       from (select rows from segments union all select rows from waiting_batches) as parts
     `.execute(db),
   )
-  if (rows[0]!.events !== sent * EVENTS) throw new Error(`Found ${rows[0]!.events} events`)
+  if (rows[0]!.events !== sent * EVENTS + COMPANIES * ofEachMachine.length)
+    throw new Error(`Found ${rows[0]!.events} events`)
 
   const toACore = PERIOD_MS / cpuMs
   console.log(`${whole(COMPANIES)} companies, each with ${EVENTS} events every ${PERIOD_MS} ms`)

@@ -28,7 +28,7 @@ const engine = services.use(eventEngine)
 
 /** 2,000 machines, ten events a second. Of a million sites, each is as popular as one over its rank. */
 async function addSegment(from: number, to: number) {
-  await engine.connect('write', async (connection) => {
+  await engine.connect('read', async (connection) => {
     const events = sql`
       select * from (${NO_EVENTS}) union all by name
       select make_timestamp_ms(1740787200000 + n * 100)::timestamp_ms as time,

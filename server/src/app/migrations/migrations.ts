@@ -78,6 +78,7 @@ import { up as unjudgedTraffic } from './0800-unjudged-traffic.ts'
 import { up as referenceLists } from './0810-reference-lists.ts'
 import { up as leads } from './0820-leads.ts'
 import { up as leadDismissals } from './0821-lead-dismissals.ts'
+import { up as claimBatch } from './0830-claim-batch.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -160,4 +161,5 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0810-reference-lists': referenceLists,
   '0820-leads': leads,
   '0821-lead-dismissals': leadDismissals,
+  '0830-claim-batch': claimBatch,
 }

@@ -4,6 +4,7 @@ import { createMemoryLease, type MemoryLease } from '../../platform/http/body-me
 import { acceptFiles, acceptForms, acceptJson } from '../../platform/http/body-parsers.ts'
 import { checkInput, readParams, readQuery } from '../../platform/http/input.ts'
 import { chooseLanguage, translate } from '../../platform/http/translation.ts'
+import { takePriority } from '../../platform/process/give-way.ts'
 import { drain } from '../../platform/services/drain.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { admit, bearerOf } from '../../tenancy/access/admission.ts'
@@ -61,11 +62,13 @@ function mountUnder(prefix: string, app: FastifyInstance, services: Services, ro
   const { endpoint } = route
   /** Calls whose handler has not begun. */
   const waiting = new WeakMap<object, Admitted>()
+  const isWatched = route.access !== 'key' && (endpoint.method === 'GET' || route.reads)
   app.route({
     method: endpoint.method,
     url: prefix + endpoint.path,
     config: { compatible: route.compatible },
     async onRequest(request, reply) {
+      if (isWatched) reply.raw.once('close', takePriority())
       const signedIn = await admit(services, route, request, reply)
       const memory = createMemoryLease(services)
       waiting.set(request, { signedIn, memory })

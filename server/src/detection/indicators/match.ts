@@ -1,6 +1,6 @@
 import type { CurrentMatcher, Matcher } from '../../parsing/indicators/indicator.ts'
 import { matchEvent } from '../../parsing/indicators/match-event.ts'
-import { inSlices } from '../../platform/process/slices.ts'
+import { inBulkSlices } from '../../platform/process/slices.ts'
 import type { Batch } from '../../traffic/batch/batch.ts'
 import type { ThreatContact } from './contact.ts'
 import { indicatorLeads, type IndicatorLead } from './leads.ts'
@@ -14,7 +14,7 @@ export async function match(
   matcher: Matcher,
 ): Promise<ThreatContact[]> {
   const contacts: ThreatContact[] = []
-  for await (const slice of inSlices(events)) {
+  for await (const slice of inBulkSlices(events)) {
     for (const event of slice) {
       const match = matchEvent(matcher, event)
       if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })
@@ -29,7 +29,7 @@ export async function matchLeads(
   { doubted }: CurrentMatcher,
 ): Promise<IndicatorLead[]> {
   const leads: IndicatorLead[] = []
-  for await (const slice of inSlices(events)) {
+  for await (const slice of inBulkSlices(events)) {
     leads.push(
       ...indicatorLeads(
         slice.map((event) => ({ collectorId, event })),

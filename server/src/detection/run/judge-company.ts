@@ -1,5 +1,4 @@
 import { sql, type RawBuilder } from 'kysely'
-import { HOUR } from '../../../../src/contract/rules/wall-clock.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
@@ -7,15 +6,12 @@ import { storeSignal } from '../findings/store-signal.ts'
 import { periodOfWindow, recentPeriod, type Period } from '../judge/windows.ts'
 import type { Window } from '../signals/detector.ts'
 import { decide, judgeWindow } from './judge-window.ts'
+import { pace } from './pace.ts'
 import { readWindow } from './read-window.ts'
-import { readScope, windowsOf, type Scope, type SizedWindow } from './scope.ts'
+import { readScope, windowsOf, type Scope } from './scope.ts'
 import { clearSpan, readSpans } from './spans.ts'
 import { suspects } from './suspects.ts'
 
-/** A window this small costs little more than its last hours would. */
-const SMALL_WINDOW = 20_000
-/** A larger one waits this long for each of its events, and an hour at most. */
-const WAIT_MS_AN_EVENT = 10
 const RETRY_MS = 120_000
 
 const inMs = (wait: number): RawBuilder<Date> =>
@@ -45,6 +41,7 @@ export async function takeArrivals(
   stopping?: AbortSignal,
 ): Promise<void> {
   const db = forCompany(services.bulkDb, companyId)
+  const waits = services.use(pace)
   const recent = new Map<number, { scope: Scope; period: Period; days: number[] }>()
   await withCompanyLock(db, companyId, async (locked) => {
     const scopes = new Map<boolean, Scope>()
@@ -54,7 +51,11 @@ export async function takeArrivals(
       const windows = await windowsOf(locked, scope, span)
       const days = windows.map(({ day }) => day)
       const period = recentPeriod(span.to - 1)
-      const wait = span.isWhole || span.from < period.from ? 0 : waitFor(windows)
+      // What is older than those hours is judged at once, but not again and again: the end of every
+      // long connection is that old.
+      const isOld = span.from < period.from
+      const paced = isOld ? waits.waitLeft(companyId, windows) : waits.usualWait(windows)
+      const wait = span.isWhole ? 0 : paced
       if (wait > 0) recent.set(period.from, { scope, period, days })
       await schedule(locked, span.sample, days, wait)
       await clearSpan(locked, span)
@@ -63,11 +64,6 @@ export async function takeArrivals(
   for (const { scope, period, days } of recent.values()) {
     if (await lookAtRecent(services, scope, period, stopping)) await schedule(db, false, days, 0)
   }
-}
-
-function waitFor(windows: SizedWindow[]): number {
-  const events = Math.max(0, ...windows.map((window) => window.events))
-  return events <= SMALL_WINDOW ? 0 : Math.min(HOUR, events * WAIT_MS_AN_EVENT)
 }
 
 /**
@@ -113,6 +109,7 @@ export async function judgeNextWindow(
   try {
     const scope = await readScope(db, next.sample)
     const { incidents } = await judgeWindow(services, scope, periodOfWindow(next.day), { stopping })
+    if (!next.sample) services.use(pace).noteJudged(companyId, next.day)
     for (const signal of incidents) services.use(suspects).uphold(signal)
   } catch (error) {
     // So that it does not hold up the other windows.

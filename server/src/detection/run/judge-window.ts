@@ -1,14 +1,13 @@
-import { sql } from 'kysely'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
-import { isSelected } from '../findings/select-contacts.ts'
 import { storeSignal, type Recording } from '../findings/store-signal.ts'
 import { judge, type ScoredSignal } from '../judge/judge.ts'
 import type { Period } from '../judge/windows.ts'
 import { applyDecisions } from '../leads/decisions.ts'
-import { storeLeads, type NewLead } from '../leads/store.ts'
+import { storeLeads } from '../leads/store.ts'
 import type { Window } from '../signals/detector.ts'
+import { withOrigins } from './lead-origins.ts'
 import { readWindow } from './read-window.ts'
 import type { Scope } from './scope.ts'
 import { withdrawNamed } from './withdraw-named.ts'
@@ -46,32 +45,10 @@ export async function judgeWindow(
       verdict.incidents.push(signal)
       verdict.contacts += await storeSignal(services, companyId, window, signal, recording)
     }
-    const leads = await withCollectors(window, signals)
+    const leads = await withOrigins(window, signals)
     await withCompanyLock(services.bulkDb, companyId, (db) => storeLeads(db, leads))
     services.live.publish(companyId, ['incidents'])
   }
   await readWindow(services, scope, period, store, stopping)
   return verdict
-}
-
-async function withCollectors(window: Window, signals: ScoredSignal[]): Promise<NewLead[]> {
-  const machines = await window.query(sql<{ id: string; ids: string[]; name: string | null }>`
-    select machine_id as id, list(distinct collector_id) as ids, arg_max(client_name, time) as name
-    from ${window.traffic} group by machine_id
-  `)
-  const byId = new Map(machines.map((machine) => [machine.id, machine]))
-  const leads: NewLead[] = []
-  for (const signal of signals) {
-    const machine = byId.get(signal.machineId)
-    let collectorIds = machine?.ids ?? []
-    if (collectorIds.length > 1 && !signal.isIncident) {
-      const rows = await window.query(sql<{ id: string }>`
-        select distinct collector_id as id from ${window.traffic}
-        where ${await isSelected(window, signal)}
-      `)
-      collectorIds = rows.map(({ id }) => id)
-    }
-    leads.push({ ...signal, collectorIds, clientName: machine?.name ?? undefined })
-  }
-  return leads
 }

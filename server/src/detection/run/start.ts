@@ -12,11 +12,15 @@ const PAUSE_MS = 3000
 type Step = (services: Services, companyId: number, stopping: AbortSignal) => Promise<unknown>
 type Companies = RawBuilder<{ company_id: number }>
 
-/** Live traffic gathers for a while. Hours of it that come at once need not. */
+/** Live traffic gathers for a while. Hours of it that come at once need not, unless a window waits anyway. */
 const companiesWithArrivals = (): Companies => sql`
   select company_id from ${tableAcrossCompanies('event_spans')}
   where unjudged_since < now() - interval '3 seconds'
-    and (unjudged_since < now() - interval '45 seconds' or unjudged_to - unjudged_from > interval '1 hour')
+    and (unjudged_since < now() - interval '45 seconds' or (
+      unjudged_to - unjudged_from > interval '1 hour' and company_id not in (
+        select company_id from ${tableAcrossCompanies('unjudged_windows')} where due_at > now()
+      )
+    ))
     and not ${isBeingRead(tableAcrossCompanies('uploads'), sql`event_spans.collector_id`)}
   group by company_id order by min(unjudged_since)
 `

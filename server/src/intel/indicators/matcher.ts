@@ -9,7 +9,7 @@ import { tableAcrossCompanies } from '../../platform/database/across-companies.t
 import { prepared } from '../../platform/database/prepared.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany } from '../../tenancy/companies/company-db.ts'
-import { currentReference } from '../reference/current.ts'
+import { FETCHED_VERSION, versionedReference } from '../reference/current.ts'
 import { epochOf } from './epoch.ts'
 import { loadSet } from './load-set.ts'
 import { IS_FEED_SOURCE, IS_SAMPLE_SOURCE, isSourceOf } from './sources.ts'
@@ -63,15 +63,17 @@ export async function matcherFor(services: Services, companyId: number): Promise
 interface Versions {
   epoch: number
   allowed: string | null
+  reference: string | null
   sources: { id: string; name: string; version: string; sample: boolean; feed: boolean }[] | null
 }
 
 async function vettedSets(
   services: Services,
   sources: NonNullable<Versions['sources']>,
+  referenceVersion: string | null | undefined,
 ): Promise<VettedList[]> {
   if (sources.length === 0) return []
-  const reference = await currentReference(services)
+  const { reference } = await versionedReference(services, referenceVersion)
   return Promise.all(
     sources.map(async (source) =>
       vetted(await indicatorSetOf(services, source), reference, source.feed),
@@ -88,7 +90,8 @@ export async function matcherWithEpoch(
   const [versions] = await prepared(
     db,
     sql<Versions>`
-    select ${epochOf(db)} as epoch, ${allowListVersion(db)} as allowed, json_agg(
+    select ${epochOf(db)} as epoch, ${allowListVersion(db)} as allowed,
+    ${FETCHED_VERSION} as reference, json_agg(
       json_build_object(
         'id', id, 'name', name, 'version', version,
         'sample', ${IS_SAMPLE_SOURCE}, 'feed', ${IS_FEED_SOURCE}
@@ -100,7 +103,7 @@ export async function matcherWithEpoch(
   )
   const sources = versions?.sources ?? []
 
-  const sets = await vettedSets(services, sources)
+  const sets = await vettedSets(services, sources, versions?.reference)
   const allowList = await allowListOf(db, services, versions?.allowed ?? null)
   const real = sets.filter((_set, index) => !sources[index]?.sample)
   const confirmed = withAllowList(withTestNames(sets), allowList)

@@ -3,6 +3,7 @@ import { builtInReference } from '../../parsing/reference/built-in.ts'
 import { referenceFrom } from '../../parsing/reference/from-lists.ts'
 import { readLists } from '../../parsing/reference/lists.ts'
 import type { Reference } from '../../parsing/reference/reference.ts'
+import { prepared } from '../../platform/database/prepared.ts'
 import { hashSecret } from '../../platform/secrets/sealing.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { referenceSettings } from './settings.ts'
@@ -30,16 +31,31 @@ async function readFetched({ db }: Services): Promise<Reference> {
   return referenceFrom(new Map(rows.map(({ name, entries }) => [name, entries])))
 }
 
-/** The operator's folder, or else the fetched lists. Call it outside a transaction. */
-export async function versionedReference(services: Services): Promise<VersionedReference> {
+export const FETCHED_VERSION = sql<string | null>`(
+  select md5(string_agg(digest, '' order by name)) from reference_lists
+)`
+
+async function readVersion({ db }: Services): Promise<string | null> {
+  const [row] = await prepared(
+    db,
+    sql<{ version: string | null }>`select ${FETCHED_VERSION} as version`,
+  )
+  return row?.version ?? null
+}
+
+/**
+ * The operator's folder, or else the fetched lists. Call it outside a transaction, with
+ * FETCHED_VERSION if that has just been read.
+ */
+export async function versionedReference(
+  services: Services,
+  known?: string | null,
+): Promise<VersionedReference> {
   const loaded = services.use(loadedReference)
   const { folder } = services.settings.read(referenceSettings)
   if (folder) return (loaded.folder ??= readFolder(folder))
 
-  const { version } = await services.db
-    .selectFrom('reference_lists')
-    .select(sql<string | null>`md5(string_agg(digest, '' order by name))`.as('version'))
-    .executeTakeFirstOrThrow()
+  const version = known === undefined ? await readVersion(services) : known
   if (version === null) return { reference: builtInReference(), version: 'built-in' }
   if (loaded.fetched?.version !== version) {
     const reference = readFetched(services).catch((error: unknown) => {

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import type { ThreatContact } from '../../detection/indicators/contact.ts'
-import type { Write } from '../../platform/database/prepared.ts'
+import { ALWAYS, type Write } from '../../platform/database/prepared.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { Batch, TalliedBatch } from '../../traffic/batch/batch.ts'
 import { diagnosticsWrite } from '../../traffic/diagnostics/diagnostics.ts'
@@ -13,6 +13,7 @@ export function arrivalWrites(
   batch: TalliedBatch,
   contacts: readonly ThreatContact[],
   now: Date,
+  when = ALWAYS,
 ): Write[] {
   const { collectorId, events, rejected = 0, dropped = 0 } = batch
   const seenAt = events.length > 0 ? now : null
@@ -23,12 +24,12 @@ export function arrivalWrites(
       dropped = dropped + ${dropped},
       first_seen_at = least(first_seen_at, ${seenAt}::timestamptz),
       last_seen_at = greatest(last_seen_at, ${seenAt}::timestamptz)
-    where ${db.owns('collectors')} and id = ${collectorId}
+    where ${db.owns('collectors')} and id = ${collectorId} and ${when}
   `
   return [
     counters,
-    diagnosticsWrite(db, batch, events, contacts, now),
-    ...uncheckedWrites(db, batch, now),
+    diagnosticsWrite(db, batch, events, contacts, now, when),
+    ...uncheckedWrites(db, batch, now, when),
   ]
 }
 

@@ -11,6 +11,7 @@ import type { NormalisedBatch } from '../../traffic/batch/batch.ts'
 import { discardEvents, type PreparedEvents } from '../../traffic/events/write.ts'
 import { claimBatch, MatcherRetired } from './claim-batch.ts'
 import { cutIntoParts, forgetParts, NeedsParts } from './parts.ts'
+import { commitPlainBatch, type PlainWrites } from './plain-batch.ts'
 
 export interface Receipt {
   events: number
@@ -22,6 +23,8 @@ export interface Receipt {
 interface Ready {
   events: PreparedEvents
   matches: number
+  /** Set if it brings nothing but a little traffic. */
+  plainWrites: PlainWrites | undefined
   store(transaction: CompanyDb, now: Date): Promise<Finding[]>
   committed(): void
 }
@@ -75,7 +78,9 @@ async function commit(
   let findings: Finding[] | undefined
   try {
     await batch.after
-    findings = await withCompanyLock(services.bulkDb, companyId, async (db) => {
+    const writes = isLastPart || batch.partOf !== undefined ? undefined : ready.plainWrites
+    if (writes && (await commitPlainBatch(services, batch, { epoch, now, writes }))) findings = []
+    findings ??= await withCompanyLock(services.bulkDb, companyId, async (db) => {
       const state = await claimBatch(db, batch, epoch, now)
       if (state === 'begun' && !isLastPart) throw new NeedsParts()
       return state === 'stored' ? undefined : ready.store(db, now)

@@ -13,11 +13,12 @@ import { rowsOfEnds } from '../../traffic/events/ends.ts'
 import { prepareEvents } from '../../traffic/events/write.ts'
 import { storeLeases } from '../../traffic/leases/store.ts'
 import { noteMachines } from '../../traffic/machines/observations/note.ts'
-import { storeTraffic } from '../../traffic/write/store-traffic.ts'
+import { storeTraffic, trafficWrites } from '../../traffic/write/store-traffic.ts'
 import { tally } from '../../traffic/write/tally.ts'
 import { arrivalWrites, recordReasons } from './arrival.ts'
 import { commitBatch, type Receipt } from './commit.ts'
 import { checkCost } from './parts.ts'
+import { isOnlyTraffic } from './plain-batch.ts'
 
 export type { Batch } from '../../traffic/batch/batch.ts'
 export { CollectorGone } from './claim-batch.ts'
@@ -39,10 +40,18 @@ export async function ingest(services: Services, sent: Batch): Promise<Receipt> 
       ...batch.events,
       ...rowsOfEnds(batch.ends),
     ])
+    const hasNews = contacts.length + leads.length > 0 || machines.hasNews()
 
     return {
       events,
       matches: contacts.length,
+      plainWrites:
+        events && !('path' in events) && !hasNews && isOnlyTraffic(batch)
+          ? (db, now, when) => [
+              ...arrivalWrites(db, batch, [], now, when),
+              ...trafficWrites(db, batch, events, when),
+            ]
+          : undefined,
       // One transaction, under the company's lock.
       async store(db, now) {
         await storeLeases(services, db, batch)

@@ -1,4 +1,4 @@
-import { sql } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import type { Write } from '../../platform/database/prepared.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { TalliedBatch } from '../../traffic/batch/batch.ts'
@@ -10,6 +10,7 @@ export function uncheckedWrites(
   { companyId }: CompanyDb,
   { collectorId, events, traffic, rejected = 0, dropped = 0 }: TalliedBatch,
   now: Date,
+  when: RawBuilder<boolean>,
 ): Write[] {
   const writes: Write[] = []
   if (traffic.hasOutbound) {
@@ -17,7 +18,7 @@ export function uncheckedWrites(
       insert into unmatched_spans as stored (company_id, collector_id, first_at, last_at)
       select ${companyId}::integer, ${collectorId}::uuid,
         ${new Date(traffic.firstTime)}::timestamptz, ${new Date(traffic.lastTime)}::timestamptz
-      where not exists (${currentLists(companyId, now)})
+      where ${when} and not exists (${currentLists(companyId, now)})
       on conflict (company_id, collector_id) do update set
         first_at = least(stored.first_at, excluded.first_at),
         last_at = greatest(stored.last_at, excluded.last_at)
@@ -28,7 +29,8 @@ export function uncheckedWrites(
   if (dropped + unread > 0) {
     writes.push(sql`
       insert into dropped_events as stored (company_id, quarter, collector_id, events, rejected)
-      values (${companyId}, ${quarterOf(now.getTime())}, ${collectorId}, ${dropped}, ${unread})
+      select ${companyId}, ${quarterOf(now.getTime())}, ${collectorId}, ${dropped}, ${unread}
+      where ${when}
       on conflict (company_id, quarter, collector_id)
         do update set events = stored.events + excluded.events,
           rejected = stored.rejected + excluded.rejected

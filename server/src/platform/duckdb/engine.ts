@@ -8,13 +8,17 @@ import { DiskFull, Outage } from '../database/outage.ts'
 import { createSlots } from './slots.ts'
 import { statementOf, valueConverter } from './statement.ts'
 
-const MEMORY_LIMIT = '320MB'
-const MOST_THREADS = 4
+/**
+ * A statement holds one of Node's four pool threads. Writes have a DuckDB of their own, so that they
+ * never wait for a read or its memory. A batch is so small that a second thread doubles its cost.
+ */
+const LANES = {
+  read: { slots: 2, memory: '320MB', threads: Math.min(availableParallelism(), 4) },
+  write: { slots: 1, memory: '128MB', threads: 1 },
+}
 
-/** A statement holds one of Node's four pool threads. Writes never wait behind reads. */
-const SLOTS = { read: 2, write: 1 }
-
-export type Lane = keyof typeof SLOTS
+export type Lane = keyof typeof LANES
+type Opened = [typeof DuckDb, DuckDb.DuckDBInstance]
 
 /** One connection, whose temporary tables and files last until its work ends. */
 export interface Connection {
@@ -51,12 +55,12 @@ function explained(error: unknown, signal?: AbortSignal): unknown {
 
 /** DuckDB in this process, loaded on first use. What outgrows its memory goes to `scratch`. */
 export function createEngine(scratch: string): Engine {
-  const slots = { read: createSlots(SLOTS.read), write: createSlots(SLOTS.write) }
+  const slots = { read: createSlots(LANES.read.slots), write: createSlots(LANES.write.slots) }
   const running = new Set<Promise<unknown>>()
-  let opening: Promise<[typeof DuckDb, DuckDb.DuckDBInstance]> | undefined
+  const opening: Partial<Record<Lane, Promise<Opened>>> = {}
   let isClosed = false
 
-  async function open(): Promise<[typeof DuckDb, DuckDb.DuckDBInstance]> {
+  async function open(lane: Lane): Promise<Opened> {
     const duckdb = await import('@duckdb/node-api')
     const instance = await duckdb.DuckDBInstance.create(':memory:', {
       autoinstall_known_extensions: 'false',
@@ -64,9 +68,9 @@ export function createEngine(scratch: string): Engine {
       allow_community_extensions: 'false',
       // The system caches files already, and forgets them when they are erased.
       enable_external_file_cache: 'false',
-      memory_limit: MEMORY_LIMIT,
-      threads: String(Math.min(availableParallelism(), MOST_THREADS)),
-      temp_directory: join(scratch, 'spill'),
+      memory_limit: LANES[lane].memory,
+      threads: String(LANES[lane].threads),
+      temp_directory: join(scratch, `spill-${lane}`),
     })
     return [duckdb, instance]
   }
@@ -78,8 +82,8 @@ export function createEngine(scratch: string): Engine {
   ): Promise<Result> {
     if (isClosed) throw new Error('DuckDB has been closed')
     await mkdir(scratch, { recursive: true, mode: 0o700 })
-    const [duckdb, instance] = await (opening ??= open().catch((error: unknown) => {
-      opening = undefined
+    const [duckdb, instance] = await (opening[lane] ??= open(lane).catch((error: unknown) => {
+      delete opening[lane]
       throw error
     }))
     const convert = valueConverter(duckdb)
@@ -136,8 +140,7 @@ export function createEngine(scratch: string): Engine {
     async close() {
       isClosed = true
       await Promise.allSettled(running)
-      const opened = await opening
-      opened?.[1].closeSync()
+      for (const [, instance] of await Promise.all(Object.values(opening))) instance.closeSync()
       await rm(scratch, { recursive: true, force: true })
     },
   }

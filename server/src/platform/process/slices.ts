@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import { giveWay } from './give-way.ts'
 
 /** About a millisecond of work. */
 const EVENTS_A_SLICE = 400
@@ -7,9 +8,15 @@ const EVENTS_A_SLICE = 400
 export async function* inSlices<Item>(
   items: readonly Item[],
   size = EVENTS_A_SLICE,
+  pause: () => Promise<void> = setImmediate,
 ): AsyncGenerator<Item[]> {
   for (let start = 0; start < items.length; start += size) {
-    if (start > 0) await setImmediate()
+    if (start > 0) await pause()
     yield items.slice(start, start + size)
   }
+}
+
+/** The same for a batch's events, which can wait for people's calls. */
+export function inBulkSlices<Item>(items: readonly Item[]): AsyncGenerator<Item[]> {
+  return inSlices(items, EVENTS_A_SLICE, giveWay)
 }

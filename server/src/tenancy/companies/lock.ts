@@ -6,6 +6,7 @@ import type { Database } from '../../platform/database/tables.ts'
 import { errorCode } from '../../platform/process/startup-error.ts'
 import { forCompany, type CompanyDb } from './company-db.ts'
 
+/** The database's function `claim_plain_batch` has this number too. */
 const COMPANY_LOCKS = 20
 /** How long one try holds a connection while it waits, and how long it then leaves it to others. */
 const TRY_MS = 250
@@ -18,14 +19,22 @@ const queues = new WeakMap<Database, Map<number, Promise<unknown>>>()
  * A transaction that has the company's traffic to itself, across processes. Such writers cannot
  * deadlock, and each sees all that the one before it stored. They wait here, without a connection.
  */
-export async function withCompanyLock<Result>(
+export function withCompanyLock<Result>(
   db: Database,
   companyId: number,
   work: (transaction: CompanyDb) => Promise<Result>,
 ): Promise<Result> {
+  return inCompanyQueue(db, companyId, () => runLocked(db, companyId, work))
+}
+
+/** Waits behind this process's other writers, for work that takes the lock itself. */
+export async function inCompanyQueue<Result>(
+  db: Database,
+  companyId: number,
+  run: () => Promise<Result>,
+): Promise<Result> {
   const queue = queues.get(unscoped(db)) ?? new Map<number, Promise<unknown>>()
   queues.set(unscoped(db), queue)
-  const run = (): Promise<Result> => runLocked(db, companyId, work)
   const running = queue.get(companyId)?.then(run, run) ?? run()
   queue.set(companyId, running)
   try {

@@ -4,7 +4,7 @@ import { countReasonById, type ReasonCount } from '../../parsing/files/reason-co
 import { KEPT_LINES, type RejectedLine } from '../diagnostics/diagnostics.ts'
 import type { NetworkEvent } from '../../parsing/events/event.ts'
 import { checkTimes } from '../diagnostics/future-times.ts'
-import { inSlices } from '../../platform/process/slices.ts'
+import { inBulkSlices } from '../../platform/process/slices.ts'
 import { createStorableCheck } from '../../parsing/events/storable.ts'
 
 const UNSTORABLE = msg('The record has a time, an address or a character that cannot be stored.')
@@ -34,7 +34,7 @@ export async function admitEvents(
     if (kept > KEPT_LINES) admitted.rejections.shift()
   }
 
-  for await (const slice of inSlices(sent)) {
+  for await (const slice of inBulkSlices(sent)) {
     for (const event of slice) {
       const time = times.believed(event.time)
       if (!isStorable(event)) reject(event, UNSTORABLE)

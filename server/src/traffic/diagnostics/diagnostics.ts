@@ -1,4 +1,4 @@
-import { sql } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import type { ParsedRecord } from '../../../../src/contract/api/diagnostics.ts'
 import type { Message } from '../../../../src/contract/i18n/message.ts'
 import type { NetworkEvent } from '../../parsing/events/event.ts'
@@ -36,6 +36,7 @@ export function diagnosticsWrite(
   events: readonly NetworkEvent[],
   contacts: readonly { event: Pick<NetworkEvent, 'client' | 'destination'>; match: Match }[],
   now: Date,
+  when: RawBuilder<boolean>,
 ): Write {
   const { format, receivedAt, minutesAhead, rejections = [] } = batch
   const at = now.toISOString()
@@ -51,11 +52,10 @@ export function diagnosticsWrite(
   return sql`
     insert into collector_diagnostics as stored
       (company_id, collector_id, format, records, rejections, shift_minutes, test)
-    values (
-      ${db.companyId}, ${batch.collectorId}, ${format ?? null},
+    select ${db.companyId}, ${batch.collectorId}, ${format ?? null},
       ${storedJson(latest.map(describeRecord))}::jsonb, ${storedJson(lines)}::jsonb,
       ${shift}, ${test ? storedJson(test) : null}::jsonb
-    )
+    where ${when}
     on conflict (company_id, collector_id) do update set
       format = coalesce(excluded.format, stored.format),
       records = jsonb_path_query_array(excluded.records || stored.records, ${NEWEST}),

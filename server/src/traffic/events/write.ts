@@ -1,8 +1,8 @@
 import { writeFile } from 'node:fs/promises'
 import { sql } from 'kysely'
 import { longText } from '../../platform/database/long-text.ts'
-import type { Write } from '../../platform/database/prepared.ts'
-import { inSlices } from '../../platform/process/slices.ts'
+import { ALWAYS, type Write } from '../../platform/database/prepared.ts'
+import { inBulkSlices } from '../../platform/process/slices.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { Origin } from '../store/origin.ts'
@@ -54,7 +54,7 @@ export async function prepareEvents(
 
 async function jsonOf(events: readonly CountedEvent[]): Promise<Buffer> {
   const pieces: Buffer[] = []
-  for await (const slice of inSlices(events)) {
+  for await (const slice of inBulkSlices(events)) {
     const array = Buffer.from(JSON.stringify(slice))
     if (pieces.length > 0) array.write(',')
     pieces.push(array.subarray(0, -1))
@@ -73,12 +73,11 @@ export async function discardEvents(services: Services, prepared: PreparedEvents
   if (prepared && 'path' in prepared) await abandonSegment(services, prepared)
 }
 
-export function waitingBatchWrite(row: WaitingRow): Write {
+export function waitingBatchWrite(row: WaitingRow, when = ALWAYS): Write {
   return sql`
     insert into waiting_batches (company_id, collector_id, first_at, last_at, rows, created_at, events)
-    values (
-      ${row.company_id}, ${row.collector_id}, ${row.first_at}, ${row.last_at}, ${row.rows},
+    select ${row.company_id}, ${row.collector_id}, ${row.first_at}, ${row.last_at}, ${row.rows},
       ${row.created_at}, ${longText(row.events)}
-    )
+    where ${when}
   `
 }

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { prepared, withWrites, type Write } from '../../platform/database/prepared.ts'
+import { ALWAYS, prepared, withWrites, type Write } from '../../platform/database/prepared.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { addLabelCounts, SUMMED_RUNNING } from '../labels/counts.ts'
 import { dayOf, QUARTERS_A_DAY } from '../store/quarters.ts'
@@ -44,7 +44,11 @@ export async function addMachineCounts(
 }
 
 /** The half that every company needs. */
-export function dayCountsWrite(db: CompanyDb, counts: readonly QuarterCount[]): Write {
+export function dayCountsWrite(
+  db: CompanyDb,
+  counts: readonly QuarterCount[],
+  when = ALWAYS,
+): Write {
   const rows = new Map<string, DayRow>()
   for (const { collector_id, series, quarter, events } of counts) {
     const day = dayOf(quarter)
@@ -68,6 +72,7 @@ export function dayCountsWrite(db: CompanyDb, counts: readonly QuarterCount[]): 
     select ${db.companyId}::int, day, collector_id, series, running
     from json_to_recordset(${JSON.stringify(days)}::json)
       as added (day int, collector_id uuid, series text, running bigint[])
+    where ${when}
     on conflict (company_id, day, collector_id, series) do update set running = ${SUMMED_RUNNING}
   `
 }

@@ -1,5 +1,5 @@
-import { sql } from 'kysely'
-import { prepared, withWrites, type Write } from '../../platform/database/prepared.ts'
+import { sql, type RawBuilder } from 'kysely'
+import { ALWAYS, prepared, withWrites, type Write } from '../../platform/database/prepared.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { TalliedBatch } from '../batch/batch.ts'
 import { listSegment } from '../events/segment.ts'
@@ -19,11 +19,8 @@ export async function storeTraffic(
   alongside: Write[],
 ): Promise<void> {
   const writes = [...alongside]
-  if (events) {
-    if ('path' in events) await listSegment(db, events)
-    else writes.push(waitingBatchWrite(events))
-    writes.push(spanWrite(db, batch), dayCountsWrite(db, countsOf(batch, batch.traffic.quarters)))
-  }
+  if (events && 'path' in events) await listSegment(db, events)
+  if (events) writes.push(...trafficWrites(db, batch, events))
   const labels = await prepared(
     db,
     withWrites(writes, sql`select from ${db.table('labels')} limit 1`),
@@ -34,6 +31,20 @@ export async function storeTraffic(
     db,
     clients.flatMap(([client, quarters]) => countsOf(batch, quarters, client)),
   )
+}
+
+/** What a company without labels needs of that, but for listing a segment. */
+export function trafficWrites(
+  db: CompanyDb,
+  batch: TalliedBatch,
+  events: NonNullable<PreparedEvents>,
+  when = ALWAYS,
+): Write[] {
+  return [
+    ...('path' in events ? [] : [waitingBatchWrite(events, when)]),
+    spanWrite(db, batch, when),
+    dayCountsWrite(db, countsOf(batch, batch.traffic.quarters), when),
+  ]
 }
 
 function countsOf(
@@ -50,7 +61,11 @@ function countsOf(
   }))
 }
 
-function spanWrite(db: CompanyDb, { collectorId, traffic, ends = [] }: TalliedBatch): Write {
+function spanWrite(
+  db: CompanyDb,
+  { collectorId, traffic, ends = [] }: TalliedBatch,
+  when: RawBuilder<boolean>,
+): Write {
   const late = tally(ends)
   const first = new Date(Math.min(traffic.firstTime, late.firstTime))
   const last = new Date(Math.max(traffic.lastTime, late.lastTime))
@@ -59,10 +74,9 @@ function spanWrite(db: CompanyDb, { collectorId, traffic, ends = [] }: TalliedBa
       company_id, collector_id, first_at, last_at, unswept_from,
       unjudged_from, unjudged_to, unjudged_since
     )
-    values (
-      ${db.companyId}, ${collectorId},
+    select ${db.companyId}, ${collectorId},
       ${first}, ${last}, ${quarterOf(first.getTime())}, ${first}, ${last}, now()
-    )
+    where ${when}
     on conflict (company_id, collector_id) do update set
       first_at = least(stored.first_at, excluded.first_at),
       last_at = greatest(stored.last_at, excluded.last_at),

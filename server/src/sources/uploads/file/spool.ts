@@ -6,6 +6,7 @@ import { msg, type Message } from '../../../../../src/contract/i18n/message.ts'
 import { bytesOfFile, storedBytes, type StoredBytes } from '../../../parsing/files/stored-bytes.ts'
 import type { Bytes } from '../../../parsing/files/unpack.ts'
 import { UnreadableFile } from '../../../parsing/files/unreadable-file.ts'
+import { giveWay } from '../../../platform/process/give-way.ts'
 import type { Progress } from './progress.ts'
 
 const IDLE_TIMEOUT = 60_000
@@ -55,6 +56,7 @@ export function readSpool(
   const file = bytesOfFile(spool, size)
   return storedBytes(size, async function* (start, end) {
     for await (const chunk of file.range(start, end)) {
+      await giveWay()
       signal.throwIfAborted()
       // A ZIP file is read out of order, and some of it twice.
       if (progress) progress.bytes_read = Math.min(size, progress.bytes_read + chunk.length)

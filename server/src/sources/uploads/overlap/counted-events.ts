@@ -1,4 +1,4 @@
-import { inSlices } from '../../../platform/process/slices.ts'
+import { inBulkSlices } from '../../../platform/process/slices.ts'
 import type { Services } from '../../../platform/services/services.ts'
 import type { CompanyDb } from '../../../tenancy/companies/company-db.ts'
 import { quarterOf } from '../../../traffic/store/quarters.ts'
@@ -52,7 +52,7 @@ export class CountedEvents {
     if (this.collectorIds.length === 0) return [...events]
     await this.load(new Set(events.map(({ event }) => quarterOf(event.time))))
     const results: UploadedEvent[] = []
-    for await (const slice of inSlices(events)) {
+    for await (const slice of inBulkSlices(events)) {
       for (const { event, fingerprint, format } of slice) {
         const countedIn = this.take(quarterOf(event.time), fingerprint)
         results.push({ event, fingerprint, format, countedIn })

@@ -1,5 +1,5 @@
 import type { NetworkEvent } from '../../../parsing/events/event.ts'
-import { inSlices } from '../../../platform/process/slices.ts'
+import { inBulkSlices } from '../../../platform/process/slices.ts'
 import { QUARTER } from '../../../traffic/store/quarters.ts'
 import type { EventsDigest } from '../tables.ts'
 
@@ -97,7 +97,7 @@ export async function fingerprintAll(
   format = '',
 ): Promise<Fingerprinted[]> {
   const all: Fingerprinted[] = []
-  for await (const slice of inSlices(events)) {
+  for await (const slice of inBulkSlices(events)) {
     for (const event of slice)
       all.push({ event, fingerprint: fingerprintOf(event, format), format })
   }

@@ -1,5 +1,5 @@
 import { DAY, HOUR } from '../../../../../src/contract/rules/wall-clock.ts'
-import { inSlices } from '../../../platform/process/slices.ts'
+import { inBulkSlices } from '../../../platform/process/slices.ts'
 import type { CountedEvent } from '../../events/schema.ts'
 
 /** A row of `observations`, with its times in milliseconds. */
@@ -33,7 +33,7 @@ export async function observe(events: readonly CountedEvent[]): Promise<Map<stri
   const all = new Map<string, Observation>()
   // Most events say what their client's last one said, and then need no key.
   const latest = new Map<string, Observation>()
-  for await (const slice of inSlices(events)) {
+  for await (const slice of inBulkSlices(events)) {
     for (const event of slice) {
       if (event.inbound) continue
       const { client: address, clientName: name = '', clientMac: mac = '', user = '' } = event

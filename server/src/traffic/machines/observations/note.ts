@@ -66,6 +66,7 @@ function notesOf(services: Services, { companyId, collectorId }: Origin): Notes 
 }
 
 interface Noting {
+  hasNews(): boolean
   /** In the batch's transaction, before its findings. It runs no statement unless there is news. */
   store(db: CompanyDb): Promise<void>
   committed: () => void
@@ -79,18 +80,20 @@ export async function noteMachines(
   const seen = await observe(batch.events)
   const notes = notesOf(services, batch)
   const { stored, waiting } = notes
-  let hasNews = false
+  const hasNews = (): boolean => [...seen].some(([key, one]) => isNews(one, stored.get(key)))
+  let isStored = false
   return {
+    hasNews,
     async store(db) {
-      hasNews = [...seen].some(([key, one]) => isNews(one, stored.get(key)))
-      if (!hasNews) return
+      isStored = hasNews()
+      if (!isStored) return
       // What waits goes along, so that the collector's clients do not each fall due at their own time.
       for (const [key, one] of waiting) seen.set(key, merge(one, seen.get(key)))
       const fresh = [...seen].flatMap(([key, one]) => (adds(one, stored.get(key)) ? one : []))
       await storeObservations(services, db, batch.collectorId, fresh)
     },
     committed() {
-      if (hasNews) return remember(notes, seen)
+      if (isStored) return remember(notes, seen)
       for (const [key, one] of seen) {
         if (adds(one, stored.get(key))) waiting.set(key, merge(one, waiting.get(key)))
       }
