@@ -4,6 +4,7 @@ import { gunzipSync } from 'node:zlib'
 import { parse } from 'csv-parse/sync'
 import { SAMPLES } from '../../../scripts/test/samples.ts'
 import type { NetworkEvent } from '../../../server/src/parsing/events/event.ts'
+import { isPrivateAddress } from '../../../server/src/parsing/events/private-address.ts'
 import { readLog } from '../../../server/src/parsing/logs/read-log.ts'
 import { connectionsOfLab, LAB_CLIENT } from './lab-packets.ts'
 import { amongOrdinary, NAMES_CLIENT, queries, REPLAYS } from './names.ts'
@@ -68,10 +69,14 @@ async function eventsOf(files: string[]) {
   return events
 }
 
-/** As a firewall that knows no names would have logged it. A proxy's request keeps its name. */
+/** A request to the company's proxy has no address outside, so it has nothing but its name. */
+const hasOwnAddress = ({ source, destinationAddress }: NetworkEvent) =>
+  !source.startsWith('dns') && !!destinationAddress && !isPrivateAddress(destinationAddress)
+
+/** As a firewall that knows no names would have logged it. */
 function withoutNames(events: NetworkEvent[]) {
   return events.map((event) =>
-    event.source.startsWith('dns') || !event.destinationAddress
+    !hasOwnAddress(event)
       ? event
       : {
           ...event,
@@ -111,7 +116,7 @@ async function unshifted({ id, kind }: Capture): Promise<Replay[]> {
       destination: event.destination.replace(/example\.attack$/, 'tunnel-end.net'),
     })
     replays.push({ name: 'under a real suffix', events: events.map(moved) })
-  } else if (events.some((event) => !event.source.startsWith('dns') && event.destinationAddress)) {
+  } else if (events.some(hasOwnAddress)) {
     replays.push({ name: 'without names', events: withoutNames(events) })
   }
   return replays

@@ -29,9 +29,13 @@ function isDhcp({ protocol, sourcePort, destinationPort }: Segment): boolean {
   )
 }
 
-function isToMany({ linkType, data }: CapturedPacket, { destination }: Segment): boolean {
-  // Only the frame shows that an address is a subnet's broadcast address.
-  if (linkType === ETHERNET && data.readUInt32BE() === 0xffffffff) return true
+function isToMany(
+  { linkType, data }: CapturedPacket,
+  { destination }: Segment,
+  isPing: boolean,
+): boolean {
+  // Only the frame shows that an address is a subnet's broadcast address. A ping there is a probe.
+  if (!isPing && linkType === ETHERNET && data.readUInt32BE() === 0xffffffff) return true
   return destination.readUInt8() >= (destination.length === 4 ? 224 : 0xff)
 }
 
@@ -80,6 +84,6 @@ export class Traffic {
       return this.dns.read(segment, time)
     }
     if (isDhcp(segment)) return [this.dhcp.read(segment.payload, time)]
-    return isToMany(captured, segment) ? [TO_MANY] : this.connections.read(segment, time)
+    return isToMany(captured, segment, isPing) ? [TO_MANY] : this.connections.read(segment, time)
   }
 }

@@ -145,3 +145,20 @@ test('a generator is found after more names than are judged at once', async () =
   const late = lookups(40, generated).map((one) => ({ ...one, time: one.time + 60_000 }))
   expect(await find([...before, ...late])).toMatchObject([{ isIncident: true }])
 })
+
+test.each([
+  ['many', ['cc', 'tk', 'id', 'lk', 'sc', 'tm', 're', 'biz', 'ws', 'su', 'be', 'ch'], true],
+  ['the usual', ['com', 'de', 'de', 'at'], false],
+])(
+  'with no response codes, hyphenated words under %s suffixes',
+  async (_, suffixes, isIncident) => {
+    const word = () => `${pick(WORDS)}${pick(['', 's', 'er', 'ing', 'ed', 'ly', 'ful'])}`
+    const name = (index: number) =>
+      `${WORDS[index % WORDS.length]}-${word()}.${suffixes[index % suffixes.length]}`
+    const found = await find([
+      ...lookups(60, name, NO_CODE, 15_000),
+      ...browsing(NO_CODE).slice(0, 60),
+    ])
+    expect(found.some((signal) => signal.isIncident)).toBe(isIncident)
+  },
+)

@@ -40,6 +40,15 @@ test.each<[string, NetworkEvent[], object]>([
   ['hosts outside', outside(60, () => ({ destinationPort: 23, ...FAILED })), { port: 23 }],
   ['an odd port outside', outside(1200, () => ({ destinationPort: 37_000, ...FAILED })), {}],
   ['a few hosts by ping', sweep(0, 20, { ...PING, bytesReceived: 0 }), { hosts: 20 }],
+  [
+    'a range by ping, of which only the hosts that exist are logged',
+    flows(18, (n) => ({
+      ...PING,
+      destination: `10.0.1.${n * 15}`,
+      bytesReceived: n % 3 && n < 17 ? 60 : 0,
+    })),
+    { hosts: 18 },
+  ],
   ['a few services on a few hosts', services(0), { ports: 6, hosts: 20 }],
   [
     'a host every 20 minutes',
@@ -65,6 +74,10 @@ test.each<[string, NetworkEvent[]]>([
   ['monitoring', rounds((at) => sweep(22, 200, {}, at))],
   ['monitoring of several services', rounds(services)],
   ['a first round of pings', sweep(0, 100, PING)],
+  [
+    'monitoring of a /23',
+    rounds((at) => flows(256, (n) => ({ ...PING, destination: `10.0.1.${n}` }), at)),
+  ],
   ['real conversations', sweep(445, 250, { bytes: 90_000 })],
   ['multicast groups', sweep(445, 250, FAILED, 0, '239.0.0.')],
   ['probes from outside', sweep(445, 250, { inbound: true })],

@@ -45,6 +45,7 @@ const LOOKS: [Pattern, Trait][] = [
 ]
 
 const ALPHABETS = [ANY, matching(0.8, /^[a-z]{6,}$/)]
+const OLD_SUFFIXES = /^(com|net|org|edu|gov)$/
 const HYPHENATED = matching(0.15, /^[a-z]{3,}-[a-z]{3,}$/)
 
 const LONG: Trait[] = [
@@ -133,6 +134,18 @@ function bySuffix(shape: Shape): Trait[] {
   return [{ ...ANY, members: shape.members }, ...traits]
 }
 
+/** A person's sites are mostly under the old suffixes and their own country's. */
+function scattered(domains: Domain[]): Trait {
+  const others = domains.map(({ suffix }) => suffix).filter((one) => !OLD_SUFFIXES.test(one))
+  const commonest = [...tally(others)].sort(([, one], [, other]) => other - one).slice(0, 2)
+  const home = commonest.map(([suffix]) => suffix)
+  return {
+    rate: 0.35,
+    fits: ({ suffix, zone }) =>
+      zone === 'public' && !OLD_SUFFIXES.test(suffix) && !home.includes(suffix),
+  }
+}
+
 const byLength = ({ members }: Shape): Trait[] => [
   ANY,
   ...LONG,
@@ -167,8 +180,14 @@ export function shapesOf(domains: Domain[]): Shape[] {
     sharing(0.25, failed, ({ label }) => label),
   ])
   const hyphenated = narrowed(all('words', failed), () => [HYPHENATED])
+  // Many real names have a hyphen, so without failures it takes odd suffixes too.
+  const farFlung = narrowed(
+    narrowed(all('words', bareOutside), () => [HYPHENATED]),
+    () => [scattered(bareOutside)],
+  )
   return [
     ...hyphenated,
+    ...farFlung,
     ...variations,
     ...oneLabel,
     ...words,

@@ -37,6 +37,8 @@ export interface Sweep extends Spread {
   isInside: boolean
   /** How many of the addresses follow directly on another. */
   adjacent: number
+  /** It tried the first and the last address of a /24, which are no host's. */
+  hasEdges: boolean
   /** How many other ports it called outside, each on a host or two. */
   scatteredPorts: number
 }
@@ -129,6 +131,10 @@ export function sweepsIn({ query }: Window): Promise<Sweep[]> {
     )
     select ${SPREAD}, min(first) as first, max(last) as last,
       port, is_inside as "isInside", count(*) filter (step = 1) as adjacent,
+      list_has_any(
+        list(network) filter (ends_with(address, '.0')),
+        list(network) filter (ends_with(address, '.255'))
+      ) is true as "hasEdges",
       coalesce(max(ports), 0) as "scatteredPorts"
     from placed left join scattered using (machine_id)
     group by machine_id, port, is_inside order by machine_id, port, is_inside

@@ -80,6 +80,7 @@ export function sweepReasons(sweep: Sweep, around: Surroundings): Reason[] {
   const isSearch = !isAnswered(sweep) && !isRevisited(sweep)
   // Monitoring has a list of hosts that exist, so few of them fail.
   const isGuessing = sweep.failed >= count / 4
+  const isWalk = sweep.hasEdges && sweep.isInside && !isRevisited(sweep)
   const isPeerToPeer = sweep.scatteredPorts >= PEER_TO_PEER_PORTS && !sweep.isInside
   return [
     {
@@ -102,6 +103,13 @@ export function sweepReasons(sweep: Sweep, around: Surroundings): Reason[] {
         }),
       },
     sweep.adjacent >= MOST * count && { points: 20, text: msg('The addresses are consecutive.') },
+    // On its own network a machine sends nothing to absent hosts, so a log shows few of those.
+    isWalk && {
+      points: 35,
+      text: msg(
+        'It tried the network and broadcast addresses too, as a scan of a whole range does.',
+      ),
+    },
     portReason(sweep),
     isSearch &&
       around.ports >= 3 && {
@@ -126,7 +134,8 @@ export function sweepReasons(sweep: Sweep, around: Surroundings): Reason[] {
       },
     around.isEarly &&
       isChecked &&
-      !isGuessing && {
+      !isGuessing &&
+      !isWalk && {
         points: -20,
         text: msg('There is too little traffic yet to tell it from a round of monitoring.'),
       },
