@@ -39,7 +39,10 @@ export interface LogReader {
   ready(): number
   /** The events finished since the last call. A file's are named from the leases read so far. */
   take(): NetworkEvent[]
-  /** Events that were taken before their connections' ends were read, now with those figures. */
+  /**
+   * Events that were taken before their connections' ends were read, now with those figures.
+   * `status` numbers the connection, since several may begin together and one may be reported often.
+   */
   takeEnds(): NetworkEvent[]
   /** The leases read since the last call. */
   takeLeases(): Lease[]
@@ -65,6 +68,8 @@ export function createLogReader(options: LogOptions): LogReader {
   const history = new LeaseHistory()
   let finished: NetworkEvent[] = []
   const amended = new Set<NetworkEvent>()
+  const numbers = new WeakMap<NetworkEvent, number>()
+  let lastNumber = 0
   const leases: Lease[] = []
   let lineNumber = 0
   let leaseTime = 0
@@ -77,7 +82,9 @@ export function createLogReader(options: LogOptions): LogReader {
 
   function amend(event: NetworkEvent, batch: number): void {
     if (batch === perimeter.batch || event.time > latest) return
-    if ((event.duration ?? event.bytes ?? event.outcome) !== undefined) amended.add(event)
+    if ((event.duration ?? event.bytes ?? event.outcome) === undefined) return
+    if (!numbers.has(event)) numbers.set(event, (lastNumber = (lastNumber + 1) % 2 ** 31))
+    amended.add(event)
   }
 
   function withdraw(event: NetworkEvent, { skip }: Skip): void {
@@ -197,7 +204,7 @@ export function createLogReader(options: LogOptions): LogReader {
     },
 
     takeEnds() {
-      const ends = Array.from(amended, (event) => ({ ...event }))
+      const ends = Array.from(amended, (event) => ({ ...event, status: numbers.get(event) }))
       amended.clear()
       return ends
     },

@@ -30,19 +30,17 @@ interface Punctuation {
   sign?: string
   /** Whether a comma ends a value that has no quotes, as a space does. */
   commas?: boolean
-  quote?: string
 }
 
 /** Reads `key=value` pairs whose values are quoted if they hold a space. One cut short is left out. */
 export function quotedPairs(
   text: string,
-  { sign = '=', commas = true, quote = '"' }: Punctuation = {},
+  { sign = '=', commas = true }: Punctuation = {},
 ): PairIndex {
   const pairs = new PairIndex(text)
   const codes = unitsOf(text)
   const { length } = text
   const signCode = sign.charCodeAt(0)
-  const quoteCode = quote.charCodeAt(0)
   const stop = commas ? COMMA : SPACE
   let hash = NO_KEY
   for (let at = 0; at < length; at++) {
@@ -50,10 +48,10 @@ export function quotedPairs(
       hash = extendKey(hash, codes[at] ?? 0)
       continue
     }
-    const isQuoted = ++at < length && codes[at] === quoteCode
+    const isQuoted = ++at < length && codes[at] === QUOTE
     const start = isQuoted ? ++at : at
     if (isQuoted) {
-      while (at < length && codes[at] !== quoteCode) at += codes[at] === BACKSLASH ? 2 : 1
+      while (at < length && codes[at] !== QUOTE) at += codes[at] === BACKSLASH ? 2 : 1
       if (at >= length) break
     } else while (at < length && (codes[at] ?? 0) > SPACE && codes[at] !== stop) at++
     pairs.add(hash, start, at)

@@ -3,10 +3,12 @@ import type { NetworkEvent } from '../../parsing/events/event.ts'
 import type { Connection } from '../../platform/duckdb/engine.ts'
 import type { CountedEvent } from './schema.ts'
 
-// A connection's end may be logged after its event is stored. It is then a row with a count of zero.
+// A connection's end may be logged after its event is stored. It is then a row with a count of zero,
+// whose `status` tells its connection from others that began with it.
 
-const KEY = sql`domain, destination, client, time, source, destination_port`
-const IS_SAME = sql`own.domain = ends.domain and own.destination = ends.destination
+const KEY = sql`collector_id, domain, destination, client, time, source, destination_port`
+const IS_SAME = sql`own.collector_id = ends.collector_id
+  and own.domain = ends.domain and own.destination = ends.destination
   and own.client = ends.client and own.time = ends.time and own.source = ends.source
   and own.destination_port is not distinct from ends.destination_port`
 
@@ -30,8 +32,9 @@ export async function joinEnds(
       select *, row_number() over (
         partition by ${KEY} order by duration desc, bytes desc, bytes_sent desc, outcome
       ) as place from (
-        select distinct ${KEY}, duration, bytes, bytes_sent, bytes_received, outcome
-        from ${rows} where "count" = 0
+        select ${KEY}, max(duration) as duration, max(bytes) as bytes, min(outcome) as outcome,
+          max(bytes_sent) as bytes_sent, max(bytes_received) as bytes_received
+        from ${rows} where "count" = 0 group by ${KEY}, status
       )
     )
     select own.* from ${events} as own anti join ends on ${IS_SAME}
@@ -43,7 +46,7 @@ export async function joinEnds(
       coalesce(ends.outcome, own.outcome) as outcome
     ) from (
       select *, row_number() over (
-        partition by ${KEY} order by duration nulls first, bytes nulls first, collector_id, url
+        partition by ${KEY} order by duration nulls first, bytes nulls first, url
       ) as place from (select own.* from ${events} as own semi join ends on ${IS_SAME})
     ) as own left join ends on ${IS_SAME} and own.place = ends.place
   )`

@@ -1,4 +1,4 @@
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, test } from 'vitest'
 import { eventsIn, indicatorsIn } from '../../../support/reading.ts'
 
 const events = async (...lines) =>
@@ -123,4 +123,51 @@ describe('a list', () => {
     expect(items).toMatchObject([{ starts: Date.UTC(2040, 11, 31) }])
     expect(reasons).toEqual(['3: Write the expiry as a date such as 2030-12-31.'])
   })
+})
+
+test('a FortiGate query that gets no answer is an event, and one that does is one', async () => {
+  const record = (kind: string, name: string, rest = '') =>
+    `date=2024-03-05 time=10:00:01 logid="1500054000" type="utm" subtype="dns" eventtype="dns-${kind}" srcip=10.0.0.5 srcport=5001 qname="${name}" qtype="A"${rest}`
+  const answered = (name: string) => [
+    record('query', name),
+    record('response', name, ' ipaddr="203.0.113.9"'),
+  ]
+  const lines = [
+    ...answered('a.example'),
+    record('query', 'dead.example'),
+    ...answered('b.example'),
+  ]
+  const { items, tally } = await eventsIn(lines.join('\n'))
+  expect(items.map(({ destination, answers }) => `${destination} ${answers}`)).toEqual([
+    'a.example 203.0.113.9',
+    'b.example 203.0.113.9',
+    'dead.example undefined',
+  ])
+  expect(tally).toMatchObject({ events: 3, ignored: 2 })
+})
+
+test('dnsmasq’s one reply answers the queries that it did not forward again', async () => {
+  const lines = [
+    'query[A] a.example from 10.0.0.1',
+    'forwarded a.example to 192.0.2.53',
+    'query[A] a.example from 10.0.0.2',
+    'query[A] a.example from 10.0.0.3',
+    'forwarded a.example to 192.0.2.53',
+    'reply a.example is 203.0.113.9',
+  ]
+  const { items } = await eventsIn(
+    lines.map((line) => `Mar  5 10:00:00 dnsmasq[1]: ${line}`).join('\n'),
+  )
+  expect(items.map(({ answers }) => answers)).toEqual([['203.0.113.9'], ['203.0.113.9'], undefined])
+})
+
+test.each([
+  ['request: GET http://bad.example/?user=admin&mac=00:00:5e:00:53:06', undefined],
+  ["agent='a request: GET http://good.example/ b' request: GET http://bad.example/", undefined],
+  ["user='CORP\\' agent='Mozilla/5.0 (X)' request: GET http://bad.example/", 'CORP\\'],
+  ["user='CN=Pat O'Brien' request: GET http://bad.example/", "CN=Pat O'Brien"],
+])('Meraki takes nothing from the client’s own text in %s', async (rest, user) => {
+  const opening = '<134>1 1709632813.000000000 mx urls src=10.0.0.6:50001 dst=203.0.113.7:80'
+  const { items } = await eventsIn(`${opening} ${rest}`)
+  expect(items).toMatchObject([{ destination: 'bad.example', user, clientMac: undefined }])
 })

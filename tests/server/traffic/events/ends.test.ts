@@ -34,9 +34,16 @@ test('each of the connections that began together gets one end, and none counts 
   const office = await open()
   await office.send([start, start, { ...start, duration: 1 }, { ...start, destinationPort: 80 }])
   const before = await office.totals()
-  const late = [30, 60].map((duration) => ({ ...start, duration, bytesSent: duration * 10 }))
+  const late = [30, 60].map((duration) => ({
+    ...start,
+    status: duration,
+    duration,
+    bytesSent: duration * 10,
+  }))
   const stranger = { ...start, client: '10.0.0.2', duration: 5 }
-  expect(await office.send([], { ends: [...late, late[0], stranger] })).toMatchObject({ events: 0 })
+  expect(
+    await office.send([], { ends: [{ ...late[0], duration: 20 }, ...late, stranger] }),
+  ).toMatchObject({ events: 0 })
 
   const figures = async () =>
     (await office.found()).map(({ duration, bytes_sent }) => `${duration} ${bytes_sent}`).sort()
@@ -45,6 +52,14 @@ test('each of the connections that began together gets one end, and none counts 
   await compactBatches(server.services, { all: true })
   expect(await figures()).toEqual(expected)
   expect(await office.totals()).toEqual(before)
+})
+
+test('like ends each find a connection, in their own collector only', async () => {
+  const office = await open()
+  await office.send([start], { collectorId: await office.addCollector() })
+  await office.send([start, start])
+  await office.send([], { ends: [1, 2, 3].map((status) => ({ ...start, status, duration: 30 })) })
+  expect((await office.found()).map(({ duration }) => duration).sort()).toEqual([30, 30, undefined])
 })
 
 test('an end has its connection judged again', async () => {

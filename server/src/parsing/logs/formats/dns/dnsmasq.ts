@@ -53,9 +53,33 @@ function addAnswer(event: NetworkEvent, value: string): void {
 }
 
 function createParser({ emit }: ParserContext): LineParser {
-  const waiting = new WaitingQueries(emit)
+  const forwarded = new WeakSet<NetworkEvent>()
+  /** dnsmasq does not forward a query while the same one is under way, and logs one reply for both. */
+  const leaders = new WeakMap<NetworkEvent, NetworkEvent>()
+  const waiting = new WaitingQueries((event) => {
+    const leader = event.responseCode ? undefined : leaders.get(event)
+    if (leader?.responseCode) {
+      const { responseCode, answers, action } = leader
+      Object.assign(event, { responseCode, answers, action })
+    }
+    emit(event)
+  })
   let current: Answer | undefined
   let latest: { key: number; event: NetworkEvent } | undefined
+
+  function follow(key: number, event: NetworkEvent): void {
+    const previous = waiting.latest(key)
+    if (!previous || previous.responseCode || previous.queryType !== event.queryType) return
+    const leader = forwarded.has(previous) ? previous : leaders.get(previous)
+    if (leader && !leader.responseCode) leaders.set(event, leader)
+  }
+
+  function noteForwarded(): void {
+    current = undefined
+    if (!latest) return
+    forwarded.add(latest.event)
+    leaders.delete(latest.event)
+  }
 
   function continued(
     serial: string | undefined,
@@ -115,13 +139,14 @@ function createParser({ emit }: ParserContext): LineParser {
         const event = dnsQuery(time, query[4], query[3], type)
         if ('id' in event) return event
         latest = { key: digestOf(query[1] ?? event.destination), event }
+        follow(latest.key, event)
         waiting.add(latest.key, event)
         current = undefined
         return event
       }
       const answer = ANSWER.exec(message)
       if (!answer) {
-        if (message.includes('forwarded ')) current = undefined
+        if (message.includes('forwarded ')) noteForwarded()
         if (!MEANT_AS_QUERY.test(message)) return 'ignored'
         return message.includes('<name unprintable>') ? UNPRINTABLE : MALFORMED_QUERY
       }

@@ -9,7 +9,10 @@ import { Connections, keyOf, splitEnd } from './connections.ts'
 const OPENING =
   /(?:^|\s)(?:(\d{9,10}\.\d{1,9}) \S+ )?(flows|(?:\w{1,40}_)?firewall|ip_flow_start|ip_flow_end|urls):? (?:(allow|deny) )?(?=src=)/i
 const BLOCKED_PAGE = / content_filtering_block /i
-const REQUEST = / request: (\S+) (\S+)/i
+// The client writes the agent and the URL, which come last. Nothing in them is the device's word.
+const CLIENTS_TEXT = / (?:agent=|request: )/i
+const REQUEST = /.* request: (\S+) (\S+)/i
+const USER = / user=(?:'(.*)'|(\S+))/i
 const PATTERN = / pattern: (\S+)/i
 
 /** Inbound rules have 1 for deny and 0 for allow. A group policy's line names no verdict. */
@@ -42,13 +45,15 @@ export const format: LogFormat = {
         const type = kind.toLowerCase()
         const time = epoch ? Math.floor(Number(epoch) * 1000 + 0.001) : received
         const text = line.slice(opening.index + opening[0].length)
-        const pairs = quotedPairs(text, { commas: false, quote: "'" })
+        const own = type === 'urls' ? (text.split(CLIENTS_TEXT, 1)[0] ?? '') : text
+        const pairs = quotedPairs(own, { commas: false })
         const [source, target, clientMac] = [pairs.get('src'), pairs.get('dst'), pairs.get('mac')]
         if (!source || !target) return MALFORMED_RECORD
 
         if (type === 'urls') {
           const [, method, url] = REQUEST.exec(text) ?? []
           if (!url) return MALFORMED_RECORD
+          const [, quotedUser, user] = USER.exec(own) ?? []
           const [address, port] = splitEnd(target)
           // For TLS it knows the server's name alone, and writes "UNKNOWN https://name/...".
           const isTls = method?.toUpperCase() === 'UNKNOWN'
@@ -56,7 +61,7 @@ export const format: LogFormat = {
             time,
             client: splitEnd(source)[0],
             clientMac,
-            user: pairs.get('user'),
+            user: quotedUser ?? user,
             address,
             port,
             protocol: 'tcp',

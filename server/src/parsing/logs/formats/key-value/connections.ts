@@ -38,6 +38,8 @@ export class Connections {
   private readonly translations = new Translations()
   /** Those that may be the outer side of a connection whose inside record is yet to come. */
   private outer?: DigestMap<NetworkEvent>
+  /** It may be private, behind a provider's router. */
+  private lastNatAddress?: string
   private readonly context: ParserContext
   private isEmpty = true
 
@@ -74,6 +76,7 @@ export class Connections {
   private isTranslated(event: NetworkEvent, identity: Identity): boolean {
     const { clientPort, natAddress, natPort } = identity
     if (natAddress && natPort && natAddress !== event.client) {
+      this.lastNatAddress = natAddress
       this.translations.add(natAddress, natPort, event)
       const outer = this.outer?.get(keyOf(natAddress, natPort, event))
       if (outer && Math.abs(outer.time - event.time) <= SAME_TRANSLATION) {
@@ -83,7 +86,7 @@ export class Connections {
     const isPlain = event.action !== 'blocked' && !event.url && !event.destinationAddress
     if (!isPlain || !clientPort) return false
     if (this.translations.has(event.client, clientPort, event)) return true
-    if (!isPrivateScope(scopeOf(event.client))) {
+    if (event.client === this.lastNatAddress || !isPrivateScope(scopeOf(event.client))) {
       this.outer ??= new DigestMap(MAX_CONNECTIONS)
       const key = keyOf(event.client, clientPort, event)
       const known = this.outer.get(key)

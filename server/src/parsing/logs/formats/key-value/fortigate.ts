@@ -1,4 +1,3 @@
-import { msg } from '../../../../../../src/contract/i18n/message.ts'
 import { sideNamed } from '../../../events/perimeter.ts'
 import { cellsOf } from '../../../files/csv.ts'
 import { numberOf } from '../../../files/number.ts'
@@ -88,7 +87,6 @@ const DNS: FieldTable = {
   answers: ['ipaddr'],
   blocking: /redirect/i,
   phase: (pairs) => (wordOf(pairs, 'eventtype', 'subtype') === 'dns-query' ? 'start' : 'end'),
-  awaitsEnd: { skip: msg('DNS queries, which count when their answer is logged') },
 }
 
 const OTHER: FieldTable = { ...UTM, skip: (pairs) => unreadType(wordOf(pairs, 'type')) }

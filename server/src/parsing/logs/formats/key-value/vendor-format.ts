@@ -1,4 +1,5 @@
 import type { Crossing } from '../../../events/perimeter.ts'
+import { DNS_ANSWER } from '../../../files/skips.ts'
 import { MALFORMED_RECORD } from '../../contact.ts'
 import type { Envelope } from '../../envelope.ts'
 import type { LineParser, LogFormat, ParserContext } from '../../log-format.ts'
@@ -6,6 +7,7 @@ import type { Pairs } from '../../pairs.ts'
 import { Connections } from './connections.ts'
 import { valueOf, type FieldTable } from './field-table.ts'
 import { outcomeByBytes, recordEvent } from './record-event.ts'
+import { UnansweredQueries } from './unanswered.ts'
 import { createZonedTimeReader } from './zoned-time.ts'
 
 export interface Vendor extends Pick<LogFormat, 'id' | 'title' | 'recognises'> {
@@ -24,6 +26,7 @@ export function vendorFormat(vendor: Vendor): LogFormat {
 function createParser(vendor: Vendor, context: ParserContext): LineParser {
   const readZonedTime = createZonedTimeReader(context)
   const connections = new Connections(context)
+  const queries = new UnansweredQueries(context.emit)
   const withEnds = new Set<FieldTable>()
 
   return {
@@ -44,23 +47,31 @@ function createParser(vendor: Vendor, context: ParserContext): LineParser {
       if ('id' in event) return event
       if (phase === 'end') event.outcome ??= outcomeByBytes(event)
 
+      const clientPort = valueOf(pairs, table.clientPort)
       const natAddress = valueOf(pairs, table.natAddress)
+      const crossing = crossingOf(table, pairs, natAddress)
+      const isQuery = table.source === 'dns-queries'
+      if (isQuery && phase === 'start' && withEnds.has(table)) {
+        context.perimeter.observe(event, crossing)
+        queries.add(event, clientPort)
+        return event
+      }
       const repeat = connections.repeat(event, {
         phase,
         session: valueOf(pairs, table.session),
-        clientPort: valueOf(pairs, table.clientPort),
+        clientPort,
         natAddress,
         natPort: natAddress && valueOf(pairs, table.natPort),
       })
       if (repeat) return repeat
 
       // A proxy's clients are its users, wherever they are.
-      if (table.source !== 'proxy-log') {
-        context.perimeter.observe(event, crossingOf(table, pairs, natAddress))
-      }
+      if (table.source !== 'proxy-log') context.perimeter.observe(event, crossing)
       context.emit(event)
-      return event
+      return isQuery && queries.answers(event, clientPort) ? DNS_ANSWER : event
     },
+
+    flush: () => queries.flush(),
   }
 }
 
