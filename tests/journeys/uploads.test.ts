@@ -84,6 +84,7 @@ test('a table that can be read two ways waits for its columns to be confirmed', 
   await firstRows.getByRole('columnheader', { name: 'Client name' }).waitFor()
   await page.getByRole('button', { name: 'Upload with these columns' }).click()
   await page.getByText('1 event, not checked').first().waitFor()
+  await expect.poll(() => page.getByText('until they are confirmed').count()).toBe(0)
 })
 
 test('a file that a crash interrupted is accepted at once, and counts once', async () => {

@@ -5,6 +5,7 @@ import { removeCollector } from '../../../server/src/pipeline/erasure/remove.ts'
 import { removeOld } from '../../../server/src/pipeline/retention/remove-old.ts'
 import { forCompany } from '../../../server/src/tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../../server/src/tenancy/companies/lock.ts'
+import { getIncidentTraffic } from '../../../src/contract/api/incident-traffic.ts'
 import { addAllowed, removeAllowed } from '../../../src/contract/api/intel.ts'
 import {
   dismissLead,
@@ -15,6 +16,7 @@ import {
 import { searchEvents } from '../../../src/contract/api/search.ts'
 import { createSite, moveToSite } from '../../../src/contract/api/sites.ts'
 import { msg } from '../../../src/contract/i18n/message.ts'
+import { judgeStored } from '../../support/judge-stored.ts'
 import { startServer, type TestServer } from '../../support/server.ts'
 import { createOffice, query } from '../../support/traffic.ts'
 
@@ -200,4 +202,30 @@ it('drops the weakest once a company has too many', async () => {
   )
   const [{ count }, [last]] = await call(listLeads, { query: { page: MAX_LEADS, items: 1 } })
   expect([count, last.score]).toEqual([MAX_LEADS, 40])
+})
+
+it('leads to a connection that is logged by address, and so does its incident', async () => {
+  const office = await createOffice(server)
+  const connection = { source: 'firewall-log', destinationPort: 4444, duration: 1800 } as const
+  await office.send([
+    query(ODD, at('09:59'), { answers: ['203.0.113.9'] }),
+    query('203.0.113.9', at('10:00'), connection),
+  ])
+  await judgeStored(server.services, office.companyId)
+  const found = async (search: string) => {
+    const terms = Object.fromEntries(new URLSearchParams(search))
+    return (await office.call(searchEvents, { query: terms })).events
+  }
+
+  const [, [lead]] = await office.call(listLeads, { query: {} })
+  expect(lead.adversary).toBe(ODD)
+  expect(await found(lead.events_query)).toMatchObject([{ duration: 1800 }])
+
+  const { incident_id } = await office.call(promoteLead, { params: { leadUuid: lead.id } })
+  const traffic = await office.call(getIncidentTraffic, {
+    params: { incidentUuid: incident_id },
+    query: {},
+  })
+  expect(traffic.picture).not.toBeNull()
+  expect(await found(traffic.search)).toMatchObject([{ duration: 1800 }])
 })

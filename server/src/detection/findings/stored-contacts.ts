@@ -30,7 +30,7 @@ export interface StoredContact {
 /** The stored contacts that may stand for some of these events, which share a collector and a client. */
 export async function storedContacts(
   db: CompanyDb,
-  { machineId, detector }: LeadSignal,
+  { machineId, detector, selection }: LeadSignal,
   contacts: readonly Pick<Contact, 'collectorId' | 'client' | 'quarter'>[],
 ): Promise<StoredContact[]> {
   const [first] = contacts
@@ -38,6 +38,13 @@ export async function storedContacts(
   const quarters = contacts.map(({ quarter }) => quarter)
   const from = Math.min(...quarters) * QUARTER
   const to = (Math.max(...quarters) + 1) * QUARTER
+  // Look-ups and their connections often come from two collectors.
+  const isOtherHalf =
+    selection.isDns === undefined
+      ? sql`false`
+      : sql`machine_id = ${machineId}::uuid and source_id = ${detector}
+          and (evidence #>> '{selection,isDns}')::boolean = ${!selection.isDns}
+          and collector_id in (select id from ${db.table('collectors')} where not erasing)`
   const { rows } = await sql<StoredContact>`
     select id, round(extract(epoch from at) * 1000)::float8 as time, quarter, events, destination,
       adversary, source_id as source, confirmed, evidence -> 'score' is not null as "isScored",
@@ -46,7 +53,7 @@ export async function storedContacts(
     from ${findingsOfClient(db, 'contacts', sql`${first.client}::inet`)}
       and at >= ${new Date(from)} and at < ${new Date(to + REACH_OF_UNSCORED)}
       and coalesce(
-        collector_id = ${first.collectorId}::uuid
+        (collector_id = ${first.collectorId}::uuid or ${isOtherHalf})
         and (client <> ${UNSPECIFIED_ADDRESS}::inet or machine_id = ${machineId}::uuid)
         and (at < ${new Date(to)} or source_id = ${detector} and evidence -> 'score' is null),
         false

@@ -5,14 +5,19 @@ import type { ScoredSignal } from '../judge/judge.ts'
 import type { NewLead } from '../leads/store.ts'
 import type { Window } from '../signals/detector.ts'
 
+interface Origin {
+  ids: string[]
+  loggedAs?: string | null
+}
+
 const isByTargets = ({ selection: { targets, domain, ports, protocols } }: ScoredSignal): boolean =>
   !!targets && !domain && !ports && !protocols
 
 /** Most leads name their destinations, and those need only one statement between them. */
-async function collectorsByTargets(
+async function originsByTargets(
   window: Window,
   signals: ScoredSignal[],
-): Promise<Map<ScoredSignal | undefined, string[]>> {
+): Promise<Map<ScoredSignal | undefined, Origin>> {
   const rows = signals.flatMap(({ machineId, first, last, selection }, signal) =>
     (selection.targets ?? []).map((target) => {
       return { signal, machine_id: machineId, target, first, last, wants_dns: selection.isDns }
@@ -27,12 +32,13 @@ async function collectorsByTargets(
     last: 'double',
     wants_dns: 'boolean',
   })
-  const found = await window.query(sql<{ signal: number; ids: string[] }>`
-    select signal, list(distinct collector_id) as ids
+  const found = await window.query(sql<Origin & { signal: number }>`
+    select signal, list(distinct collector_id) as ids,
+      nullif(mode(destination), mode(target)) as "loggedAs"
     from ${window.traffic} join ${asked} using (machine_id, target)
     where time between first and last and is_dns = coalesce(wants_dns, is_dns) group by signal
   `)
-  return new Map(found.map(({ signal, ids }) => [signals[signal], ids]))
+  return new Map(found.map((row) => [signals[row.signal], row]))
 }
 
 /** Gives each signal its machine's name, and the collectors that its events came from. */
@@ -42,23 +48,24 @@ export async function withOrigins(window: Window, signals: ScoredSignal[]): Prom
     from ${window.traffic} group by machine_id
   `)
   const byId = new Map(machines.map((machine) => [machine.id, machine]))
-  const open = signals.filter(
-    ({ machineId, isIncident }) => !isIncident && (byId.get(machineId)?.ids.length ?? 0) > 1,
-  )
-  const own = await collectorsByTargets(window, open.filter(isByTargets))
-  for (const signal of open.filter((one) => !isByTargets(one))) {
+  const leads = signals.filter(({ isIncident }) => !isIncident)
+  const origins = await originsByTargets(window, leads.filter(isByTargets))
+  for (const signal of leads) {
+    if (isByTargets(signal) || byId.get(signal.machineId)?.ids.length === 1) continue
     const rows = await window.query(sql<{ id: string }>`
       select distinct collector_id as id from ${window.traffic}
       where ${await isSelected(window, signal)}
     `)
-    own.set(
-      signal,
-      rows.map(({ id }) => id),
-    )
+    origins.set(signal, { ids: rows.map(({ id }) => id) })
   }
   return signals.map((signal) => {
     const machine = byId.get(signal.machineId)
-    const collectorIds = own.get(signal) ?? machine?.ids ?? []
-    return { ...signal, collectorIds, clientName: machine?.name ?? undefined }
+    const { ids = machine?.ids ?? [], loggedAs } = origins.get(signal) ?? {}
+    return {
+      ...signal,
+      selection: loggedAs ? { ...signal.selection, loggedAs } : signal.selection,
+      collectorIds: ids,
+      clientName: machine?.name ?? undefined,
+    }
   })
 }

@@ -5,11 +5,13 @@ import type { SizedWindow } from './scope.ts'
 const SMALL_WINDOW = 20_000
 /** A larger one waits this long for each of its events, and an hour at most. */
 const WAIT_MS_AN_EVENT = 10
+/** Nothing else looks at events that are older than the last hours, so they wait no longer. */
+const LONGEST_FOR_OLD_MS = 60_000
 
 interface Pace {
   /** How long these windows may wait while their last hours are looked at. */
   usualWait(windows: SizedWindow[]): number
-  /** What is left of that, since all of them were last judged. */
+  /** How long they may wait with older events in them. It counts from when they were last judged. */
   waitLeft(companyId: number, windows: SizedWindow[]): number
   noteJudged(companyId: number, day: number): void
 }
@@ -27,7 +29,7 @@ export function pace(): Pace {
     waitLeft(companyId, windows) {
       const times = windows.map(({ day }) => judgedAt.get(`${companyId} ${day}`) ?? -Infinity)
       const since = performance.now() - Math.min(performance.now(), ...times)
-      return Math.max(0, Math.ceil(usualWait(windows) - since))
+      return Math.max(0, Math.ceil(Math.min(usualWait(windows), LONGEST_FOR_OLD_MS) - since))
     },
     noteJudged(companyId, day) {
       judgedAt.delete(`${companyId} ${day}`)

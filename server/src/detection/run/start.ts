@@ -12,13 +12,13 @@ const PAUSE_MS = 3000
 type Step = (services: Services, companyId: number, stopping: AbortSignal) => Promise<unknown>
 type Companies = RawBuilder<{ company_id: number }>
 
-/** Live traffic gathers for a while. Hours of it that come at once need not, unless a window waits anyway. */
+/** Live traffic gathers for a while. Hours of it that come at once need not, unless a window is due soon anyway. */
 const companiesWithArrivals = (): Companies => sql`
   select company_id from ${tableAcrossCompanies('event_spans')}
   where unjudged_since < now() - interval '3 seconds'
     and (unjudged_since < now() - interval '45 seconds' or (
       unjudged_to - unjudged_from > interval '1 hour' and company_id not in (
-        select company_id from ${tableAcrossCompanies('unjudged_windows')} where due_at > now()
+        select company_id from ${tableAcrossCompanies('unjudged_windows')} where due_at > now() and due_at < now() + interval '1 minute'
       )
     ))
     and not ${isBeingRead(tableAcrossCompanies('uploads'), sql`event_spans.collector_id`)}

@@ -10,7 +10,7 @@ import { inSteps } from '../../traffic/store/remove-rows.ts'
 import { markUnjudged } from '../../traffic/store/unjudged.ts'
 import { keyOf } from '../leads/key.ts'
 import type { Window } from '../signals/detector.ts'
-import { decide } from './judge-window.ts'
+import { decide, judgeWindow } from './judge-window.ts'
 import { readWindow } from './read-window.ts'
 import { readScope, windowsOf } from './scope.ts'
 
@@ -33,7 +33,25 @@ export async function withdrawDetections(
 ): Promise<void> {
   const db = forCompany(services.bulkDb, companyId)
 
+  /** Its look-ups may have stood for another collector's connections, which now get findings. */
+  async function handOverBeacons(): Promise<void> {
+    const { rows } = await sql<Record<'first' | 'last', Date | null>>`
+      select min(first_at) as first, max(last_at) as last from ${db.table('incident_endpoints')}
+      where collector_id = ${collectorId} and incident_id in (
+        select incident_id from ${db.table('finding_counts')}
+        where collector_id = ${collectorId} and source_id = 'beaconing'
+      ) and incident_id in (select id from ${db.table('incidents')} where not sample)
+    `.execute(db)
+    const { first, last } = rows[0] ?? {}
+    if (!first || !last) return
+    const scope = await readScope(db, false)
+    for (const window of await windowsOf(db, scope, { from: +first, to: +last + 1 })) {
+      await judgeWindow(services, scope, window, { stopping })
+    }
+  }
+
   async function withdraw(): Promise<void> {
+    await handOverBeacons()
     const { rows } = await sql<Shared>`
       select adversary, own.machine_id as "machineId", min(own.first_at) as first, max(own.last_at) as last
       from ${db.table('incidents')} join ${db.table('incident_endpoints', 'own')} on own.incident_id = id

@@ -20,6 +20,8 @@ export interface Selection {
   isDns?: boolean
   /** The event's `target` is one of these. */
   targets?: string[]
+  /** What most of those events were logged under, if only other records name it. It selects nothing. */
+  loggedAs?: string
   /** Its name is this domain, or is under it. */
   domain?: string
   ports?: number[]

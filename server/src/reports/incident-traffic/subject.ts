@@ -42,15 +42,15 @@ export async function readSubject(
 ): Promise<Subject> {
   const { evidence } = latest
   const to = latest.at.getTime() + 1
-  const { rows } = await sql<{ at: Date; targets: string[] | null }>`
-    select at, evidence -> 'selection' -> 'targets' as targets
+  const { rows } = await sql<{ at: Date; destination: string | null; targets: string[] | null }>`
+    select at, destination, evidence -> 'selection' -> 'targets' as targets
     from ${rowOf(db, incident)},
       lateral (
         select machine_id, client from ${rowsOfIncident('incident_endpoints')}
           and machine_id = ${machineId}
       ) as endpoint,
       lateral (
-        select at, evidence from ${findingsOfEndpoint(sql`${latest.threat_type}::text`)}
+        select at, destination, evidence from ${findingsOfEndpoint(sql`${latest.threat_type}::text`)}
           and at >= ${new Date(to - LONGEST_SPAN)}
         order by at desc limit ${MOST_FINDINGS}
       ) as found
@@ -61,7 +61,10 @@ export async function readSubject(
   const subject = { machineId, evidence, to }
 
   if (evidence.selection) {
-    const all = [...new Set(rows.flatMap((row) => row.targets ?? []))]
+    // A connection may be logged by address, and its name looked up before the findings begin.
+    const all = [
+      ...new Set(rows.flatMap((row) => row.targets?.concat(row.destination ?? []) ?? [])),
+    ]
     const targets = all.slice(0, MOST_TARGETS)
     const isPartial =
       all.length > MOST_TARGETS ||

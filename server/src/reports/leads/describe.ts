@@ -12,10 +12,10 @@ const OTHER_SOURCES = 'proxy-log,firewall-log,netflow'
 
 /** A search takes one destination, so with several it gives more than the lead's own events. */
 function eventsQuery({ machineId, first, last, selection }: LeadSignal): string {
-  const { isDns, targets = [], domain, ports = [], protocols = [] } = selection
+  const { isDns, targets = [], loggedAs, domain, ports = [], protocols = [] } = selection
   const terms = {
     machine: machineId,
-    destination: targets.length === 1 ? targets[0] : domain,
+    destination: targets.length === 1 ? (loggedAs ?? targets[0]) : domain,
     source: isDns === undefined ? undefined : isDns ? DNS_SOURCES : OTHER_SOURCES,
     port: ports.length <= MAX_PORTS ? ports.join() : undefined,
     protocol: protocols.join(),

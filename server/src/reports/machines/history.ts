@@ -46,6 +46,7 @@ export async function readHistory(db: CompanyDb, machine: MachineRow, now: Date)
   const { id, site_id, mac, nameless } = machine
   const observed = sql`with observed as ${observationsOf(db, machine)}`
   const latestFirst = sql`order by last_at desc, value`
+  const leasedUntil = sql`greatest(time, least(coalesce(ends, time), ${now}))`
   const addresses = nameless
     ? sql`
         select host(address) as value, first_seen_at as first_at, last_seen_at as last_at
@@ -74,9 +75,9 @@ export async function readHistory(db: CompanyDb, machine: MachineRow, now: Date)
       sql`
         ${observed} select name as value, min(first_at) as first_at, max(last_at) as last_at from (
           select name, first_at, last_at from observed union all
-          select name, time, time from ${db.table('leases')} where mac = ${mac} and ${ofSite(db, site_id)}
+          select name, time, ${leasedUntil} from ${db.table('leases')} where mac = ${mac} and ${ofSite(db, site_id)}
           union all
-          select name, time, time from ${db.table('leases')}
+          select name, time, ${leasedUntil} from ${db.table('leases')}
           where mac is null and name_key(name) = name_key(${machine.log_name}) and ${ofSite(db, site_id)}
             and machine_at(company_id, collector_id, address, null, time) = ${id}
         ) as given where name <> '' group by 1 ${latestFirst}

@@ -6,6 +6,7 @@ import type { ContactType } from '../../../contract/rules/threats.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import {
   createUpload,
+  deleteUpload,
   MAX_UPLOAD_BYTES,
   sendUpload,
   type ColumnQuestion,
@@ -133,6 +134,9 @@ export function createTransfers(session: Session, onEnded: () => void): Transfer
       if (transfer.status !== 'asking' || !$list.get().includes(transfer)) return
       const { file, options } = transfer
       await send(file, { ...options, columns: { ...options.columns, ...chosen } })
+      // The attempt that asked is listed as failed. If this fails too, it can be deleted by hand.
+      await session.call(deleteUpload, { params: { uuid: transfer.upload.id } }).catch(() => {})
+      onEnded()
     },
     forget: (id) => drop((transfer) => transfer.id === id),
   }

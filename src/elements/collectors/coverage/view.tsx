@@ -80,7 +80,9 @@ export default function Coverage(): ReactElement {
   return (
     <Panel
       title={t('Coverage')}
-      description={t('What can be found in the data that arrived in the last 24 hours')}
+      description={t(
+        'What can be found in the data that arrived in the last 24 hours, without the sample',
+      )}
     >
       <Loaded loader={loader}>
         {({ events, threats, without_dns, collectors }) => (

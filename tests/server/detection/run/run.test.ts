@@ -264,6 +264,23 @@ test.each([0, 1])('counts a look-up and its connection once, with log %i first',
   expect(await office.judged()).toMatchObject([{ adversary: 'echo.example', contacts: 80 }])
 })
 
+test.each([0, 1])('counts them once from two collectors, and without log %i', async (first) => {
+  const office = await newOffice()
+  const collectorId = await office.addCollector()
+  const named = { destination: 'echo.example', destinationAddress: '203.0.113.9' }
+  const logs = [
+    beats(80, MIDNIGHT, { destination: 'echo.example', answers: ['203.0.113.9'] }, 600_000),
+    beats(80, MIDNIGHT + 50, { ...flowsTo('203.0.113.9'), ...named }, 600_000),
+  ]
+  const once = [{ adversary: 'echo.example', contacts: 80 }]
+  await office.send(logs[first]!, { collectorId })
+  await office.judged()
+  await office.send(logs[1 - first]!)
+  expect(await office.judged()).toMatchObject(once)
+  await removeCollector(server.services, office.companyId, collectorId)
+  expect(await office.judged()).toMatchObject(once)
+})
+
 test('erasing a collector removes what rested on it, and no more', async () => {
   const office = await newOffice()
   const collectorId = await office.addCollector()
