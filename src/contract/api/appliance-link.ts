@@ -55,7 +55,7 @@ export const applianceBatch = type({
   id: text(200),
   /** Each as the server's `NetworkEvent`. One that is not is counted as rejected. */
   events: unknown(),
-  /** Events of earlier batches again, with the figures of their connections' ends. They do not count. */
+  /** Events of earlier batches again, with their connections' ends or their answers. They do not count. */
   ends: optional(array(unknown())),
   /** DHCP leases, each as the server's `Lease`. One that is not is counted as rejected. */
   leases: optional(array(unknown())),

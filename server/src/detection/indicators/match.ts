@@ -10,11 +10,15 @@ import { indicatorLeads, type IndicatorLead } from './leads.ts'
  * and goes to a listed destination is changed, in place, to the company's own.
  */
 export async function match(
-  { collectorId, events }: Batch,
+  { collectorId, events, ends = [] }: Batch,
   matcher: Matcher,
 ): Promise<ThreatContact[]> {
   const contacts: ThreatContact[] = []
-  for await (const slice of inBulkSlices(events)) {
+  // A query that matched by its name was counted when it came.
+  const answered = ends.filter(
+    (end) => end.answers && !matcher.match({ ...end, answers: undefined }),
+  )
+  for await (const slice of inBulkSlices(events.concat(answered))) {
     for (const event of slice) {
       const match = matchEvent(matcher, event)
       if (match) contacts.push({ collectorId, event, match, events: 1, foundAfterwards: false })

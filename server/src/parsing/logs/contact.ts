@@ -4,6 +4,7 @@ import type { NetworkEvent } from '../events/event.ts'
 import { canonicalAddress, canonicalHost } from '../events/canonical.ts'
 import { canonicalMac } from '../events/mac.ts'
 import type { Outcome, ParserContext } from './log-format.ts'
+import { OUTSIDE_NAT, type NatSource } from './nat-sides.ts'
 import type { Crossing } from '../events/perimeter.ts'
 import { protocolName } from '../events/protocols.ts'
 import { numberOf } from '../files/number.ts'
@@ -20,7 +21,7 @@ const BLOCKING = /den[iy]|drop|block|reject|(?<!-)reset/i
 export const MALFORMED_RECORD: Message = msg('The record is cut short or malformed.')
 
 /** What a proxy or a firewall wrote, as text. */
-export interface ContactFields extends Crossing {
+export interface ContactFields extends Crossing, NatSource {
   time: number | undefined
   client: string | undefined
   clientName?: string
@@ -150,12 +151,13 @@ export function contact(source: DataSource, fields: ContactFields): NetworkEvent
 }
 
 export function emitContact(
-  { emit, perimeter }: ParserContext,
+  { emit, perimeter, nat }: ParserContext,
   source: DataSource,
   fields: ContactFields,
 ): Outcome {
   const event = contact(source, fields)
   if ('id' in event) return event
+  if (nat.isOuter(event, fields)) return OUTSIDE_NAT
   // A proxy's clients are its users, wherever they are.
   if (source === 'firewall-log' || fields.from) perimeter.observe(event, fields)
   emit(event)

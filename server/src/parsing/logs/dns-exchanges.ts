@@ -40,7 +40,10 @@ export class DnsExchanges {
   /** The query that an answer belongs to. */
   find(key: number, time: number): NetworkEvent | undefined {
     const isNear = (query: NetworkEvent): boolean => Math.abs(time - query.time) <= ANSWER_WINDOW
-    const query = this.waiting.claim(key, isNear) ?? this.waiting.latest(key)
+    const query =
+      this.waiting.claim(key, isNear) ??
+      this.waiting.claimLate(key, isNear) ??
+      this.waiting.latest(key)
     return query && isNear(query) ? query : undefined
   }
 

@@ -2,6 +2,7 @@ import type { Message } from '../../../../src/contract/i18n/message.ts'
 import type { NetworkEvent } from '../events/event.ts'
 import type { Lease } from '../events/lease.ts'
 import type { Envelope } from './envelope.ts'
+import type { NatSides } from './nat-sides.ts'
 import type { Perimeter } from '../events/perimeter.ts'
 import type { Skip } from '../files/skips.ts'
 import type { TimeReader } from '../time/time.ts'
@@ -21,8 +22,6 @@ export interface ParserContext {
   emit: (event: NetworkEvent) => void
   /** Call it once a later record has added figures to an event of this `perimeter.batch`. */
   amend: (event: NetworkEvent, batch: number) => void
-  /** Takes back an event, whose line then counts as skipped, unless it has been handed over. */
-  withdraw: (event: NetworkEvent, why: Skip) => void
   /** Hands over a lease. Its line's outcome is the skip `LEASE`. */
   emitLease: (lease: Lease) => void
   readTime: TimeReader
@@ -31,6 +30,7 @@ export interface ParserContext {
   /** When the file was last changed, or else now. */
   writtenAt: () => number
   perimeter: Perimeter
+  nat: NatSides
 }
 
 export interface LineParser {

@@ -6,6 +6,8 @@ import { LeaseHistory, nameFromLease } from '../events/lease-history.ts'
 import { DHCP_FORMATS } from './formats/dhcp/formats.ts'
 import { awaitDateOrder } from './await-date-order.ts'
 import { openEnvelope, type Envelope } from './envelope.ts'
+import { LateAnswers } from './late-answers.ts'
+import { NatSides } from './nat-sides.ts'
 import { CLOCK_SKEW, inTheFuture } from '../events/future.ts'
 import { LINE_TOO_LONG, MAX_LINE_LENGTH } from '../files/lines.ts'
 import { isEvent, type LineParser, type LogFormat, type Outcome } from './log-format.ts'
@@ -40,7 +42,7 @@ export interface LogReader {
   /** The events finished since the last call. A file's are named from the leases read so far. */
   take(): NetworkEvent[]
   /**
-   * Events that were taken before their connections' ends were read, now with those figures.
+   * Events that were taken before their connections' ends, or their answers, were read, now with those.
    * `status` numbers the connection, since several may begin together and one may be reported often.
    */
   takeEnds(): NetworkEvent[]
@@ -70,6 +72,8 @@ export function createLogReader(options: LogOptions): LogReader {
   const amended = new Set<NetworkEvent>()
   const numbers = new WeakMap<NetworkEvent, number>()
   let lastNumber = 0
+  const lateAnswers = new LateAnswers()
+  const nat = new NatSides(withdraw)
   const leases: Lease[] = []
   let lineNumber = 0
   let leaseTime = 0
@@ -82,7 +86,10 @@ export function createLogReader(options: LogOptions): LogReader {
 
   function amend(event: NetworkEvent, batch: number): void {
     if (batch === perimeter.batch || event.time > latest) return
-    if ((event.duration ?? event.bytes ?? event.outcome) === undefined) return
+    if ((event.duration ?? event.bytes ?? event.outcome) !== undefined) noteEnd(event)
+  }
+
+  function noteEnd(event: NetworkEvent): void {
     if (!numbers.has(event)) numbers.set(event, (lastNumber = (lastNumber + 1) % 2 ** 31))
     amended.add(event)
   }
@@ -116,7 +123,7 @@ export function createLogReader(options: LogOptions): LogReader {
         readUtcTime,
         emit,
         amend,
-        withdraw,
+        nat,
         emitLease,
         writtenAt,
         perimeter,
@@ -196,6 +203,7 @@ export function createLogReader(options: LogOptions): LogReader {
       perimeter.settle()
       const events = finished
       finished = []
+      if (isLive) lateAnswers.watch(events, writtenAt())
       // The server names a live stream's events: it also has the leases from before a restart.
       if (tally.leases && !isLive) {
         for (const event of events) nameFromLease(event, history.holderOf(event.client, event.time))
@@ -204,6 +212,7 @@ export function createLogReader(options: LogOptions): LogReader {
     },
 
     takeEnds() {
+      if (isLive) lateAnswers.take(writtenAt()).forEach(noteEnd)
       const ends = Array.from(amended, (event) => ({ ...event, status: numbers.get(event) }))
       amended.clear()
       return ends

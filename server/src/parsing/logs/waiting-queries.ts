@@ -5,6 +5,7 @@ const ANSWER_WINDOW = 10_000
 const MAX_WAITING = 10_000
 
 interface Query {
+  key: number | undefined
   event: NetworkEvent
   isWaiting: boolean
   /** The one before it under the same key, while either may wait. */
@@ -19,6 +20,7 @@ export class WaitingQueries {
   private queue: Query[] = []
   private head = 0
   private readonly latestByKey = new DigestMap<Query>(MAX_WAITING)
+  private readonly flushed = new DigestMap<NetworkEvent[]>(MAX_WAITING)
   private readonly emit: (event: NetworkEvent) => void
 
   constructor(emit: (event: NetworkEvent) => void) {
@@ -38,7 +40,7 @@ export class WaitingQueries {
     }
     this.queue.push(
       key === undefined
-        ? { event, isWaiting: false, earlier: undefined }
+        ? { key, event, isWaiting: false, earlier: undefined }
         : this.note(key, event, true),
     )
   }
@@ -64,6 +66,11 @@ export class WaitingQueries {
     return oldest?.event
   }
 
+  /** The same among the queries that a flush has handed over unanswered. */
+  claimLate(key: number, fits: (event: NetworkEvent) => boolean): NetworkEvent | undefined {
+    return this.flushed.get(key)?.find((event) => !event.responseCode && fits(event))
+  }
+
   /** For an answer that names no query: the unanswered one, if there is just one. */
   claimOnly(): NetworkEvent | undefined {
     const [only, another] = this.queue.filter(({ isWaiting }) => isWaiting)
@@ -73,12 +80,18 @@ export class WaitingQueries {
   }
 
   flush(): void {
-    for (const query of this.queue.splice(0).slice(this.head)) this.release(query)
+    const queries = this.queue.splice(0).slice(this.head)
+    for (const { key, event, isWaiting } of queries) {
+      if (!isWaiting || key === undefined) continue
+      const isRecent = ({ time }: NetworkEvent): boolean => event.time - time <= ANSWER_WINDOW
+      this.flushed.set(key, [...(this.flushed.get(key) ?? []).filter(isRecent).slice(-8), event])
+    }
+    for (const query of queries) this.release(query)
     this.head = 0
   }
 
   private note(key: number, event: NetworkEvent, isWaiting: boolean): Query {
-    const query = { event, isWaiting, earlier: firstWaiting(this.latestByKey.get(key)) }
+    const query = { key, event, isWaiting, earlier: firstWaiting(this.latestByKey.get(key)) }
     this.latestByKey.set(key, query)
     return query
   }

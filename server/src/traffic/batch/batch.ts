@@ -6,7 +6,7 @@ import type { Origin } from '../store/origin.ts'
 /** The events that one collector sends at once. */
 export interface Batch extends Origin, BatchNotes {
   events: readonly NetworkEvent[]
-  /** Earlier events again, with the figures that their connections' ends gave. They do not count. */
+  /** Earlier events again, with what their connections' ends or their late answers gave. They do not count. */
   ends?: readonly NetworkEvent[]
   /** They name the machines of these events and of later ones. */
   leases?: readonly Lease[]

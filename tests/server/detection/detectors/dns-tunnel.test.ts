@@ -81,6 +81,13 @@ test('finds each of a few machines that share a tunnel', async () => {
   expect(await incidents(fleet(3))).toHaveLength(3)
 })
 
+test('finds each of five machines that share a tunnel in a larger company', async () => {
+  const others = Array.from({ length: 40 }, (_, n) =>
+    lookups(1, () => 'www', { client: `10.0.2.${n}`, zone: 'site.example' }),
+  )
+  expect(await incidents([...fleet(5), ...others.flat()])).toHaveLength(5)
+})
+
 test('a well-known domain, or one in wide use before, lowers the score to a lead', async () => {
   const events = lookups(60, long)
   const reference = { ...builtInReference(), popularity: () => 0.3 }

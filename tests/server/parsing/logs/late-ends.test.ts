@@ -70,3 +70,38 @@ test.each([
   expect(items.map(({ client }) => client)).toEqual(['10.0.0.5'])
   expect(tally).toMatchObject({ events: 1, ignored: 1, rejected: 0 })
 })
+
+test.each(['dnsmasq.log', 'unbound.log'])(
+  '%s gives the answer to a query that has been taken',
+  async (name) => {
+    const text = readFileSync(`tests/fixtures/logs/${name}`, 'utf8')
+    const codesOf = (events) =>
+      events.flatMap(({ client, destination, responseCode }) =>
+        responseCode ? `${client} ${destination} ${responseCode}` : [],
+      )
+    const { events, ends } = readLive(text.trim().split('\n'))
+    expect(ends.length).toBeGreaterThan(0)
+    expect(codesOf([...events, ...ends]).sort()).toEqual(
+      codesOf((await eventsIn(text)).items).sort(),
+    )
+  },
+)
+
+const INNER = {
+  asa: 'Mar 05 2024 10:00:00: %ASA-6-302013: Built outbound TCP connection 1 for outside:203.0.113.9/443 (203.0.113.9/443) to inside:10.0.0.5/50000 (198.51.100.2/61000)',
+  fortigate:
+    'date=2024-03-05 time=10:00:00 logid="0000000013" type="traffic" subtype="forward" srcip=10.0.0.5 srcport=50000 dstip=203.0.113.9 dstport=443 proto=6 action="close" trandisp="snat" transip=198.51.100.2 transport=61000',
+}
+const OUTER =
+  'Mar 05 2024 10:00:01: %ASA-6-302013: Built outbound TCP connection 9 for outside:203.0.113.9/443 (203.0.113.9/443) to inside:198.51.100.2/61000 (198.51.100.2/61000)'
+
+test.each(Object.entries(INNER))(
+  'a connection that %s translates counts once',
+  async (_, inner) => {
+    const clientsOf = async (...lines) =>
+      (await eventsIn(lines.join('\n'))).items.map(({ client }) => client)
+    expect(await clientsOf(inner, OUTER)).toEqual(['10.0.0.5'])
+    expect(await clientsOf(OUTER, inner)).toEqual(['10.0.0.5'])
+    expect(await clientsOf(inner, OUTER.replaceAll('61000', '61001'))).toHaveLength(2)
+  },
+)

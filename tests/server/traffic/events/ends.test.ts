@@ -54,6 +54,19 @@ test('each of the connections that began together gets one end, and none counts 
   expect(await office.totals()).toEqual(before)
 })
 
+test('a late answer joins its query, and is matched unless the name was', async () => {
+  const office = await open()
+  await office.upload('indicators', '203.0.113.66\nlisted.example\n')
+  const asked = ['plain.example', 'listed.example'].map((name) => query(name))
+  expect(await office.send(asked)).toMatchObject({ matches: 1 })
+  const ends = asked.map((one) => ({ ...one, responseCode: 'NOERROR', answers: ['203.0.113.66'] }))
+  expect(await office.send([], { ends })).toMatchObject({ events: 0, matches: 1 })
+  expect((await office.found()).map(({ answers }) => answers)).toEqual([
+    ['203.0.113.66'],
+    ['203.0.113.66'],
+  ])
+})
+
 test('like ends each find a connection, in their own collector only', async () => {
   const office = await open()
   await office.send([start], { collectorId: await office.addCollector() })

@@ -7,8 +7,9 @@ const STREAM = { maxGapMs: 10_000, minNames: 50 }
 /** More than a random host name or a session's id holds. */
 const FULL_NAME_BYTES = 24
 const BULK_BYTES = 8192
-/** From this many machines up, it is sooner a product that they share than an infection. */
+/** On this many machines, and this share of all, it is sooner a product than an infection. */
 const FLEET = 4
+const FLEET_SHARE = 0.2
 
 export const bytesOf = ({ names }: Sender, { bytesPerName }: Content): number =>
   Math.round(names * bytesPerName)
@@ -115,6 +116,7 @@ export function behaviourOf(sender: Sender, content: Content): Reason[] {
 /** Only a domain's owner receives what is sent to it, so a well-known one is a poor channel. */
 export function contextOf(sender: Sender, popularity: number, earlierUsers: number): Reason[] {
   const { senders } = sender
+  const isFleet = senders >= FLEET && senders >= sender.machines * FLEET_SHARE
   const users = Math.max(sender.users, earlierUsers)
   return [
     popularity > 0 && {
@@ -122,13 +124,15 @@ export function contextOf(sender: Sender, popularity: number, earlierUsers: numb
       text: msg('The domain is well known.'),
     },
     senders > 1 && {
-      points: -Math.round(senders < FLEET ? 10 * (senders - 1) : 35 + 15 * Math.log2(senders)),
+      points: -Math.round(
+        isFleet ? 35 + 15 * Math.log2(senders) : Math.min(25, 10 * (senders - 1)),
+      ),
       text: plural(senders - 1, {
         one: '# other machine sends new names to this domain too.',
         other: '# other machines send new names to this domain too.',
       }),
     },
-    senders < FLEET &&
+    !isFleet &&
       users - senders >= FLEET && {
         points: -30,
         text: msg('{count} machines in the company look up this domain.', { count: users }),

@@ -31,6 +31,8 @@ export interface Sender {
   /** The machines that send the domain names of their own, and those that ask for any. */
   senders: number
   users: number
+  /** All that look anything up. */
+  machines: number
   /** The first names in order, without the domain. */
   subdomains: string[]
   /** When each name was first asked for, in order. */
@@ -101,7 +103,7 @@ async function loadSenders({ query, traffic }: Window): Promise<void> {
     select *, row_number() over (order by zone, machine_id) as id,
       count(*) filter (not follows and names >= ${MIN_PEER_NAMES}) over (partition by zone)
         as senders,
-      count(*) over (partition by zone) as users
+      count(*) over (partition by zone) as users, (select count(*) from breadth) as machines
     from totals qualify not follows and names >= ${MIN_NAMES}
   `)
 }

@@ -104,7 +104,8 @@ function createParser({ emit }: ParserContext): LineParser {
     // What dnsmasq knows itself follows its query at once.
     if (!FRESH.test(origin) && latest?.key === key && !latest.event.responseCode)
       return latest.event
-    const query = waiting.claim(key, ({ queryType }) => !!serial || !type || queryType === type)
+    const fits = ({ queryType }: NetworkEvent): boolean => !!serial || !type || queryType === type
+    const query = waiting.claim(key, fits) ?? waiting.claimLate(key, fits)
     return query ?? (!serial && name === 'error' ? waiting.claimOnly() : undefined)
   }
 

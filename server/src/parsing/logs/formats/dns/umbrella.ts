@@ -21,6 +21,7 @@ const TITLES =
 const HAS_VERDICT = /[,;\t][ "]{0,4}(?:allowed|blocked|proxied|warn\w*|isolated)[ "]{0,4}[,;\t]/i
 const VERDICT = /^(?:allowed|blocked|proxied|warn\w*|isolated)$/i
 const QUERY_TYPE = /^(\d+) \(([^)]*)\)$/
+const RESPONSE_CODE = /^[A-Z]{6,8}$/
 const CONTENT_TYPE = /^$|^[a-z]/i
 const STATUS = /^\d{0,3}$/
 const MACHINE = /computer|roaming|mobile device|chromebook/i
@@ -37,9 +38,8 @@ function cellsIn(line: string): string[] | undefined {
 }
 
 function isDns(cells: string[]): boolean {
-  return (
-    cells.length >= MIN_DNS_CELLS && VERDICT.test(cells[5] ?? '') && QUERY_TYPE.test(cells[6] ?? '')
-  )
+  if (cells.length < MIN_DNS_CELLS || !VERDICT.test(cells[5] ?? '')) return false
+  return cells[6] ? QUERY_TYPE.test(cells[6]) : RESPONSE_CODE.test(cells[7] ?? '')
 }
 
 /** Where a proxy record has its verdict: some versions have one more column before it. */
@@ -80,7 +80,7 @@ function readDns({ emit, readUtcTime }: ParserContext, cells: string[]): Outcome
     cells
   const [, number, typeName = ''] = QUERY_TYPE.exec(type) ?? []
   const queryType = /^(?:other|unknown|)$/i.test(typeName)
-    ? recordTypeName(Number(number))
+    ? number && recordTypeName(Number(number))
     : typeName
   const event = dnsQuery(
     timeOf(stamp, readUtcTime),

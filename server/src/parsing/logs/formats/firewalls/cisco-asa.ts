@@ -26,6 +26,7 @@ const TEARDOWN = pattern(
 const ACCESSED = pattern(
   String.raw`(?:([^\s@]+)@)?([\da-f.:]+)\S* Accessed (?:JAVA )?URL ([\d.]+|[\da-f:]+(?=:[/h])): ?(\S+)`,
 )
+const TRANSLATED = / \(([\d.]+)\/(\d+)\)/
 const USER = /\((?:LOCAL\\)?([^\s()\\]*\\[^()]+|(?<=LOCAL\\)[^()]+)\)/
 
 const PERMITTED: Skip = { skip: msg('Permits, which count when their connection is built') }
@@ -52,12 +53,23 @@ function built(text: string): Contact | undefined {
   // "Inbound" is towards a higher security level, as from a DMZ.
   const from = fromOutside ? (sideNamed(outerName) ?? 'outside') : 'inside'
   // Each end may have a user, and the client's is the one that counts.
-  const user = text.includes('\\')
-    ? USER.exec(text.split(' to ')[fromOutside ? 0 : 1] ?? '')?.[1]
-    : undefined
+  const side = text.split(' to ')[fromOutside ? 0 : 1] ?? ''
+  const user = side.includes('\\') ? USER.exec(side)?.[1] : undefined
+  const [, natAddress, natPort] = TRANSLATED.exec(side) ?? []
   // Spreading `ends` here halves the speed of reading.
   const { client, clientPort, address, port } = ends
-  return { client, clientPort, address, port, protocol, action: 'allowed', from, user }
+  return {
+    client,
+    clientPort,
+    natAddress,
+    natPort,
+    address,
+    port,
+    protocol,
+    action: 'allowed',
+    from,
+    user,
+  }
 }
 
 function denied(text: string): Contact | undefined {

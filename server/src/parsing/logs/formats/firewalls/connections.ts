@@ -13,9 +13,7 @@ const SAME_BEGINNING = 5000
 
 export const COUNTED: Skip = { skip: msg('Further records of connections that counted already') }
 
-export interface Connection extends ContactFields {
-  clientPort?: string
-}
+export type Connection = ContactFields
 
 interface Known {
   event: NetworkEvent

@@ -72,6 +72,7 @@ export const format: LogFormat = {
         }
 
         const isNat = type.startsWith('ip_flow')
+        const natAddress = pairs.get('translated_src_ip')
         const word = verdict ?? pairs.get('decision') ?? PATTERN.exec(text)?.[1]
         const record = {
           time,
@@ -82,7 +83,9 @@ export const format: LogFormat = {
           port: pairs.get('dport'),
           protocol: pairs.get('protocol')?.replace(/^icmp6$/i, 'icmp'),
           action: isNat ? ('allowed' as const) : verdictOf(word),
-          ownAddress: pairs.get('translated_src_ip'),
+          ownAddress: natAddress,
+          natAddress,
+          natPort: natAddress && pairs.get('translated_port'),
         }
         if (type !== 'ip_flow_end') return connections.begin(type, record)
         const first = connections.find(keyOf(record))

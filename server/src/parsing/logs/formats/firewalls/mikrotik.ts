@@ -24,7 +24,7 @@ import {
 
 const FIREWALL = /\b([\w-]{1,64}): in:(.{1,80}?) out:([^,]{1,80}),/i
 const PACKET = /\bproto (\w+)(?: \(([^)]*)\))?, ([\da-f.:[\]]+)->([\da-f.:[\]]+),/i
-const TRANSLATED_SOURCE = /\bNAT \([^\s>]+>([\d.]+)/i
+const TRANSLATED_SOURCE = /\bNAT \([^\s>]+>([\d.]+)(?::(\d+))?/i
 const SENDER = /\bsrc-mac ([\da-f:]{17})/i
 const LATER_PACKET = /\bconnection-state:established/i
 const VERDICT = /drop|reject|block|den[iy]|accept|allow/i
@@ -62,6 +62,7 @@ function readPacket(
   const [, protocol = '', flags = '', from = '', to = ''] = packet
   if (/^SYN,ACK/i.test(flags)) return REPLY
   const hasPorts = /^(?:tcp|udp)$/i.test(protocol)
+  const [, natAddress, natPort] = TRANSLATED_SOURCE.exec(line) ?? []
   const [client, clientPort] = hasPorts ? splitEnd(from) : [from]
   const [address, port] = hasPorts ? splitEnd(to) : [to]
   // RouterOS logs no verdict, but a rule's prefix mostly names it.
@@ -78,7 +79,9 @@ function readPacket(
     from: chain.toLowerCase() === 'output' ? ('inside' as const) : undefined,
     ingress: interfaceOf(ingress),
     egress: interfaceOf(egress),
-    ownAddress: TRANSLATED_SOURCE.exec(line)?.[1],
+    ownAddress: natAddress,
+    natAddress,
+    natPort,
   }
   // A rule that is not limited to new connections logs every packet, both ways.
   if (LATER_PACKET.test(line) || (/ACK/i.test(flags) && action !== 'blocked')) {

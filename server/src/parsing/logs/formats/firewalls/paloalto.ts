@@ -32,7 +32,9 @@ const COLUMNS = {
   application: [14, 'application'],
   fromZone: [16, 'source zone'],
   toZone: [17, 'destination zone'],
+  sourcePort: [24, 'source port'],
   port: [25, 'destination port'],
+  translatedPort: [26, 'nat source port'],
   protocol: [29, 'ip protocol'],
   action: [30, 'action'],
   url: [31, 'url/filename', 'url'],
@@ -134,6 +136,7 @@ function read(row: Row, text: string, context: ParserContext): Outcome {
   const action = isSinkholed ? 'blocked' : actionOf(row('action'))
   const name = isTraffic ? undefined : queriedName(row, isSinkholed)
   const ofTraffic: Row = (column) => (isTraffic ? row(column) : undefined)
+  const natAddress = row('translatedSource')
   return emitContact(context, name ? 'dns-queries' : 'firewall-log', {
     time: timeOf(row, text, realTime(ofTraffic('start')), context),
     client: row('source'),
@@ -152,7 +155,10 @@ function read(row: Row, text: string, context: ParserContext): Outcome {
     user: row('user'),
     ingress: row('fromZone'),
     egress: row('toZone'),
-    ownAddress: row('translatedSource'),
+    ownAddress: natAddress,
+    clientPort: row('sourcePort'),
+    natAddress,
+    natPort: row('translatedPort'),
   })
 }
 

@@ -1,11 +1,10 @@
 import { msg } from '../../../../../../src/contract/i18n/message.ts'
 import type { NetworkEvent } from '../../../events/event.ts'
-import { isPrivateScope, scopeOf } from '../../../events/private-address.ts'
 import { DigestMap, digestOf } from '../../../files/digest-map.ts'
 import { DNS_ANSWER, type Skip } from '../../../files/skips.ts'
 import type { ParserContext } from '../../log-format.ts'
+import type { NatSource } from '../../nat-sides.ts'
 import type { Phase } from './field-table.ts'
-import { SAME_TRANSLATION, Translations } from './translations.ts'
 
 const MAX_CONNECTIONS = 25_000
 /** How far apart two records may be dated, where nothing else ties them together. */
@@ -14,12 +13,9 @@ const UPDATE_WINDOW = 60_000
 const COUNTED: Skip = { skip: msg('Further records of a connection that is already counted') }
 
 /** What tells a record's connection from others, beyond what its event holds. */
-export interface Identity {
+export interface Identity extends NatSource {
   phase?: Phase
   session?: string
-  clientPort?: string
-  natAddress?: string
-  natPort?: string
 }
 
 interface Counted {
@@ -35,11 +31,6 @@ interface Counted {
  */
 export class Connections {
   private readonly counted = new DigestMap<Counted>(MAX_CONNECTIONS)
-  private readonly translations = new Translations()
-  /** Those that may be the outer side of a connection whose inside record is yet to come. */
-  private outer?: DigestMap<NetworkEvent>
-  /** It may be private, behind a provider's router. */
-  private lastNatAddress?: string
   private readonly context: ParserContext
   private isEmpty = true
 
@@ -50,7 +41,7 @@ export class Connections {
   /** Why the record is no event of its own, if its connection has one already. */
   repeat(event: NetworkEvent, identity: Identity): Skip | undefined {
     const { phase, session, clientPort } = identity
-    if (this.isTranslated(event, identity)) return COUNTED
+    if (this.context.nat.isOuter(event, identity)) return COUNTED
     const isKept = phase !== 'end' || session !== undefined
     if (!phase || (this.isEmpty && !isKept)) return undefined
 
@@ -70,30 +61,6 @@ export class Connections {
       this.isEmpty = false
     }
     return undefined
-  }
-
-  /** Whether this is a connection seen again further out, under the address that NAT gave it. */
-  private isTranslated(event: NetworkEvent, identity: Identity): boolean {
-    const { clientPort, natAddress, natPort } = identity
-    if (natAddress && natPort && natAddress !== event.client) {
-      this.lastNatAddress = natAddress
-      this.translations.add(natAddress, natPort, event)
-      const outer = this.outer?.get(keyOf(natAddress, natPort, event))
-      if (outer && Math.abs(outer.time - event.time) <= SAME_TRANSLATION) {
-        this.context.withdraw(outer, COUNTED)
-      }
-    }
-    const isPlain = event.action !== 'blocked' && !event.url && !event.destinationAddress
-    if (!isPlain || !clientPort) return false
-    if (this.translations.has(event.client, clientPort, event)) return true
-    if (event.client === this.lastNatAddress || !isPrivateScope(scopeOf(event.client))) {
-      this.outer ??= new DigestMap(MAX_CONNECTIONS)
-      const key = keyOf(event.client, clientPort, event)
-      const known = this.outer.get(key)
-      // Of a connection's several records, the first is the event.
-      if (!known || event.time - known.time > SAME_TRANSLATION) this.outer.set(key, event)
-    }
-    return false
   }
 }
 

@@ -1,5 +1,5 @@
-import type { NetworkEvent } from '../../../events/event.ts'
-import { numberOf } from '../../../files/number.ts'
+import type { NetworkEvent } from '../events/event.ts'
+import { numberOf } from '../files/number.ts'
 
 const SLOTS = 2 ** 16
 /** How far apart the two sides of NAT may date one connection. */
