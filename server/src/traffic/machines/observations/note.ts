@@ -3,6 +3,7 @@ import type { Services } from '../../../platform/services/services.ts'
 import type { CompanyDb } from '../../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../../tenancy/companies/lock.ts'
 import type { CountedEvent } from '../../events/schema.ts'
+import { LEAST_SEGMENT_EVENTS } from '../../events/write.ts'
 import type { Origin } from '../../store/origin.ts'
 import { STAYS_AFTER_EVENT } from '../holders/spans.ts'
 import { merge, observe, type Observation } from '../holders/observation.ts'
@@ -10,6 +11,8 @@ import { storeObservations } from './store.ts'
 
 /** How far a client's last event may run ahead of the stored one: the most that a crash loses. */
 const UNNAMED_SLACK = 15 * MINUTE
+/** A backlog in small batches passes that with each one, so only the first few store it at once. */
+const BURST = { stores: 8, everyMs: 2000 }
 const QUIET_MS = 20_000
 const LONGEST_WAIT_MS = 5 * MINUTE
 const FORGOTTEN_AFTER_MS = 30 * MINUTE
@@ -21,6 +24,8 @@ interface Notes extends Origin {
   waiting: Map<string, Observation>
   usedAt: number
   storedAt: number
+  /** When the collector will have its whole burst again. */
+  restedAt: number
 }
 
 function memory(): Map<string, Notes> {
@@ -28,15 +33,17 @@ function memory(): Map<string, Notes> {
 }
 
 /** Whether attribution, or the list of machines, would be wrong until it is stored. */
-function isNews(seen: Observation, stored: Observation | undefined): boolean {
+function isNews(seen: Observation, stored: Observation | undefined, mayWait: boolean): boolean {
   if (!stored) return true
-  if (!seen.name) return seen.last > stored.last + UNNAMED_SLACK
+  if (!seen.name) return !mayWait && seen.last > stored.last + UNNAMED_SLACK
   return seen.first < stored.first || seen.last >= stored.last + STAYS_AFTER_EVENT
 }
 
 function remember(notes: Notes, written: Map<string, Observation>): void {
   const { stored, waiting } = notes
   notes.storedAt = performance.now()
+  const rested = Math.max(notes.restedAt, notes.storedAt) + BURST.everyMs
+  notes.restedAt = Math.min(rested, notes.storedAt + (BURST.stores + 1) * BURST.everyMs)
   if (stored.size > MOST_KNOWN) stored.clear()
   for (const [key, one] of written) {
     const now = merge(one, stored.get(key))
@@ -59,6 +66,7 @@ function notesOf(services: Services, { companyId, collectorId }: Origin): Notes 
     waiting: new Map(),
     usedAt: now,
     storedAt: now,
+    restedAt: now,
   }
   notes.usedAt = now
   services.use(memory).set(collectorId, notes)
@@ -80,12 +88,16 @@ export async function noteMachines(
   const seen = await observe(batch.events)
   const notes = notesOf(services, batch)
   const { stored, waiting } = notes
-  const hasNews = (): boolean => [...seen].some(([key, one]) => isNews(one, stored.get(key)))
+  const isHurried =
+    batch.events.length < LEAST_SEGMENT_EVENTS &&
+    notes.restedAt - performance.now() > BURST.stores * BURST.everyMs
+  const hasNews = (mayWait: boolean): boolean =>
+    [...seen].some(([key, one]) => isNews(one, stored.get(key), mayWait))
   let isStored = false
   return {
-    hasNews,
+    hasNews: () => hasNews(isHurried),
     async store(db) {
-      isStored = hasNews()
+      isStored = hasNews(false)
       if (!isStored) return
       // What waits goes along, so that the collector's clients do not each fall due at their own time.
       for (const [key, one] of waiting) seen.set(key, merge(one, seen.get(key)))
