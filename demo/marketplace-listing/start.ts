@@ -12,6 +12,7 @@ async function startSeller(settings: Settings, listing: string, onStop: OnStop):
 
   const sellerSettings = {
     SONDE_ALLOWED_ORIGINS: listing,
+    SONDE_AWS_CONTRACT: 'defender=defender',
     SONDE_AWS_LANDING_URL: `${listing}/`,
     SONDE_AWS_LISTING_URL: storefront.origin,
     SONDE_SOC2_URL: `${listing}/legal#soc2`,

@@ -62,6 +62,11 @@ const ACTIONS: Record<string, Message> = {
   upgrade_requested: msg('Upgrade requested'),
   upgrade_request_withdrawn: msg('Upgrade request withdrawn'),
   subscription_linked: msg('Marketplace subscription linked'),
+  subscription_active: msg('Marketplace subscription confirmed'),
+  subscription_changed: msg('Marketplace subscription changed'),
+  subscription_expired: msg('Marketplace subscription expired'),
+  subscription_ended: msg('Marketplace subscription ended'),
+  subscription_followed: msg('Plan tied to the marketplace subscription'),
 
   alerts_changed: msg('Mail alerts changed'),
   webhook_created: msg('Webhook created'),

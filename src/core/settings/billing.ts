@@ -40,9 +40,9 @@ export function createUpgradeForm(session: Session, plan: Plan, tier: Tier): Set
   })
 }
 
-export function createCloudAccount(session: Session): Loader<CloudAccount | null> {
+export function createCloudAccounts(session: Session): Loader<CloudAccount[]> {
   return createLoader(session, {
     topics: ['company'],
-    load: async ({ call }) => (await call(getCloudAccount)).cloud_account,
+    load: async ({ call }) => (await call(getCloudAccount)).cloud_accounts,
   })
 }

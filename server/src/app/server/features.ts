@@ -13,6 +13,7 @@ import { labelRoutes } from '../../pipeline/labels/routes.ts'
 import { startLabels } from '../../pipeline/labels/start.ts'
 import { retentionSettings } from '../../pipeline/retention/remove-old.ts'
 import { startRetention } from '../../pipeline/retention/start.ts'
+import { startSubscriptions } from '../../pipeline/subscriptions/start.ts'
 import { asnSettings, startAsn } from '../../platform/geolocation/asn.ts'
 import { httpSettings } from '../../platform/http/settings.ts'
 import { mailSettings } from '../../platform/mail/settings.ts'
@@ -161,6 +162,7 @@ export const FEATURES: Record<string, Feature> = {
   pipeline: { start: startPipeline },
   labels: { routes: labelRoutes, start: startLabels },
   retention: { settings: retentionSettings, start: startRetention },
+  subscriptions: { start: startSubscriptions },
 
   // Response
   notifications: { routes: notificationRoutes, start: startNotifications },

@@ -3,7 +3,7 @@ import pg from 'pg'
 import { Outage } from '../../platform/database/outage.ts'
 import type { Services } from '../../platform/services/services.ts'
 
-const LOCK_CLASSES = { uploads: 21, judging: 28 }
+const LOCK_CLASSES = { uploads: 21, judging: 28, subscriptions: 91 }
 const RETRY_INTERVAL = 100
 const REPLY_TIMEOUT = 10_000
 /** So that PostgreSQL frees the locks of a machine that has vanished. */

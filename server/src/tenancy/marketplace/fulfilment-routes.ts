@@ -3,6 +3,7 @@ import type { Call } from '../../platform/http/call.ts'
 import { notFound } from '../../platform/http/refusal.ts'
 import { limit, type Rule } from '../../platform/rate-limits/limit.ts'
 import { route } from '../access/route.ts'
+import { checkSoon } from './check-soon.ts'
 import { metering } from './metering.ts'
 import { marketplaceSettings } from './settings.ts'
 import { issueSubscription } from './subscriptions.ts'
@@ -16,7 +17,9 @@ async function resolve(call: Call, token: string | undefined): Promise<string | 
   try {
     await limit(call, PURCHASES)
     const resolveToken = await services.use(metering)
-    return await issueSubscription(services, await resolveToken(token))
+    const licence = await resolveToken(token)
+    await checkSoon(services, licence.license_arn)
+    return await issueSubscription(services, licence)
   } catch (error) {
     services.log.warn(`A marketplace purchase could not be resolved: ${String(error)}`)
     return undefined

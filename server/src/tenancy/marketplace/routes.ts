@@ -17,15 +17,24 @@ export const marketplaceRoutes: Route[] = [
   ),
 
   route(getCloudAccount, { access: 'user' }, async ({ db }) => {
-    const account = await db
+    const rows = await db
       .selectFrom('cloud_accounts')
-      .select(['uuid', 'aws_account_id', 'linked_at'])
+      .selectAll()
       .where('linked_at', 'is not', null)
+      .$narrowType<{ linked_at: Date }>()
       .orderBy('linked_at', 'desc')
-      .limit(1)
-      .executeTakeFirst()
-    if (!account?.linked_at) return { cloud_account: null }
-    const linked_at = account.linked_at.toISOString()
-    return { cloud_account: { ...account, linked_at, status: 'linked' } }
+      .execute()
+    const accounts = rows.map((row) => ({
+      uuid: row.uuid,
+      aws_account_id: row.aws_account_id,
+      linked_at: row.linked_at.toISOString(),
+      status: 'linked',
+      state: row.state,
+      tier: row.state === 'active' ? row.tier : null,
+      expires_at: row.expires_at?.toISOString() ?? null,
+      ended_at: row.ended_at?.toISOString() ?? null,
+      checked_at: row.checked_at?.toISOString() ?? null,
+    }))
+    return { cloud_account: accounts[0] ?? null, cloud_accounts: accounts }
   }),
 ]

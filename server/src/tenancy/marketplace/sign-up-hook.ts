@@ -1,8 +1,13 @@
 import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
 import { Refusal } from '../../platform/http/refusal.ts'
 import type { NewAccount, SignUpHook } from '../access/sign-up-hooks.ts'
-import type { AuditSource } from '../audit/audit.ts'
-import { findLicence, isLinked, link, UNKNOWN_SUBSCRIPTION } from './subscriptions.ts'
+import {
+  findLicence,
+  isLinked,
+  link,
+  UNKNOWN_SUBSCRIPTION,
+  type LinkSource,
+} from './subscriptions.ts'
 
 const TAKEN = msg('Your account was not created because the subscription is already associated')
 
@@ -10,7 +15,7 @@ function refusal(status: number, code: string, reason: Message): Refusal {
   return new Refusal(status, code, reason, { base: [reason] })
 }
 
-async function sourceOf(account: NewAccount): Promise<AuditSource> {
+async function sourceOf(account: NewAccount): Promise<LinkSource> {
   const { services, transaction: db, userId } = account
   const { email } = await db
     .selectFrom('users')

@@ -4,12 +4,16 @@ import type { Services } from '../../platform/services/services.ts'
 import { audit, type AuditSource } from '../audit/audit.ts'
 import { forCompany } from '../companies/company-db.ts'
 import { issueToken, peekToken } from '../sessions/tokens.ts'
+import { SUBSCRIPTIONS_CHANNEL } from './check-soon.ts'
 import type { Licence } from './metering.ts'
+import { isListingDescribed } from './settings.ts'
 
 const PURPOSE = 'aws_subscription'
 const LIFETIME_MS = 24 * 60 * 60_000
 
 type Store = Pick<Services, 'db' | 'clock'>
+
+export type LinkSource = AuditSource & { services: Services }
 
 export const UNKNOWN_SUBSCRIPTION = msg(
   'AWS Subscription Failed. The activation link is not valid or has expired. Please check your AWS Marketplace configuration',
@@ -42,8 +46,8 @@ export async function isLinked({ db }: Store, { license_arn }: Licence): Promise
  * Call it in a transaction. False if the licence is linked already. A conflict raises no error, so
  * the transaction can go on.
  */
-export async function link(source: AuditSource, licence: Licence): Promise<boolean> {
-  const { clock } = source.services
+export async function link(source: LinkSource, licence: Licence): Promise<boolean> {
+  const { clock, settings, bus } = source.services
   const db = forCompany(source.services.db, source.company.id)
   await db
     .deleteFrom('cloud_accounts')
@@ -52,11 +56,18 @@ export async function link(source: AuditSource, licence: Licence): Promise<boole
     .execute()
   const linked = await db
     .insertInto('cloud_accounts')
-    .values({ ...licence, company_id: db.companyId, linked_at: clock.now() })
+    .values({
+      ...licence,
+      company_id: db.companyId,
+      linked_at: clock.now(),
+      check_at: clock.now(),
+      followed: isListingDescribed(settings),
+    })
     .onConflict((conflict) => conflict.doNothing())
     .returning('uuid')
     .executeTakeFirst()
   if (!linked) return false
   await audit(source, 'subscription_linked', { aws_account_id: licence.aws_account_id })
+  bus.publish(SUBSCRIPTIONS_CHANNEL, '')
   return true
 }

@@ -60,7 +60,9 @@ export default function BillingPage(props: BillingProps): ReactElement {
   return (
     <SettingsPage
       title={isUpgrading ? t('Upgrade') : t('Billing')}
-      description={t('Plans are set by the server’s operator. No payment is taken here.')}
+      description={t(
+        'Plans are set by the server’s operator or by a marketplace subscription. No payment is taken here.',
+      )}
       actions={isUpgrading && back}
     >
       <LoadedSection loader={plan}>{sections}</LoadedSection>

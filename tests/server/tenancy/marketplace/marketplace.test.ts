@@ -111,7 +111,7 @@ describe('the fulfilment URL', () => {
 describe('linking', () => {
   test('gives the company a cloud account and an audit entry', async () => {
     const admin = await member()
-    expect(await admin.call(getCloudAccount)).toEqual({ cloud_account: null })
+    expect(await admin.call(getCloudAccount)).toEqual({ cloud_account: null, cloud_accounts: [] })
     await admin.call(linkSubscription, bodyOf(await buy()))
     const { cloud_account } = await admin.call(getCloudAccount)
     expect(cloud_account).toMatchObject({ status: 'linked', aws_account_id: BUYER_ACCOUNT })
