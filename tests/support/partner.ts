@@ -24,7 +24,7 @@ export async function createPartner(server: TestServer | Product, name = 'Test P
 
   function mint({ uuid }: { uuid: string }, options?: TokenOptions) {
     const body = { technician: 'Test Technician', ...options }
-    return api.call(createMspToken, { params: { uuid }, body })
+    return api.call(createMspToken, { params: { customer: uuid }, body })
   }
 
   return {

@@ -25,7 +25,7 @@ export const addCustomer = endpoint({
 })
 
 /** Ends the supervision. The company and its data stay. */
-export const releaseCustomer = endpoint({ method: 'DELETE', path: '/customers/:id' })
+export const releaseCustomer = endpoint({ method: 'DELETE', path: '/customers/:customer' })
 
 export const listSentRequests = endpoint({
   method: 'GET',
@@ -62,6 +62,6 @@ export const revokePartnerKey = endpoint({ method: 'DELETE', path: '/partner_key
 /** Only while the company has no admin. From then on its admins choose its users. */
 export const inviteFirstAdmin = endpoint({
   method: 'POST',
-  path: '/customers/:id/admin_invitation',
+  path: '/customers/:customer/admin_invitation',
   body: type({ email: text(1000) }),
 })

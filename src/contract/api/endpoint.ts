@@ -39,7 +39,7 @@ export type PathParameter<Path extends string> = Path extends `${string}:${infer
 
 /**
  * Parameters that name the company a call acts on. The client fills them in from the session and
- * the server checks them against the caller, each in one place.
+ * the server checks them against the caller, each in one place. Either takes an id or a uuid.
  */
 export type CompanyParameter = 'companyId' | 'companyUuid'
 

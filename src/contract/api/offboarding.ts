@@ -50,13 +50,13 @@ export const previewMemberOffboarding = endpoint({
 /** What would end with this provider's supervision. */
 export const previewProviderOffboarding = endpoint({
   method: 'GET',
-  path: '/companies/:companyId/supervision/supervisors/:id/offboarding',
+  path: '/companies/:companyId/supervision/supervisors/:provider/offboarding',
   reply: preview,
 })
 
 /** The same, for the provider. It is refused as the release itself would be. */
 export const previewRelease = endpoint({
   method: 'GET',
-  path: '/customers/:id/offboarding',
+  path: '/customers/:customer/offboarding',
   reply: preview,
 })

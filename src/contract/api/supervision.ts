@@ -36,5 +36,5 @@ export const declineSupervision = endpoint({
 
 export const endSupervision = endpoint({
   method: 'DELETE',
-  path: '/companies/:companyId/supervision/supervisors/:id',
+  path: '/companies/:companyId/supervision/supervisors/:provider',
 })

@@ -1,6 +1,20 @@
-import { array, boolean, integer, nullable, optional, string, type, type Infer } from 'superstruct'
+import {
+  array,
+  boolean,
+  enums,
+  integer,
+  nullable,
+  optional,
+  string,
+  type,
+  type Infer,
+} from 'superstruct'
+import { TECHNICIAN_ROLES } from '../rules/technicians.ts'
 import { endpoint } from './endpoint.ts'
-import { text, wholeNumber } from './shapes.ts'
+import { either, text, wholeNumber } from './shapes.ts'
+
+/** A company's id or its uuid. */
+export const companyReference = either(wholeNumber(1, 2_147_483_647), text(36))
 
 export const company = type({
   id: integer(),
@@ -13,6 +27,8 @@ export const company = type({
   ip_country: nullable(string()),
   /** Sent to admins only. */
   custom_collector_api_key: optional(nullable(string())),
+  /** Among a technician's `supervised_customers`: what they may do there. */
+  technician_role: optional(enums(TECHNICIAN_ROLES)),
 })
 
 export const user = type({
@@ -31,6 +47,10 @@ export const user = type({
   otp_required_for_login: boolean(),
   company,
   supervised_customers: optional(array(company)),
+  /** Set for a technician, whose `role` is that in the provider's own company. */
+  technician: optional(boolean()),
+  /** Set for the person who runs this server. */
+  operator: optional(boolean()),
   /** Set in an MSP session, where `name` is the technician's and `company` the customer. */
   msp: optional(type({ name: string(), read_only: boolean() })),
 })
@@ -41,7 +61,7 @@ export type User = Infer<typeof user>
 export const getUser = endpoint({
   method: 'GET',
   path: '/users/:id',
-  query: type({ company_id: optional(wholeNumber(1, 2_147_483_647)) }),
+  query: type({ company_id: optional(companyReference) }),
   reply: user,
 })
 

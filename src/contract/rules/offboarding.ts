@@ -7,6 +7,8 @@ const ENDED_KINDS = [
   'block_list',
   'collector_key',
   'partner_key',
+  'api_key',
+  'provider_key',
   'spambox_address',
   'appliance_code',
   'feed',
@@ -23,11 +25,19 @@ export const OFFBOARDING_KINDS = [...ENDED_KINDS, ...REVIEWED_KINDS] as const
 
 export type OffboardingKind = (typeof OFFBOARDING_KINDS)[number]
 
+/** What only a customer manager may hold in their own company. */
+export const MANAGERS_KINDS: OffboardingKind[] = ['partner_key', 'provider_key']
+
 interface Wording {
   /** Reads the same before and afterwards. */
   effect: Message
   step: Message
 }
+
+const apiKeys = (names: string): Wording => ({
+  effect: msg('API keys that they made are revoked: {names}.', { names }),
+  step: msg('Make new keys for the programs that used them.'),
+})
 
 const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
   webhook: (names) => ({
@@ -52,6 +62,8 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
     effect: msg('The partner API key is revoked, and technicians are signed out.'),
     step: msg('Have a customer manager create a new key for your console.'),
   }),
+  api_key: apiKeys,
+  provider_key: apiKeys,
   spambox_address: () => ({
     effect: msg('The Spambox address is replaced.'),
     step: msg('Forward mail to the new address from now on.'),

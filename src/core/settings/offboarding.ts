@@ -17,11 +17,11 @@ export interface Departure {
 }
 
 function preview({ call }: LoadContext, { by, id }: Departure): Promise<OffboardingPreview> {
-  const params = { id }
-  if (by === 'release') return call(previewRelease, { params })
-  if (by === 'ending-supervision') return call(previewProviderOffboarding, { params })
+  if (by === 'release') return call(previewRelease, { params: { customer: id } })
+  if (by === 'ending-supervision')
+    return call(previewProviderOffboarding, { params: { provider: id } })
   return call(previewMemberOffboarding, {
-    params,
+    params: { id },
     query: by === 'demotion' ? { role: 'user' } : {},
   })
 }

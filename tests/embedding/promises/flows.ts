@@ -209,7 +209,7 @@ export function flowsOf({ aws, smtp, provider, product }: World, visit: Visit) {
       const { uuid } = await backEnd.call(createPartnerCompany, {
         body: { company: { name: 'Test Customer' } },
       })
-      const minting = { params: { uuid }, body: { technician: 'Test Technician' } }
+      const minting = { params: { customer: uuid }, body: { technician: 'Test Technician' } }
       const { msp_auth_token } = await backEnd.call(createMspToken, minting)
       visit.watchers.secrets.add(msp_auth_token)
 

@@ -124,7 +124,7 @@ export const RATES: Rate[] = [
     calling(partner.manager, requestSupervision, () => ({ body: { email: newEmail() } })),
   ),
   rate('a provider’s tokens', [1, 3000, 30_000], async ({ partner }) => {
-    const params = { uuid: (await partner.addCompany()).uuid }
+    const params = { customer: (await partner.addCompany()).uuid }
     const body = { technician: 'Test Technician' }
     return calling(partner.api, createMspToken, () => ({ params, body }))
   }),

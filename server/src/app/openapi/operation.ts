@@ -19,10 +19,12 @@ const CALLERS: Record<Access, string> = {
   key: 'The holder of an API key.',
   user: 'Any session that reaches the company.',
   self: 'A person, not an MSP session.',
-  admin: 'An admin, a customer manager or an MSP session that may write.',
+  admin: 'An admin, a customer manager, an admin technician or an MSP session that may write.',
+  adminInPerson: 'An admin, a customer manager or an admin technician, not an MSP session.',
   staff: 'An admin or a customer manager of the company itself.',
   owner: 'An admin of the company itself.',
   manager: 'A customer manager.',
+  technician: 'A customer manager or a technician.',
 }
 
 const FAILURE = { $ref: '#/components/responses/Failure' }
@@ -92,17 +94,23 @@ function responses(route: Route): JsonSchema {
   return { ...Object.fromEntries(described), default: route.compatible ? NAMED_FAILURE : FAILURE }
 }
 
+function security({ access, scope }: Route): JsonSchema[] {
+  if (access === 'public') return []
+  if (access === 'key') return [{ apiKey: [] }]
+  return scope ? [{ session: [] }, { apiKey: [scope] }] : [{ session: [] }]
+}
+
 export function describeOperation(route: Route): JsonSchema {
-  const { access, endpoint } = route
+  const { access, endpoint, scope } = route
   const named = NAMES.get(endpoint)
   if (!named) throw new Error(`${endpoint.path} is not exported from src/contract/api`)
   return {
     operationId: named.name,
     summary: asSentence(named.name),
-    description: `Who may call: ${CALLERS[access]}`,
+    description: `Who may call: ${CALLERS[access]}${scope ? ` An API key needs the scope ${scope}.` : ''}`,
     tags: [named.tag],
     'x-access': access,
-    security: access === 'public' ? [] : [{ [access === 'key' ? 'apiKey' : 'session']: [] }],
+    security: security(route),
     parameters: parameters(route),
     requestBody: requestBody(route),
     responses: responses(route),

@@ -88,6 +88,7 @@ import { offboardingRoutes } from '../../tenancy/offboarding/routes.ts'
 import { startOffboarding } from '../../tenancy/offboarding/start.ts'
 import { consentRoutes } from '../../tenancy/providers/consent-routes.ts'
 import { customerRoutes } from '../../tenancy/providers/customer-routes.ts'
+import { groupRoutes } from '../../tenancy/providers/group-routes.ts'
 import { keyRoutes } from '../../tenancy/providers/partner-key-routes.ts'
 import { partnerRoutes } from '../../tenancy/providers/partner-routes.ts'
 import { requestRoutes } from '../../tenancy/providers/request-routes.ts'
@@ -136,6 +137,7 @@ export const FEATURES: Record<string, Feature> = {
   providers: {
     routes: [...customerRoutes, ...requestRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
   },
+  technicians: { routes: groupRoutes },
   offboarding: { routes: offboardingRoutes, start: startOffboarding },
   billing: { routes: billingRoutes },
   marketplace: { settings: marketplaceSettings, routes: marketplaceRoutes },

@@ -8,7 +8,7 @@ import { newSigningSecret } from '../../response/webhooks/signature.ts'
 import { newActivationCode } from '../../sources/appliances/activation.ts'
 import { rotateCollectorKey } from '../../tenancy/companies/collector-key.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
-import type { Kinds } from '../../tenancy/offboarding/kind.ts'
+import type { Kind, Kinds } from '../../tenancy/offboarding/kind.ts'
 
 const FEED_STOPPED = msg('Whoever set this feed up has lost their access. Enter its URL again.')
 
@@ -26,6 +26,14 @@ const appliances = (db: CompanyDb, state: RawBuilder<unknown>): RawBuilder<unkno
     where retired_at is null and ${state}`
 
 const isAmong = (items: string[]): RawBuilder<boolean> => sql`id::text = any(${items}::text[])`
+
+const API_KEYS: Kind = {
+  existing: (db) => sql`select id::text as item, name from ${db.table('api_keys')}`,
+  ending: {
+    action: 'api_key_revoked',
+    run: (db, items) => db.deleteFrom('api_keys').where(isAmong(items)).execute(),
+  },
+}
 
 export const OFFBOARDING_KINDS: Kinds = {
   webhook: {
@@ -79,6 +87,9 @@ export const OFFBOARDING_KINDS: Kinds = {
       run: (db) => db.deleteFrom('partner_keys').execute(),
     },
   },
+
+  api_key: API_KEYS,
+  provider_key: API_KEYS,
 
   spambox_address: {
     existing: theOnly('spambox_addresses'),

@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream'
 import type { FastifyReply, FastifyRequest } from 'fastify'
-import type { PathParameter } from '../../../../src/contract/api/endpoint.ts'
+import type { CompanyParameter, PathParameter } from '../../../../src/contract/api/endpoint.ts'
 import type { Message } from '../../../../src/contract/i18n/message.ts'
 import type { Services } from '../services/services.ts'
 
@@ -8,7 +8,9 @@ export const FORM_TYPE = 'application/x-www-form-urlencoded'
 
 /** `:id` and `:somethingId` are positive integers; other parameters are text. */
 export type Params<Path extends string> = {
-  [Name in PathParameter<Path>]: Name extends 'id' | `${string}Id` ? number : string
+  [Name in Exclude<PathParameter<Path>, CompanyParameter>]: Name extends 'id' | `${string}Id`
+    ? number
+    : string
 }
 
 export interface Call<Path extends string = string, Query = unknown, Body = unknown> {

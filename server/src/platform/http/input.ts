@@ -70,8 +70,9 @@ export function readQuery(shape: Shape<unknown> | undefined, query: unknown): un
   return checkInput(shape, Object.fromEntries(fields))
 }
 
+/** `:companyId` is none, since it may also be a uuid. */
 export function isIdParameter(name: string): boolean {
-  return name === 'id' || name.endsWith('Id')
+  return name === 'id' || (name.endsWith('Id') && name !== 'companyId')
 }
 
 function readParameter(name: string, text: string): string | number {

@@ -15,6 +15,7 @@ import { route } from '../../tenancy/access/route.ts'
 import { presentCompany } from '../../tenancy/companies/present.ts'
 import type { CompanyRow } from '../../tenancy/companies/tables.ts'
 import { namedLike } from '../../tenancy/providers/directory.ts'
+import { reachedSupervisions, type Visitor } from '../../tenancy/sessions/reach.ts'
 import { readCoverages } from '../coverage/coverage.ts'
 
 type Row = CompanyRow &
@@ -48,7 +49,7 @@ function present(row: Row, coverage: Coverage): CustomerStanding {
 /** A page of a provider's customers, the worst first, and how many there are in all. */
 async function rankCustomers(
   db: Database,
-  providerId: number,
+  visitor: Visitor,
   query: { search?: string; show?: CustomersShown },
   { limit, offset }: { limit: number; offset: number },
   now: number,
@@ -61,9 +62,9 @@ async function rankCustomers(
   const { rows } = await sql<{ total: number } & (Row | { id: null })>`
     with customers as (
       select companies.*, external_id
-      from ${tableAcrossCompanies('supervisions')}
+      from ${reachedSupervisions(visitor)} as supervisions
       join companies on companies.id = supervisions.company_id
-      where manager_company_id = ${providerId} and ${namedLike(query.search ?? '')}
+      where ${namedLike(query.search ?? '')}
     ), standings as (
       select customers.*, threats.*, collecting.*
       from customers, lateral (
@@ -98,17 +99,11 @@ async function rankCustomers(
 
 export const customerOverviewRoute = route(
   getCustomerOverview,
-  { access: 'manager' },
+  { access: 'technician', scope: 'customers:read' },
   async (call) => {
-    const { services, company, query } = call
+    const { services, caller, query } = call
     const now = services.clock.now().getTime()
-    const { page, total } = await rankCustomers(
-      services.db,
-      company.id,
-      query,
-      pageWindow(query),
-      now,
-    )
+    const { page, total } = await rankCustomers(services.db, caller, query, pageWindow(query), now)
     const coverages = await readCoverages(
       services,
       page.map(({ id }) => id),

@@ -8,10 +8,11 @@ import type { Services } from '../../platform/services/services.ts'
 
 /**
  * An MSP's sessions all have one user behind them, so they count by customer. One's own account
- * counts by session, so that a flood with a stolen token cannot stop a change of password.
+ * counts by session, so that a flood with a stolen token cannot stop a change of password. An API key
+ * counts by itself.
  */
-function counterOf({ userId, home, jti }: Caller, access: Access): string {
-  return access === 'self' ? jti : `${userId} ${home.id}`
+function counterOf({ userId, home, jti, scopes }: Caller, access: Access): string {
+  return access === 'self' || scopes ? jti : `${userId} ${home.id}`
 }
 
 /** A service that counts a signed-in call, or refuses it with 429. It counts in memory alone. */

@@ -1,4 +1,5 @@
 import type { Endpoint } from '../../../../src/contract/api/endpoint.ts'
+import type { KeyScope } from '../../../../src/contract/rules/key-scopes.ts'
 import type { Call } from '../../platform/http/call.ts'
 import type { CompanyDb } from '../companies/company-db.ts'
 import type { CompanyRow } from '../companies/tables.ts'
@@ -15,6 +16,8 @@ interface RouteOptions<Needed extends Access = Access> {
   access: Needed
   /** Though not a GET, it changes none of the company's data: a read-only session may call. */
   reads?: true
+  /** An API key with this scope may call too. Without one, no such key may. */
+  scope?: KeyScope
   /** The status of a success: by default 200, or 204 where the reply has no body. */
   status?: number
   /** For the API document: other statuses that carry the endpoint's reply, and what they mean. */

@@ -3,6 +3,7 @@ import { msg } from '../../../../src/contract/i18n/message.ts'
 import { isCountry } from '../../../../src/contract/rules/countries.ts'
 import { parseOrigin, validateOrigins } from '../../../../src/contract/rules/origins.ts'
 import { checkFields } from '../../platform/http/refusal.ts'
+import { meets } from '../access/levels.ts'
 import { route } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
 import { collectorKey, rotateCollectorKey } from '../companies/collector-key.ts'
@@ -37,13 +38,18 @@ export const companyRoutes = [
     return presentCompany(changed)
   }),
 
-  route(api.getCollectorKey, { access: 'owner' }, async (call) => {
-    const key = await collectorKey(call.services, call.company)
-    await addHolder(call.db, call, 'collector_key')
-    return { custom_collector_api_key: key }
-  }),
+  route(
+    api.getCollectorKey,
+    { access: 'adminInPerson', scope: 'collector_key:read' },
+    async (call) => {
+      const key = await collectorKey(call.services, call.company)
+      await addHolder(call.db, call, 'collector_key')
+      if (!meets('owner', call.caller, call.company)) await audit(call, 'collector_key_read')
+      return { custom_collector_api_key: key }
+    },
+  ),
 
-  route(api.rotateCollectorKey, { access: 'owner' }, async (call) => {
+  route(api.rotateCollectorKey, { access: 'adminInPerson' }, async (call) => {
     const key = await call.db.inTransaction(async (db) => {
       await setHolder(db, call, 'collector_key')
       return rotateCollectorKey({ ...call.services, db }, call.company.id)

@@ -7,7 +7,8 @@ import { forCompany } from '../companies/company-db.ts'
 import { presentCompany } from '../companies/present.ts'
 import type { CompanyRow } from '../companies/tables.ts'
 import { addHolder } from '../offboarding/holders.ts'
-import { supervisedCompanies, type Caller } from '../sessions/caller.ts'
+import type { Caller } from '../sessions/caller.ts'
+import { reachableCustomers } from '../sessions/reach.ts'
 import type { UserRow } from '../sessions/tables.ts'
 
 /** A person as others see them. */
@@ -46,7 +47,7 @@ function presentTechnician(caller: Caller, msp: NonNullable<Caller['msp']>): Use
     jti: caller.jti,
     email: '',
     name: caller.label,
-    role: msp.readOnly ? 'user' : 'admin',
+    role: caller.rights === 'admin' ? 'admin' : 'user',
     time_zone: caller.home.time_zone,
     time_zone_name: caller.home.time_zone,
     sign_in_count: 0,
@@ -57,20 +58,38 @@ function presentTechnician(caller: Caller, msp: NonNullable<Caller['msp']>): Use
   }
 }
 
+async function presentCustomers(
+  { db }: Services,
+  caller: Caller,
+): Promise<Pick<User, 'supervised_customers' | 'technician'>> {
+  const technician = caller.role !== 'customer_manager' && caller.grants.length > 0
+  const customers = await reachableCustomers(db, caller)
+  if (!technician) return { supervised_customers: customers.map(presentCompany) }
+  const supervised_customers = customers.map((row) => ({
+    ...presentCompany(row),
+    technician_role: row.rights,
+  }))
+  return { supervised_customers, technician }
+}
+
 /** The session's own user, read afresh. */
 export async function presentCaller(services: Services, caller: Caller): Promise<User> {
-  if (caller.msp) return presentTechnician(caller, caller.msp)
+  if (caller.msp) {
+    const customers = caller.grants.length > 0 && (await presentCustomers(services, caller))
+    return { ...presentTechnician(caller, caller.msp), ...customers }
+  }
   const db = forCompany(services.db, caller.home.id)
   const row = await db
     .selectFrom('users')
-    .selectAll()
+    .leftJoin('operator_account', 'operator_account.user_id', 'users.id')
+    .selectAll('users')
+    .select('operator_account.user_id as operator_id')
     .where('id', '=', caller.userId)
     .executeTakeFirstOrThrow(unauthorized)
-  const isManager = row.role === 'customer_manager'
-  const customers = isManager ? await supervisedCompanies(db, row.company_id) : []
   return {
     ...presentUser(row, caller.home, caller.jti),
     company: await presentCompanyTo(services, caller, caller.home),
-    supervised_customers: customers.map((company) => presentCompany(company)),
+    ...(await presentCustomers(services, caller)),
+    ...(row.operator_id !== null && { operator: true }),
   }
 }

@@ -8,8 +8,9 @@ import { isOriginAllowed, originRefusal } from '../access/origins.ts'
 import { companyOrigins } from '../access/return-url.ts'
 import { route } from '../access/route.ts'
 import { forCompany } from '../companies/company-db.ts'
-import { supervisedCompanies } from '../sessions/caller.ts'
+import { refersTo } from '../companies/reference.ts'
 import type { AuthPayload } from '../sessions/entry-tokens.ts'
+import { asProvider, reachableCustomers } from '../sessions/reach.ts'
 import type { MspGrant } from '../sessions/sessions.ts'
 import { consumeToken, peekToken } from '../sessions/tokens.ts'
 import { completeSignIn, type Entry } from './complete-sign-in.ts'
@@ -43,15 +44,16 @@ async function mspOffer(
   if (!grant?.userId) return undefined
   const { db } = services
   const msp = { ...grant.payload, embedded: grant.payload.embedded || !link }
-  const [company] = await supervisedCompanies(db, msp.managerCompanyId, { id: msp.companyId })
-  if (!company) return undefined
-  if (expected && ![company.uuid, String(company.id)].includes(expected.toLowerCase()))
-    return undefined
   const provider = await db
     .selectFrom('companies')
-    .select('allowed_origins')
+    .selectAll()
     .where('id', '=', msp.managerCompanyId)
     .executeTakeFirstOrThrow(invalidToken)
+  const [company] =
+    msp.companyId === provider.id
+      ? [provider]
+      : await reachableCustomers(db, asProvider(provider.id), msp.companyId)
+  if (!company || (expected && !refersTo(expected, company))) return undefined
   const origins = [...company.allowed_origins, ...provider.allowed_origins]
   return { userId: grant.userId, origins, entry: { method: 'msp', msp } }
 }

@@ -5,14 +5,14 @@ import { checkFields, forbidden } from '../../platform/http/refusal.ts'
 import { route } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
 import { validateName, validateTimeZone } from '../companies/profile-rules.ts'
-import { reachableCompany } from '../sessions/caller.ts'
+import { reach } from '../sessions/reach.ts'
 import { presentCaller, presentUser } from './present.ts'
 import { findUser } from './reachable-user.ts'
 
 export const userRoutes = [
   route(getUser, { access: 'user' }, async (call) => {
     const { services, caller, params, query } = call
-    if (!(await reachableCompany(services.db, caller, { id: query.company_id }))) throw forbidden()
+    if (!(await reach(services.db, caller, query.company_id))) throw forbidden()
     if (params.id === caller.userId) return presentCaller(services, caller)
     return presentUser(await findUser(call, params.id), caller.home, null)
   }),

@@ -8,13 +8,13 @@ import {
   type LiveReply,
   type LiveRequest,
 } from '../../../../src/contract/api/live.ts'
-import { reachableCompany } from '../sessions/caller.ts'
 import { ACCESS_ENDED_CHANNEL, accessKeys } from '../sessions/end-sessions.ts'
+import { reach } from '../sessions/reach.ts'
 import { sessions } from '../sessions/sessions.ts'
 import { drain } from '../../platform/services/drain.ts'
 import { isOriginAllowed } from '../access/origins.ts'
 import type { Services } from '../../platform/services/services.ts'
-import { subscribe } from './subscription.ts'
+import { customerIds, subscribe } from './subscription.ts'
 
 const MAX_MESSAGE_BYTES = 8192
 const MAX_SUBSCRIPTIONS = 200
@@ -79,9 +79,10 @@ function serveSocket(services: Services, socket: WebSocket, upgrade: FastifyRequ
 
     justEnded = new Set()
     const caller = await services.use(sessions).authenticate(request.token)
-    const company =
-      caller && (await reachableCompany(services.db, caller, { uuid: request.company }))
-    const revoked = company && accessKeys(caller, company.id).some((key) => justEnded?.has(key))
+    const reached = caller && (await reach(services.db, caller, request.company))
+    const customers = reached ? await customerIds(services, reached.caller) : []
+    const revoked =
+      reached && accessKeys(reached.caller, reached.company.id).some((key) => justEnded?.has(key))
     justEnded = undefined
     drop(id)
     if (socket.readyState !== socket.OPEN) return
@@ -89,13 +90,18 @@ function serveSocket(services: Services, socket: WebSocket, upgrade: FastifyRequ
       subscriptions.delete(id)
       send({ type: 'ended', id })
     }
-    if (!company || revoked || !isOriginAllowed(services, upgrade, caller)) return ended()
+    if (!reached || revoked || !isOriginAllowed(services, upgrade, caller)) return ended()
     if (subscriptions.size >= MAX_SUBSCRIPTIONS) return socket.close(CLOSE.policy)
 
-    const cancel = subscribe(services, caller, company.id, {
-      changed: (topics) => send({ type: 'changed', id, topics }),
-      ended,
-    })
+    const cancel = subscribe(
+      services,
+      reached.caller,
+      { companyId: reached.company.id, customers },
+      {
+        changed: (topics) => send({ type: 'changed', id, topics }),
+        ended,
+      },
+    )
     subscriptions.set(id, cancel)
     send({ type: 'subscribed', id })
   }

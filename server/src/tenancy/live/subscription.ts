@@ -1,10 +1,20 @@
+import { sql } from 'kysely'
 import type { Topic } from '../../../../src/contract/api/live.ts'
 import type { Caller } from '../sessions/caller.ts'
 import { ACCESS_ENDED_CHANNEL, accessKeys } from '../sessions/end-sessions.ts'
+import { reachedSupervisions } from '../sessions/reach.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { CHANGES_CHANNEL, type Change } from '../../platform/services/live.ts'
 
 const COALESCE_MS = 250
+
+/** What a change at the caller's own company or at any customer means for the views across them. */
+const ACROSS: Partial<Record<Topic, Topic[]>> = {
+  incidents: ['queue'],
+  collectors: ['health'],
+  intel: ['health'],
+  company: ['queue', 'health'],
+}
 
 interface Watcher {
   changed(topics: readonly Topic[]): void
@@ -45,17 +55,71 @@ export interface Subscriber extends Watcher {
   ended(): void
 }
 
+export async function customerIds({ db }: Services, caller: Caller): Promise<number[]> {
+  if (caller.grants.length === 0) return []
+  const { rows } = await sql<{ company_id: number }>`
+    select company_id from ${reachedSupervisions(caller)} as reached
+  `.execute(db)
+  return rows.map((row) => row.company_id)
+}
+
+/** Returns what stops it. */
+function watch(services: Services, companyIds: number[], watcher: Watcher): () => void {
+  const byCompany = services.use(watchers)
+  for (const id of companyIds) byCompany.set(id, (byCompany.get(id) ?? new Set()).add(watcher))
+  return () => {
+    for (const id of companyIds) {
+      const peers = byCompany.get(id)
+      if (peers?.delete(watcher) && peers.size === 0) byCompany.delete(id)
+    }
+  }
+}
+
+/** Passes on what the caller's customers mean for the queue and the health view. */
+function watchCustomers(
+  services: Services,
+  caller: Caller,
+  customers: number[],
+  { changed }: Watcher,
+): () => void {
+  const across: Watcher = {
+    changed: (topics) => changed(topics.flatMap((topic) => ACROSS[topic] ?? [])),
+  }
+  let stop: (() => void) | undefined = watch(services, customers, across)
+
+  async function follow(): Promise<void> {
+    const current = await customerIds(services, caller)
+    if (!stop) return
+    stop()
+    stop = watch(services, current, across)
+  }
+
+  const stopAtHome = watch(services, [caller.home.id], {
+    changed(topics) {
+      if (!topics.includes('company')) return across.changed(topics)
+      // A customer may have come or gone.
+      follow()
+        .catch((error: unknown) => services.log.error('A live subscription failed', error))
+        .finally(() => stop && across.changed(topics))
+    },
+  })
+  return () => {
+    stopAtHome()
+    stop?.()
+    stop = undefined
+  }
+}
+
 /** Lasts until the token lapses or its session or supervision ends. Returns what cancels it sooner. */
 export function subscribe(
   services: Services,
   caller: Caller,
-  companyId: number,
+  { companyId, customers }: { companyId: number; customers: number[] },
   subscriber: Subscriber,
 ): () => void {
-  const byCompany = services.use(watchers)
-  const peers = byCompany.get(companyId) ?? new Set()
   const watcher = coalesce(subscriber.changed)
-  byCompany.set(companyId, peers.add(watcher))
+  const stops = [watch(services, [companyId], watcher)]
+  if (caller.grants.length > 0) stops.push(watchCustomers(services, caller, customers, watcher))
 
   const lapse = setTimeout(end, caller.tokenExpiresAt.getTime() - services.clock.now().getTime())
   const stopListening = services.bus.subscribe(ACCESS_ENDED_CHANNEL, (key) => {
@@ -66,7 +130,7 @@ export function subscribe(
     clearTimeout(lapse)
     stopListening()
     watcher.cancel()
-    if (peers.delete(watcher) && peers.size === 0) byCompany.delete(companyId)
+    for (const stop of stops) stop()
   }
   function end(): void {
     cancel()

@@ -12,9 +12,12 @@ export const marketplaceRoutes: Route[] = [
     listing_url: services.settings.read(marketplaceSettings).listingUrl,
   })),
 
-  route(linkSubscription, { access: 'self' }, (call) =>
-    associate(call, call.caller.role, call.body.company.aws_subscription_uuid),
-  ),
+  route(linkSubscription, { access: 'self' }, (call) => {
+    const { caller, company, body } = call
+    // A technician at a customer is refused as a manager is.
+    const role = company.id === caller.home.id ? caller.role : 'customer_manager'
+    return associate(call, role, body.company.aws_subscription_uuid)
+  }),
 
   route(getCloudAccount, { access: 'user' }, async ({ db }) => {
     const rows = await db

@@ -1,29 +1,36 @@
 import { sql } from 'kysely'
-import type { OffboardingKind } from '../../../../src/contract/rules/offboarding.ts'
+import { MANAGERS_KINDS, type OffboardingKind } from '../../../../src/contract/rules/offboarding.ts'
 import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Database } from '../../platform/database/tables.ts'
 import { forbidden } from '../../platform/http/refusal.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
 import type { Caller } from '../sessions/caller.ts'
 
-/** A signed-in call is one. */
-interface Holder {
-  caller: Caller
-  company: { id: number }
-}
+/** A signed-in call is one. A call with the partner key names its `provider`. */
+type Holder = { company: { id: number } } & (
+  { caller: Caller } | { provider: { id: number; name: string } }
+)
+
+/** Over `holders` and `supervisions`. A group's role comes before the one for all customers. */
+const IS_ADMIN_TECHNICIAN = sql`'admin' is not distinct from (
+  select held.role from ${tableAcrossCompanies('technician_roles', 'held')}
+  where held.user_id = holders.user_id and (held.group_id is null or held.group_id = supervisions.group_id)
+  order by held.group_id nulls last limit 1
+)`
 
 /** Over `holders`. A provider that has no customer manager left has no access either. */
 export const HAS_LOST_ACCESS = sql<boolean>`not case
   when holders.provider_id is null then exists (
     select from ${tableAcrossCompanies('users')}
     where (users.company_id, users.id) = (holders.company_id, holders.user_id)
-      and (role = 'customer_manager' or role = 'admin' and holders.kind <> 'partner_key')
+      and (role = 'customer_manager' or role = 'admin' and holders.kind <> all(${sql.lit(`{${MANAGERS_KINDS.join()}}`)}::text[]))
   )
   else exists (
     select from ${tableAcrossCompanies('supervisions')}
     join ${tableAcrossCompanies('users')} on users.company_id = manager_company_id
     where (supervisions.company_id, manager_company_id) = (holders.company_id, holders.provider_id)
-      and role = 'customer_manager' and users.id = coalesce(holders.user_id, users.id)
+      and role = 'customer_manager' 
+      and (users.id = coalesce(holders.user_id, users.id) or ${IS_ADMIN_TECHNICIAN})
   )
 end`
 
@@ -46,11 +53,15 @@ export async function forgetHolders(
     .execute()
 }
 
-function identify({ caller, company }: Holder): {
+function identify(holder: Holder): {
   user_id: number | null
   provider_id: number | null
   name: string
 } {
+  if ('provider' in holder) {
+    return { user_id: null, provider_id: holder.provider.id, name: holder.provider.name }
+  }
+  const { caller, company } = holder
   const { msp, home, userId, label } = caller
   if (msp) return { user_id: null, provider_id: msp.companyId, name: msp.name }
   return { user_id: userId, provider_id: home.id === company.id ? null : home.id, name: label }

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { OffboardingItem } from '../../../../src/contract/api/offboarding.ts'
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Services } from '../../platform/services/services.ts'
@@ -50,19 +51,31 @@ export function announceOffboarding({ live }: Services, companyId: number): void
   live.publish(companyId, [...topics, 'audit'])
 }
 
-/** For every company, one at a time: after an operator's command, an upgrade or a crash. */
-export async function offboardEverywhere(services: Services): Promise<number> {
+interface Cause {
+  actor: string
+  actorCompany?: string
+  /** Only this company's people have lost anything. */
+  providerId?: number
+}
+
+/** For every company, one at a time: after a change of roles, an upgrade or a crash. */
+export async function offboardEverywhere(
+  services: Services,
+  { providerId, ...actor }: Cause = { actor: 'operator' },
+): Promise<number> {
+  const isTheirs = sql<boolean>`${providerId} in (company_id, provider_id)`
   const companies = await acrossCompanies(services.db)
     .selectFrom('holders')
     .select('company_id as id')
     .distinct()
+    .$if(providerId !== undefined, (query) => query.where(isTheirs))
     .where(HAS_LOST_ACCESS)
     .execute()
   let changed = 0
   for (const company of companies) {
     const items = await services.db
       .transaction()
-      .execute((db) => offboard({ services: { ...services, db }, company, actor: 'operator' }))
+      .execute((db) => offboard({ services: { ...services, db }, company, ...actor }))
     if (items.length === 0) continue
     if (items.some(({ kind }) => kind === 'partner_key')) {
       await endSessions(services, { managerCompanyId: company.id })

@@ -71,7 +71,7 @@ export async function ensureCustomer(
     const parties = { provider, customer: company }
     await auditBoth(source, 'customer_added', parties, { external_id: externalId })
     await complete?.(customerDb, company)
-    const customer = await findCustomer(db, provider.id, { id: company.id })
+    const customer = await findCustomer(db, provider.id, { customer: company.id })
     if (!customer) throw notFound()
     return { customer, created: true }
   })

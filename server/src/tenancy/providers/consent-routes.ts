@@ -11,6 +11,8 @@ import { notFound } from '../../platform/http/refusal.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { route, type Route } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
+import type { CompanyDb } from '../companies/company-db.ts'
+import { isCompany } from '../companies/reference.ts'
 import { previewOffboarding } from '../offboarding/affected.ts'
 import { checkCustomerLimit } from './limits.ts'
 import { removeSupervision } from './remove-supervision.ts'
@@ -54,6 +56,15 @@ async function findRequest(
   const provider = { id: request.provider_id, name: request.provider_name }
   const ids = open.filter((other) => other.provider_id === provider.id).map(({ id }) => id)
   return { provider, ids }
+}
+
+function findProvider(db: CompanyDb, named: string): Promise<{ id: number; name: string }> {
+  return db
+    .selectFrom('supervisions')
+    .innerJoin('companies', 'companies.id', 'supervisions.manager_company_id')
+    .select(['companies.id', 'companies.name'])
+    .where(isCompany(named))
+    .executeTakeFirstOrThrow(notFound)
 }
 
 export const consentRoutes: Route[] = [
@@ -108,16 +119,13 @@ export const consentRoutes: Route[] = [
     services.live.publish(company.id, ['company'])
   }),
 
-  route(previewProviderOffboarding, { access: 'owner' }, async ({ services, db, params }) => ({
-    items: await previewOffboarding(services, db, { provider_id: params.id }),
-  })),
+  route(previewProviderOffboarding, { access: 'owner' }, async ({ services, db, params }) => {
+    const { id } = await findProvider(db, params.provider)
+    return { items: await previewOffboarding(services, db, { provider_id: id }) }
+  }),
 
   route(endSupervision, { access: 'owner' }, async (call) => {
-    const provider = await call.services.db
-      .selectFrom('companies')
-      .select(['id', 'name'])
-      .where('id', '=', call.params.id)
-      .executeTakeFirstOrThrow(notFound)
+    const provider = await findProvider(call.db, call.params.provider)
     await removeSupervision(call, { provider, customer: call.company })
   }),
 ]

@@ -24,11 +24,13 @@ function blameAdminEmail(error: unknown): never {
 }
 
 export const customerRoutes: Route[] = [
-  route(listCustomers, { access: 'manager' }, ({ services, company, query }) =>
-    findCustomers(services.db, company.id, query),
+  route(
+    listCustomers,
+    { access: 'technician', scope: 'customers:read' },
+    ({ services, caller, query }) => findCustomers(services.db, caller, query),
   ),
 
-  route(addCustomer, { access: 'manager', status: 201 }, async (call) => {
+  route(addCustomer, { access: 'manager', scope: 'customers:write', status: 201 }, async (call) => {
     const { admin_email: email = '', ...form } = call.body.customer
     checkFields({ admin_email: customerRules.admin_email(email) })
     const invites = email.trim() !== ''

@@ -5,6 +5,8 @@ import { acrossCompanies, tableAcrossCompanies } from '../../platform/database/a
 import type { Database } from '../../platform/database/tables.ts'
 import { pagedReply, pageWindow } from '../../platform/http/paging.ts'
 import { presentCompany } from '../companies/present.ts'
+import { isCompany, type CompanyReference } from '../companies/reference.ts'
+import { asProvider, reachedSupervisions, type Visitor } from '../sessions/reach.ts'
 
 /** Over `companies` joined with `supervisions`: a part of the name or of the external id. */
 export function namedLike(search: string): RawBuilder<boolean> {
@@ -14,15 +16,19 @@ export function namedLike(search: string): RawBuilder<boolean> {
 
 export async function findCustomers(
   db: Database,
-  providerId: number,
-  query: CustomerQuery & { id?: number },
+  visitor: Visitor,
+  query: CustomerQuery & { customer?: CompanyReference },
 ): Promise<[Pagination, Customer[]]> {
-  const { id, external_id: externalId, search } = query
+  const { customer, external_id: externalId, group_id: groupId, search } = query
   let matching = acrossCompanies(db)
     .selectFrom('supervisions')
     .innerJoin('companies', 'companies.id', 'supervisions.company_id')
-    .where('manager_company_id', '=', providerId)
-  if (id !== undefined) matching = matching.where('companies.id', '=', id)
+    .where('manager_company_id', '=', visitor.home.id)
+    .where(
+      sql<boolean>`companies.id in (select company_id from ${reachedSupervisions(visitor)} as reached)`,
+    )
+  if (customer !== undefined) matching = matching.where(isCompany(customer))
+  if (groupId !== undefined) matching = matching.where('group_id', '=', groupId)
   if (externalId !== undefined) matching = matching.where('external_id', '=', externalId.trim())
   if (search) matching = matching.where(namedLike(search))
 
@@ -38,7 +44,12 @@ export async function findCustomers(
   `
   const rows = await matching
     .selectAll('companies')
-    .select(['external_id', 'supervisions.created_at as since', hasAdmin.as('has_admin')])
+    .select([
+      'external_id',
+      'group_id',
+      'supervisions.created_at as since',
+      hasAdmin.as('has_admin'),
+    ])
     .orderBy(sql`lower(name)`)
     .orderBy('companies.id')
     .limit(limit)
@@ -49,6 +60,7 @@ export async function findCustomers(
     external_id: row.external_id,
     supervised_since: row.since.toISOString(),
     has_admin: row.has_admin,
+    group_id: row.group_id,
   }))
   return pagedReply(query, count, customers)
 }
@@ -56,8 +68,8 @@ export async function findCustomers(
 export async function findCustomer(
   db: Database,
   providerId: number,
-  which: { id?: number; external_id?: string },
+  which: { customer: CompanyReference } | { external_id: string },
 ): Promise<Customer | undefined> {
-  const [, [customer]] = await findCustomers(db, providerId, which)
+  const [, [customer]] = await findCustomers(db, asProvider(providerId), which)
   return customer
 }

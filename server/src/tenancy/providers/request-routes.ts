@@ -34,7 +34,7 @@ async function findAddressee(
 ): Promise<UserRow | undefined> {
   const user = await findUserByEmail(db, email)
   if (user?.role !== 'admin' || user.company_id === providerId) return undefined
-  return (await findCustomer(db, providerId, { id: user.company_id })) ? undefined : user
+  return (await findCustomer(db, providerId, { customer: user.company_id })) ? undefined : user
 }
 
 async function notify(call: Call & SignedIn, email: string): Promise<void> {

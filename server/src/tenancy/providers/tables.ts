@@ -19,8 +19,26 @@ interface SupervisionRequestsTable {
   expires_at: Date
 }
 
+interface CustomerGroupsTable {
+  /** The provider. */
+  company_id: number
+  id: Generated<number>
+  name: string
+}
+
+/** A company's request to become a provider, until the operator approves it. */
+interface ProviderApplicationsTable {
+  company_id: number
+  user_id: number
+  note: string
+  declined: Generated<boolean>
+  created_at: Date
+}
+
 declare module '../../platform/database/tables.ts' {
   interface Tables {
+    customer_groups: CustomerGroupsTable
+    provider_applications: ProviderApplicationsTable
     partner_keys: PartnerKeysTable
     supervision_requests: SupervisionRequestsTable
   }

@@ -12,9 +12,18 @@ export const ACCESS_ENDED_CHANNEL = 'access-ended'
 const supervision = (managerCompanyId: number, companyId: number): string =>
   `${managerCompanyId} supervises ${companyId}`
 
-/** Names the session and the supervision that a caller's access to a company depends on. */
-export function accessKeys({ jti, msp, home }: Caller, companyId: number): string[] {
-  return [jti, supervision(msp?.companyId ?? home.id, companyId)]
+const technicians = (providerId: number): string => `technicians of ${providerId}`
+
+/** Names the session, supervision and roles that a caller's access to a company depends on. */
+export function accessKeys({ jti, msp, home, role, grants }: Caller, companyId: number): string[] {
+  const keys = [jti, supervision(msp?.companyId ?? home.id, companyId)]
+  const isTechnician = !msp && role !== 'customer_manager' && grants.length > 0
+  return isTechnician ? [...keys, technicians(home.id)] : keys
+}
+
+/** After a change of roles or groups: technicians' pages subscribe again, and are checked afresh. */
+export function recheckTechnicians({ bus }: Services, providerId: number): void {
+  bus.publish(ACCESS_ENDED_CHANNEL, technicians(providerId))
 }
 
 function mspTokens(
@@ -60,7 +69,7 @@ export async function endSessions(services: Services, which: Selection): Promise
 
 /**
  * Ends a technician's unused tokens, sessions and live updates, at one customer or at all.
- * Gives the customer of each session that was live.
+ * Gives the company of each session that was live. One for all customers always ends.
  */
 export async function endTechnicianSessions(
   { db, bus, clock }: Services,
@@ -68,17 +77,22 @@ export async function endTechnicianSessions(
   technician: string,
   companyId?: number,
 ): Promise<number[]> {
-  await mspTokens(db, managerCompanyId, companyId)
-    .where(sql<boolean>`lower(payload::jsonb ->> 'technician') = lower(${technician})`)
-    .execute()
+  for (const at of companyId === undefined ? [undefined] : [companyId, managerCompanyId]) {
+    await mspTokens(db, managerCompanyId, at)
+      .where(sql<boolean>`lower(payload::jsonb ->> 'technician') = lower(${technician})`)
+      .execute()
+  }
   let query = acrossCompanies(db)
     .deleteFrom('sessions')
     .where('manager_company_id', '=', managerCompanyId)
     .where(sql<boolean>`lower(technician) = lower(${technician})`)
-  if (companyId !== undefined) query = query.where('company_id', '=', companyId)
+  if (companyId !== undefined) {
+    query = query.where(sql<boolean>`coalesce(company_id, ${companyId}) = ${companyId}`)
+  }
   const ended = await query.returning(['jti', 'company_id', 'expires_at']).execute()
   for (const { jti } of ended) bus.publish(ACCESS_ENDED_CHANNEL, jti)
-  return ended.flatMap((row) => (row.expires_at > clock.now() ? (row.company_id ?? []) : []))
+  const live = ended.filter((row) => row.expires_at > clock.now())
+  return live.map((row) => row.company_id ?? managerCompanyId)
 }
 
 /**

@@ -1,9 +1,20 @@
-import { acrossCompanies } from '../../platform/database/across-companies.ts'
+import { sql } from 'kysely'
+import { acrossCompanies, tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import { PREPARED } from '../../platform/database/prepared.ts'
 import type { Services } from '../../platform/services/services.ts'
-import type { Caller } from './caller.ts'
+import { MANAGER_GRANTS, type Caller, type Grant } from './caller.ts'
 
-const LAST_USE_STEP_MS = 60_000
+export const LAST_USE_STEP_MS = 60_000
+
+/** Over `users`. Like the partner key, they hold only while the provider has a customer manager. */
+const GRANTS = sql<Grant[] | null>`(
+  select json_agg(json_build_object('group_id', group_id, 'role', held.role))
+  from ${tableAcrossCompanies('technician_roles', 'held')}
+  where held.user_id = users.id and exists (
+    select from ${tableAcrossCompanies('users', 'manager')}
+    where manager.company_id = held.company_id and manager.role = 'customer_manager'
+  )
+)`
 
 /** Reads a session with its present role and company, and notes that it was used. */
 export async function findCaller(
@@ -27,13 +38,13 @@ export async function findCaller(
     .select(['users.id as userId', 'users.role', 'users.email', 'sessions.kind'])
     .select(['keep_login as keepLogin', 'last_used_at as lastUse', 'technician', 'read_only'])
     .select(['own.id as ownId', 'own.name as ownName', 'own.allowed_origins as ownOrigins'])
-    .select(['embedded', 'sessions.expires_at as expiry'])
+    .select(['embedded', 'sessions.expires_at as expiry', GRANTS.as('grants')])
     .where('sessions.jti', '=', jti)
     .where('sessions.expires_at', '>', now)
     .modifyEnd(PREPARED)
     .executeTakeFirst()
   if (!row) return undefined
-  const { userId, role, email, kind, keepLogin, lastUse, embedded, expiry, ...rest } = row
+  const { userId, role, email, kind, keepLogin, lastUse, embedded, expiry, grants, ...rest } = row
   const { technician, read_only: readOnly, ownId, ownName, ownOrigins, ...home } = rest
 
   if (now.getTime() - lastUse.getTime() >= LAST_USE_STEP_MS) {
@@ -42,11 +53,25 @@ export async function findCaller(
 
   const tokenExpiresAt = expiry < tokenExpiry ? expiry : tokenExpiry
   const session = { userId, jti, keepLogin, home, tokenExpiresAt }
-  if (kind === 'person') return { ...session, role, label: email, origins: ownOrigins }
+  if (kind === 'person') {
+    return {
+      ...session,
+      role,
+      label: email,
+      origins: ownOrigins,
+      rights: role === 'user' ? 'responder' : 'admin',
+      grants: role === 'customer_manager' ? MANAGER_GRANTS : (grants ?? []),
+    }
+  }
   if (role !== 'customer_manager') return undefined
+  const granted = readOnly ? 'read_only' : 'admin'
+  // A session for all customers is at home in the provider's company, where it is no admin.
+  const isForAll = home.id === ownId
   return {
     ...session,
     role: 'user',
+    rights: isForAll && !readOnly ? 'responder' : granted,
+    grants: isForAll ? [{ group_id: null, role: granted }] : [],
     label: technician ?? '',
     origins: [...home.allowed_origins, ...ownOrigins],
     msp: { companyId: ownId, name: ownName, readOnly, embedded },

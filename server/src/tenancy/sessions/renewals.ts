@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { HOUR } from '../../../../src/contract/rules/wall-clock.ts'
+import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany } from '../companies/company-db.ts'
 import type { MspGrant } from './sessions.ts'
@@ -23,8 +24,9 @@ export async function isRecentRenewal(
       ? [technician, { read_only: readOnly }]
       : [PARTNER_ACTOR, { read_only: readOnly, technician }]
   const { rows } = await sql`
-    select from ${db.table('sessions')}
+    select from ${tableAcrossCompanies('sessions')}
     where manager_company_id = ${managerCompanyId}
+      and coalesce(company_id, manager_company_id) = ${companyId}
       and technician = ${technician} and read_only = ${readOnly} and embedded and expires_at > ${now}
       and exists (
         select from ${db.table('audit_entries')}

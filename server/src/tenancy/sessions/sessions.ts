@@ -28,6 +28,7 @@ interface Claims {
 /** What an MSP lets a technician do. */
 export interface MspGrant {
   managerCompanyId: number
+  /** The provider's own, for a session at all its customers. */
   companyId: number
   technician: string
   readOnly: boolean
@@ -96,7 +97,7 @@ export function sessions(services: Services): Sessions {
           created_at: now,
           last_used_at: now,
           expires_at: expiry,
-          company_id: msp?.companyId,
+          company_id: msp?.companyId === msp?.managerCompanyId ? null : msp?.companyId,
           manager_company_id: msp?.managerCompanyId,
           technician: msp?.technician,
           read_only: msp?.readOnly,

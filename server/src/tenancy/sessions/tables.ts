@@ -1,4 +1,6 @@
 import type { Generated, Selectable } from 'kysely'
+import type { KeyScope } from '../../../../src/contract/rules/key-scopes.ts'
+import type { TechnicianRole } from '../../../../src/contract/rules/technicians.ts'
 
 export type Role = 'admin' | 'customer_manager' | 'user'
 
@@ -28,7 +30,34 @@ interface SupervisionsTable {
   manager_company_id: number
   /** The MSP's own name for the company. */
   external_id: string | null
+  group_id: number | null
   created_at: Date
+}
+
+/** What one of a provider's users may do at its customers. */
+interface TechnicianRolesTable {
+  company_id: number
+  user_id: number
+  /** Null for the customers that none of the user's other rows covers. */
+  group_id: number | null
+  role: TechnicianRole
+}
+
+interface ApiKeysTable {
+  company_id: number
+  id: Generated<number>
+  name: string
+  hash: string
+  last_characters: string
+  scopes: KeyScope[]
+  /** A customer manager made it. */
+  reaches_customers: boolean
+  /** Who made it. It works while they keep the role that let them. */
+  user_id: number
+  created_by: string
+  created_at: Date
+  /** To the minute. */
+  last_used_at: Date | null
 }
 
 interface SessionsTable {
@@ -44,7 +73,7 @@ interface SessionsTable {
   user_agent: string
   /** To the minute. */
   last_used_at: Date
-  /** This and what follows are set for MSP sessions alone. */
+  /** This and what follows are set for MSP sessions alone. Null in one for all customers. */
   company_id: number | null
   manager_company_id: number | null
   technician: string | null
@@ -78,6 +107,8 @@ declare module '../../platform/database/tables.ts' {
   interface Tables {
     users: UsersTable
     supervisions: SupervisionsTable
+    technician_roles: TechnicianRolesTable
+    api_keys: ApiKeysTable
     sessions: SessionsTable
     known_addresses: KnownAddressesTable
     one_time_tokens: OneTimeTokensTable

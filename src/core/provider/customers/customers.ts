@@ -59,11 +59,11 @@ export function createCustomers(session: Session): Customers {
       }),
     createInvitationForm: (id) =>
       createForm(session, { email: validateEmail }, async ({ email }) => {
-        await session.call(inviteFirstAdmin, { params: { id }, body: { email } })
+        await session.call(inviteFirstAdmin, { params: { customer: id }, body: { email } })
         directory.list.reload()
       }),
     async release(id) {
-      await session.call(releaseCustomer, { params: { id } })
+      await session.call(releaseCustomer, { params: { customer: id } })
       if (session.$user.get()?.impersonated_company?.id === id) stopImpersonating(session)
       showChange()
     },

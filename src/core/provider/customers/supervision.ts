@@ -30,6 +30,6 @@ export function createSupervision(session: Session): SupervisionControl {
     ...loader,
     accept: (id) => change(session.call(acceptSupervision, { params: { id } })),
     decline: (id) => change(session.call(declineSupervision, { params: { id } })),
-    end: (id) => change(session.call(endSupervision, { params: { id } })),
+    end: (id) => change(session.call(endSupervision, { params: { provider: id } })),
   }
 }

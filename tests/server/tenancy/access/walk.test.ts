@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { ROUTES } from '../../../../server/src/app/server/features.ts'
 import { isIdParameter, MAX_ID } from '../../../../server/src/platform/http/input.ts'
 import { API_PREFIX } from '../../../../src/contract/api/endpoint.ts'
+import { KEY_SCOPES } from '../../../../src/contract/rules/key-scopes.ts'
 import { createCast } from '../../../support/callers.ts'
 import { startServer, type TestServer } from '../../../support/server.ts'
 import { KINDS, type Entry, type Kind } from './entry.ts'
@@ -19,13 +20,15 @@ afterAll(() => server.stop())
 
 /** Each route that changes something gets its own, since it may end sessions or supervision. */
 async function createWorld() {
-  const { company, person, supervise, session } = createCast(server)
+  const { company, person, supervise, session, group, technician, key } = createCast(server)
   const [target, other, provider] = [await company(), await company(), await company()]
-  await supervise(provider, target)
+  const [ownGroup, otherGroup] = [await group(provider), await group(provider)]
+  await supervise(provider, target, ownGroup)
   // Supervising some other company must not be enough.
   await supervise(other, provider)
   const manager = await person(provider, 'customer_manager')
   const member = async (home, role) => session(await person(home, role), target)
+  const visitor = async (...roles) => session(await technician(provider, roles), target)
   const callers: Record<Kind, () => Promise<{ token?: string; userId: number }>> = {
     nobody: async () => ({ userId: manager.id }),
     user: () => member(target, 'user'),
@@ -36,23 +39,44 @@ async function createWorld() {
     'a manager of the company itself': () => member(target, 'customer_manager'),
     'a read-only MSP session': () => session(manager, target, { readOnly: true }),
     'a writing MSP session': () => session(manager, target, { readOnly: false }),
+    'a read-only MSP session for all customers': () =>
+      session(manager, provider, { readOnly: true }),
+    'a writing MSP session for all customers': () =>
+      session(manager, provider, { readOnly: false }),
+    'an admin technician': () => visitor({ group_id: ownGroup.id, role: 'admin' }),
+    'a responder': () => visitor({ group_id: null, role: 'responder' }),
+    'a read-only technician': () =>
+      visitor({ group_id: null, role: 'admin' }, { group_id: ownGroup.id, role: 'read_only' }),
+    'a technician of another group': () => visitor({ group_id: otherGroup.id, role: 'admin' }),
   }
-  return { target, callers }
+  /** Each key is made by that kind of caller, and can do no more than they can. */
+  const makers = {
+    admin: () => person(target, 'admin'),
+    'another company’s admin': () => person(provider, 'admin'),
+    'a manager without supervision': () => person(other, 'customer_manager'),
+    'a supervising manager': async () => manager,
+  }
+  return { target, callers, makers, key }
 }
 
 /** Routes that only read share one world, and its sessions. */
 async function createSharedWorld() {
-  const { target, callers } = await createWorld()
+  const world = await createWorld()
+  const { callers } = world
   for (const kind of KINDS) {
     const caller = await callers[kind]()
     callers[kind] = async () => caller
   }
-  return { target, callers }
+  return world
 }
 let shared: ReturnType<typeof createWorld> | undefined
 
+let sent = 0
+
 async function send([endpoint, , options = {}]: Entry, target, { token, userId }) {
-  const params = { companyId: target.id, companyUuid: target.uuid, ...options.params }
+  // Either parameter takes an id or a uuid, so each is given both in turn.
+  const named = ++sent % 2 ? target.id : target.uuid
+  const params = { companyId: named, companyUuid: named, ...options.params }
   const path = endpoint.path.replace(/:(\w+)/g, (_, name) => {
     const value = params[name] ?? (isIdParameter(name) ? MAX_ID : NO_SUCH_UUID)
     return String(value === 'self' ? userId : value)
@@ -85,10 +109,26 @@ test.each(ENTRIES.map((entry) => [nameOf(entry[0]), entry] as const))(
       const handle = vi.spyOn(route, 'handle').mockReturnValue({})
       onTestFinished(() => handle.mockRestore())
     }
-    const { target, callers } = await (method === 'GET'
+    const { target, callers, makers, key } = await (method === 'GET'
       ? (shared ??= createSharedWorld())
       : createWorld())
     const [outcomes, expected] = [{}, {}]
+    const scope = options?.scope
+    const isOpen = allowed.includes('nobody')
+    for (const [kind, make] of Object.entries(makers)) {
+      if (!scope && kind !== 'a supervising manager') continue
+      const maker = await make()
+      const others = KEY_SCOPES.filter((other) => other !== scope)
+      for (const scopes of scope ? [[scope], others] : [others]) {
+        const name = `a key of ${kind} with ${scopes}`
+        outcomes[name] = await send(entry, target, {
+          token: await key(maker, scopes),
+          userId: maker.id,
+        })
+        const mayCall = isOpen || (scopes.includes(scope) && allowed.includes(kind))
+        expected[name] = mayCall ? 'let in' : allowed.length === 0 ? 401 : 403
+      }
+    }
     for (const kind of KINDS) {
       outcomes[kind] = await send(entry, target, { token: undefined, ...(await callers[kind]()) })
       const refusal = kind === 'nobody' || allowed.length === 0 ? 401 : 403

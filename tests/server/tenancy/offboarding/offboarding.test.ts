@@ -85,7 +85,7 @@ async function setUp() {
     webhookNames: async () =>
       (await admin.call(webhooks.listWebhooks)).webhooks.map(({ name }) => name),
     notices: async () => (await admin.call(wire.listOffboardings)).offboardings,
-    end: () => admin.call(endSupervision, { params: { id: provider.id } }),
+    end: () => admin.call(endSupervision, { params: { provider: provider.id } }),
   }
 }
 
@@ -153,14 +153,14 @@ describe('when supervision ends', () => {
     await activate(used)
 
     const preview = await admin.call(wire.previewProviderOffboarding, {
-      params: { id: provider.id },
+      params: { provider: provider.id },
     })
     expect(kinds(preview)).toEqual([
       ...['webhook', 'webhook_secret', 'block_list', 'spambox_address', 'appliance_code', 'feed'],
       'appliance',
     ])
     expect(await pull(list)).toBe(200)
-    await manager.call(customers.releaseCustomer, { params: { id: customer.id } })
+    await manager.call(customers.releaseCustomer, { params: { customer: customer.id } })
 
     expect(await rest.webhookNames()).toEqual(['ours'])
     const secrets = db.selectFrom('webhooks').select('sealed_previous_secret as previous')
@@ -228,7 +228,7 @@ describe('a company with no admin', () => {
   async function withoutAdmin() {
     const office = await setUp()
     await office.db.deleteFrom('users').where('id', '=', office.admin.user.id).execute()
-    return { ...office, params: { id: office.customer.id } }
+    return { ...office, params: { customer: office.customer.id } }
   }
 
   test('cannot be left by its last provider while it has data', async () => {

@@ -99,14 +99,17 @@ describe('a customer manager', () => {
     const { manager, addCompany } = await createPartner(server)
     const customer = { name: 'With Admin', admin_email: 'first@customer.example' }
     await manager.call(addCustomer, { body: { customer } })
-    const params = { id: (await addCompany()).id }
+    const params = { customer: (await addCompany()).id }
     await manager.call(inviteFirstAdmin, { params, body: { email: 'later@customer.example' } })
     await expect.poll(() => server.logged.join()).toContain('Mail to first@customer.example')
     await expect.poll(() => server.logged.join()).toContain('Mail to later@customer.example')
 
     const [partner, admin] = [await createPartner(server), await server.signUp()]
     await admin.call(acceptSupervision, await ask(partner, admin))
-    const second = { params: { id: admin.company.id }, body: { email: 'second@customer.example' } }
+    const second = {
+      params: { customer: admin.company.id },
+      body: { email: 'second@customer.example' },
+    }
     expect((await partner.manager.request(inviteFirstAdmin, second)).status).toBe(409)
     expect((await manager.request(inviteFirstAdmin, second)).status).toBe(404)
   })
@@ -171,8 +174,9 @@ describe('supervision of an existing company', () => {
       const technician = await partner.enter(admin.company)
       const unused = await partner.mint(admin.company)
 
-      if (side === 'admin') await admin.call(endSupervision, { params: { id: manager.company.id } })
-      else await manager.call(releaseCustomer, { params: { id: admin.company.id } })
+      if (side === 'admin')
+        await admin.call(endSupervision, { params: { provider: manager.company.uuid } })
+      else await manager.call(releaseCustomer, { params: { customer: admin.company.uuid } })
       expect((await technician.request(listGateways)).status).toBe(401)
       expect((await exchange(unused.msp_auth_token)).status).toBe(401)
       expect((await manager.call(listCustomers))[1]).toEqual([])

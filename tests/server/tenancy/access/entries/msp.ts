@@ -5,9 +5,9 @@ import * as supervision from '../../../../../src/contract/api/supervision.ts'
 import { WHO, type Entry } from '../entry.ts'
 
 export const entries: Entry[] = [
-  [customers.listCustomers, WHO.anyManager],
-  [getCustomerOverview, WHO.anyManager],
-  [customers.addCustomer, WHO.anyManager],
+  [customers.listCustomers, WHO.anyTechnician, { scope: 'customers:read' }],
+  [getCustomerOverview, WHO.anyTechnician, { scope: 'customers:read' }],
+  [customers.addCustomer, WHO.anyManager, { scope: 'customers:write' }],
   [customers.inviteFirstAdmin, WHO.anyManager],
   [customers.releaseCustomer, WHO.anyManager],
   [customers.listSentRequests, WHO.anyManager],
@@ -25,5 +25,7 @@ export const entries: Entry[] = [
   [partner.listPartnerCompanies, WHO.keyHolders],
   [partner.createPartnerCompany, WHO.keyHolders, { body: { company: { name: 'Test Customer' } } }],
   [partner.revokeTechnician, WHO.keyHolders, { body: { technician: 'Test Technician' } }],
+  [partner.getCustomerCollectorKey, WHO.keyHolders],
+  [partner.createProviderToken, WHO.keyHolders, { body: { technician: 'Test Technician' } }],
   [partner.createMspToken, WHO.keyHolders, { body: { technician: 'Test Technician' } }],
 ]
