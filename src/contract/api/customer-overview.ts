@@ -1,8 +1,8 @@
 import { boolean, enums, integer, nullable, optional, string, type, type Infer } from 'superstruct'
-import { coverage } from './coverage.ts'
+import { coverage, GAP_KINDS } from './coverage.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
-import { paged, text } from './shapes.ts'
+import { list, paged, text } from './shapes.ts'
 import { company } from './user.ts'
 
 const standing = type({
@@ -40,4 +40,21 @@ export const getCustomerOverview = endpoint({
   path: '/customer_overview',
   query: type({ ...pageFields, search: optional(text(255)), show: optional(shown) }),
   reply: paged(standing),
+})
+
+const health = type({ company, external_id: nullable(string()), gaps: coverage.schema.gaps })
+
+export type CustomerHealth = Infer<typeof health>
+
+/** The customers with gaps in the last seven days, those with the gravest first. */
+export const getCustomerHealth = endpoint({
+  method: 'GET',
+  path: '/customer_health',
+  query: type({
+    ...pageFields,
+    search: optional(text(255)),
+    /** Only gaps of these kinds. */
+    kinds: optional(list(enums(GAP_KINDS), 50)),
+  }),
+  reply: paged(health),
 })

@@ -59,7 +59,10 @@ export const createPartnerKey = endpoint({
 
 export const revokePartnerKey = endpoint({ method: 'DELETE', path: '/partner_key' })
 
-/** Only while the company has no admin. From then on its admins choose its users. */
+/**
+ * Only while the company has no admin. From then on its admins choose its users. It may also be the
+ * provider's own.
+ */
 export const inviteFirstAdmin = endpoint({
   method: 'POST',
   path: '/customers/:customer/admin_invitation',

@@ -11,6 +11,7 @@ import {
   unknown,
   type Infer,
 } from 'superstruct'
+import { HISTORY_ACTIONS } from '../rules/incidents.ts'
 import { THREAT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'
 import { incident, incidentEndpoint, MAX_NOTE_LENGTH } from './incidents.ts'
@@ -61,10 +62,10 @@ const threat = type({
 const historyEntry = type({
   id: integer(),
   at: string(),
-  action: enums(['opened', 'reopened', 'muted', 'closed', 'commented']),
+  action: enums(HISTORY_ACTIONS),
   /** Null where Sonde did it. */
   actor: nullable(string()),
-  /** The comment or the reason. */
+  /** The comment, the reason or the new assignee. */
   text: nullable(string()),
 })
 

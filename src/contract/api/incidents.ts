@@ -47,6 +47,8 @@ export const incident = type({
   severity: enums(SEVERITIES),
   state: enums(INCIDENT_STATES),
   state_reason: nullable(string()),
+  /** A person's address, or any name that a ticket system gave. */
+  assignee: optional(nullable(string())),
   contacts: integer(),
   /** With `count_matching`: the contacts of the filter's range, types and endpoints. */
   matching_contacts: optional(integer()),
@@ -120,14 +122,20 @@ export const exportIncidents = endpoint({
   reply: type({ file_name: string(), csv: string() }),
 })
 
-/** Muting needs a reason. */
+/** Give `state`, `assignee` or both. Muting needs a reason. */
+export const incidentDecision = type({
+  ids: list(text(36), MAX_PAGE_SIZE),
+  state: optional(enums(INCIDENT_STATES)),
+  reason: optional(text(MAX_NOTE_LENGTH)),
+  /** Null for nobody. */
+  assignee: optional(nullable(text(255))),
+})
+
+export type IncidentDecision = Infer<typeof incidentDecision>
+
 export const setIncidentStates = endpoint({
   method: 'PATCH',
   path: '/companies/:companyId/incidents',
-  body: type({
-    ids: list(text(36), MAX_PAGE_SIZE),
-    state: enums(INCIDENT_STATES),
-    reason: optional(text(MAX_NOTE_LENGTH)),
-  }),
+  body: incidentDecision,
   reply: type({ changed: integer() }),
 })

@@ -3,7 +3,7 @@ import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
 import { paged, text } from './shapes.ts'
 
-/** Only the operator makes a customer manager. */
+/** Only the operator or a customer manager makes a customer manager. */
 export const INVITABLE_ROLES = ['user', 'admin'] as const
 
 export type InvitableRole = (typeof INVITABLE_ROLES)[number]
@@ -12,7 +12,7 @@ export type InvitableRole = (typeof INVITABLE_ROLES)[number]
 const invitation = type({
   id: integer(),
   email: string(),
-  role: enums(INVITABLE_ROLES),
+  role: enums([...INVITABLE_ROLES, 'customer_manager']),
   /** The name of the admin who sent it. */
   invited_by: string(),
   sent_at: string(),

@@ -5,14 +5,13 @@ export const LIVE_PATH = '/live'
 
 /**
  * What changed. A message carries no data: the page asks again, so a missed one loses nothing.
- * `queue` and `health` come from any of the customers that the caller can reach.
+ * `queue` stands for the incidents of any company that the caller can reach.
  */
 export type Topic =
   | 'activity'
   | 'audit'
   | 'collectors'
   | 'company'
-  | 'health'
   | 'incidents'
   | 'intel'
   | 'labels'

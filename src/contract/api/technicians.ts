@@ -14,8 +14,21 @@ const groupRole = type({ group_id: groupId, role: enums(TECHNICIAN_ROLES) })
 /** A customer manager has every right at every customer, so `roles` must then be empty. */
 const access = { manager: boolean(), roles: list(groupRole, MAX_GROUPS + 1) }
 
-const technician = type({ id: integer(), name: string(), email: string(), ...access })
-const invited = type({ id: integer(), email: string(), expires_at: string(), ...access })
+const technician = type({
+  id: integer(),
+  name: string(),
+  email: string(),
+  /** Of the provider's own company. Only its admins can remove them or make them a manager. */
+  admin: boolean(),
+  ...access,
+})
+const invited = type({
+  id: integer(),
+  email: string(),
+  expires_at: string(),
+  admin: boolean(),
+  ...access,
+})
 
 export type CustomerGroup = Infer<typeof customerGroup>
 export type GroupRole = Infer<typeof groupRole>

@@ -4,6 +4,17 @@ export const INCIDENT_STATES = ['open', 'muted', 'closed'] as const
 
 export type IncidentState = (typeof INCIDENT_STATES)[number]
 
+export const HISTORY_ACTIONS = [
+  'opened',
+  'reopened',
+  'muted',
+  'closed',
+  'commented',
+  'assigned',
+] as const
+
+export type HistoryAction = (typeof HISTORY_ACTIONS)[number]
+
 /** From the least to the most severe. */
 export const SEVERITIES = ['informational', 'low', 'medium', 'high', 'critical'] as const
 

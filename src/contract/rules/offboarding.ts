@@ -14,6 +14,7 @@ const ENDED_KINDS = [
   'feed',
   'origin',
   'invitation',
+  'technician_invitation',
   'identity_provider',
   'alerts',
 ] as const
@@ -26,7 +27,11 @@ export const OFFBOARDING_KINDS = [...ENDED_KINDS, ...REVIEWED_KINDS] as const
 export type OffboardingKind = (typeof OFFBOARDING_KINDS)[number]
 
 /** What only a customer manager may hold in their own company. */
-export const MANAGERS_KINDS: OffboardingKind[] = ['partner_key', 'provider_key']
+export const MANAGERS_KINDS: OffboardingKind[] = [
+  'partner_key',
+  'provider_key',
+  'technician_invitation',
+]
 
 interface Wording {
   /** Reads the same before and afterwards. */
@@ -37,6 +42,11 @@ interface Wording {
 const apiKeys = (names: string): Wording => ({
   effect: msg('API keys that they made are revoked: {names}.', { names }),
   step: msg('Make new keys for the programs that used them.'),
+})
+
+const invitations = (names: string): Wording => ({
+  effect: msg('Invitations that they sent are revoked: {names}.', { names }),
+  step: msg('Invite again those who should join.'),
 })
 
 const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
@@ -80,10 +90,8 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
     effect: msg('Origins that they allowed are removed: {names}.', { names }),
     step: msg('Allow again those that are your company’s.'),
   }),
-  invitation: (names) => ({
-    effect: msg('Invitations that they sent are revoked: {names}.', { names }),
-    step: msg('Invite again those who should join.'),
-  }),
+  invitation: invitations,
+  technician_invitation: invitations,
   alerts: () => ({
     effect: msg('Mail alerts to them stop.'),
     step: msg('Check that someone else receives the alerts.'),

@@ -14,6 +14,10 @@ export const TIER_CODES: Record<Tier, number> = {
   defender: 4,
 }
 
+const SECOND_DEFENDER_CODE = 5
+
+export const KNOWN_CODES: number[] = [0, 1, 2, 3, 4, SECOND_DEFENDER_CODE]
+
 export const TRIAL_DAYS = 14
 
 export const CAPABILITIES = [
@@ -54,7 +58,7 @@ export function isTier(word: string): word is Tier {
 
 /** Defender has two codes, and any unknown code is Free. */
 export function tierOf(code: number): Tier {
-  if (code === 5) return 'defender'
+  if (code === SECOND_DEFENDER_CODE) return 'defender'
   return TIERS.find((tier) => TIER_CODES[tier] === code) ?? 'free'
 }
 

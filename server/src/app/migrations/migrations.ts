@@ -80,6 +80,7 @@ import { up as leads } from './0820-leads.ts'
 import { up as leadDismissals } from './0821-lead-dismissals.ts'
 import { up as claimBatch } from './0830-claim-batch.ts'
 import { up as technicians } from './0900-technicians.ts'
+import { up as incidentChanges } from './0901-incident-changes.ts'
 import { up as subscriptionStates } from './0910-subscription-states.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
@@ -165,5 +166,6 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0821-lead-dismissals': leadDismissals,
   '0830-claim-batch': claimBatch,
   '0900-technicians': technicians,
+  '0901-incident-changes': incidentChanges,
   '0910-subscription-states': subscriptionStates,
 }

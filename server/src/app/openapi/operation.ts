@@ -24,6 +24,7 @@ const CALLERS: Record<Access, string> = {
   staff: 'An admin or a customer manager of the company itself.',
   owner: 'An admin of the company itself.',
   manager: 'A customer manager.',
+  operator: 'The operator’s account.',
   technician: 'A customer manager or a technician.',
 }
 

@@ -1,6 +1,7 @@
 import { startDetection } from '../../detection/run/start.ts'
 import { incidentDetailRoutes } from '../../incidents/api/detail-routes.ts'
 import { incidentListRoutes } from '../../incidents/api/list-routes.ts'
+import { queueRoutes } from '../../incidents/queue/routes.ts'
 import { startReattribution } from '../../incidents/store/reattribute.ts'
 import { feedRoutes } from '../../intel/feeds/routes.ts'
 import { feedSettings } from '../../intel/feeds/settings.ts'
@@ -31,6 +32,7 @@ import { machineRoutes } from '../../reports/machines/routes.ts'
 import { incidentTrafficRoutes } from '../../reports/incident-traffic/routes.ts'
 import { searchRoutes } from '../../reports/search/routes.ts'
 import { customerOverviewRoute } from '../../reports/summary/customer-routes.ts'
+import { customerHealthRoute } from '../../reports/summary/health-routes.ts'
 import { summaryRoutes } from '../../reports/summary/routes.ts'
 import { visibilityRoutes } from '../../reports/visibility/routes.ts'
 import { gatewaySettings } from '../../resolver/settings.ts'
@@ -88,6 +90,9 @@ import { offboardingRoutes } from '../../tenancy/offboarding/routes.ts'
 import { startOffboarding } from '../../tenancy/offboarding/start.ts'
 import { consentRoutes } from '../../tenancy/providers/consent-routes.ts'
 import { customerRoutes } from '../../tenancy/providers/customer-routes.ts'
+import { apiKeyRoutes } from '../../tenancy/api-keys/routes.ts'
+import { applicationRoutes } from '../../tenancy/providers/application-routes.ts'
+import { technicianRoutes } from '../../tenancy/providers/technician-routes.ts'
 import { groupRoutes } from '../../tenancy/providers/group-routes.ts'
 import { keyRoutes } from '../../tenancy/providers/partner-key-routes.ts'
 import { partnerRoutes } from '../../tenancy/providers/partner-routes.ts'
@@ -137,7 +142,9 @@ export const FEATURES: Record<string, Feature> = {
   providers: {
     routes: [...customerRoutes, ...requestRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],
   },
-  technicians: { routes: groupRoutes },
+  providerApplications: { routes: applicationRoutes },
+  technicians: { routes: [...groupRoutes, ...technicianRoutes] },
+  apiKeys: { routes: apiKeyRoutes },
   offboarding: { routes: offboardingRoutes, start: startOffboarding },
   billing: { routes: billingRoutes },
   marketplace: { settings: marketplaceSettings, routes: marketplaceRoutes },
@@ -153,7 +160,7 @@ export const FEATURES: Record<string, Feature> = {
 
   // Incidents
   incidents: {
-    routes: [...incidentListRoutes, ...incidentDetailRoutes],
+    routes: [...incidentListRoutes, ...incidentDetailRoutes, ...queueRoutes],
     start: startReattribution,
   },
 
@@ -199,7 +206,7 @@ export const FEATURES: Record<string, Feature> = {
 
   // Reports
   activity: { routes: activityRoutes },
-  summary: { routes: [...summaryRoutes, customerOverviewRoute] },
+  summary: { routes: [...summaryRoutes, customerOverviewRoute, customerHealthRoute] },
   search: { routes: searchRoutes },
   incidentTraffic: { routes: incidentTrafficRoutes, settings: asnSettings, start: startAsn },
   leads: { routes: leadRoutes },

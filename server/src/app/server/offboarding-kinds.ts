@@ -35,6 +35,14 @@ const API_KEYS: Kind = {
   },
 }
 
+const INVITATIONS: Kind = {
+  existing: (db) => sql`select id::text as item, email as name from ${db.table('invitations')}`,
+  ending: {
+    action: 'invitation_revoked',
+    run: (db, items) => db.deleteFrom('invitations').where(isAmong(items)).execute(),
+  },
+}
+
 export const OFFBOARDING_KINDS: Kinds = {
   webhook: {
     existing: webhooks,
@@ -144,13 +152,8 @@ export const OFFBOARDING_KINDS: Kinds = {
     },
   },
 
-  invitation: {
-    existing: (db) => sql`select id::text as item, email as name from ${db.table('invitations')}`,
-    ending: {
-      action: 'invitation_revoked',
-      run: (db, items) => db.deleteFrom('invitations').where(isAmong(items)).execute(),
-    },
-  },
+  invitation: INVITATIONS,
+  technician_invitation: INVITATIONS,
 
   webhook_url: { existing: webhooks },
 

@@ -19,8 +19,10 @@ import { readEndpoints } from '../read/endpoints.ts'
 import { findRow, present } from '../read/read-incidents.ts'
 import { readerOf, requireEndpoints } from '../read/reader.ts'
 import { threatOf } from '../read/threat.ts'
+import { auditIncidents } from './decide.ts'
 
 const DETAILED_ENDPOINTS = 100
+const READS = { access: 'user', scope: 'incidents:read' } as const
 
 function entryOf({
   id,
@@ -32,7 +34,7 @@ function entryOf({
   return { id, at: at.toISOString(), action, actor, text }
 }
 
-const detail = route(getIncident, { access: 'user' }, async (call) => {
+const detail = route(getIncident, READS, async (call) => {
   const { timezone = call.company.time_zone } = call.query
   checkFields({ timezone: timeZoneProblem(timezone) })
   const reader = await readerOf(call)
@@ -50,7 +52,7 @@ const detail = route(getIncident, { access: 'user' }, async (call) => {
   }
 })
 
-const endpoints = route(listIncidentEndpoints, { access: 'user' }, async (call) => {
+const endpoints = route(listIncidentEndpoints, READS, async (call) => {
   const reader = await readerOf(call)
   requireEndpoints(reader)
   const { id, endpoint_count } = await findRow(reader, call.params.incidentUuid)
@@ -58,7 +60,7 @@ const endpoints = route(listIncidentEndpoints, { access: 'user' }, async (call) 
   return pagedReply(call.query, endpoint_count, page.get(id) ?? [])
 })
 
-const history = route(listIncidentHistory, { access: 'user' }, async (call) => {
+const history = route(listIncidentHistory, READS, async (call) => {
   const { id } = await findRow(await readerOf(call), call.params.incidentUuid)
   const entries = call.db
     .selectFrom('incident_history')
@@ -68,25 +70,30 @@ const history = route(listIncidentHistory, { access: 'user' }, async (call) => {
   return readPage(entries, call.query, entryOf)
 })
 
-const comment = route(commentOnIncident, { access: 'user', status: 201 }, async (call) => {
-  const { clock, live } = call.services
-  const text = call.body.text.trim()
-  if (!text) checkFields({ text: msg('Write a comment') })
-  const { id } = await findRow(await readerOf(call), call.params.incidentUuid)
-  const entry = await call.db
-    .insertInto('incident_history')
-    .values({
-      company_id: call.db.companyId,
-      incident_id: id,
-      at: clock.now(),
-      action: 'commented',
-      actor: call.caller.label,
-      text,
-    })
-    .returningAll()
-    .executeTakeFirstOrThrow()
-  live.publish(call.company.id, ['incidents'])
-  return entryOf(entry)
-})
+const comment = route(
+  commentOnIncident,
+  { access: 'user', scope: 'incidents:write', status: 201 },
+  async (call) => {
+    const { clock, live } = call.services
+    const text = call.body.text.trim()
+    if (!text) checkFields({ text: msg('Write a comment') })
+    const { id } = await findRow(await readerOf(call), call.params.incidentUuid)
+    const entry = await call.db
+      .insertInto('incident_history')
+      .values({
+        company_id: call.db.companyId,
+        incident_id: id,
+        at: clock.now(),
+        action: 'commented',
+        actor: call.caller.label,
+        text,
+      })
+      .returningAll()
+      .executeTakeFirstOrThrow()
+    await auditIncidents(call, call.db, 'incident_commented', [id])
+    live.publish(call.company.id, ['incidents', 'audit'])
+    return entryOf(entry)
+  },
+)
 
 export const incidentDetailRoutes = [detail, endpoints, history, comment]

@@ -51,10 +51,17 @@ async function writeCsv(reader: Reader, selection: IncidentSelection): Promise<s
   return chunks.join('')
 }
 
-export const exportRoute = route(exportIncidents, { access: 'user', reads: true }, async (call) => {
-  const { services, company, body } = call
-  const reader = await readerOf(call)
-  const release = services.use(exportQuota)(company.id)
-  const [today] = services.clock.now().toISOString().split('T')
-  return { file_name: `incidents-${today}.csv`, csv: await writeCsv(reader, body).finally(release) }
-})
+export const exportRoute = route(
+  exportIncidents,
+  { access: 'user', reads: true, scope: 'incidents:read' },
+  async (call) => {
+    const { services, company, body } = call
+    const reader = await readerOf(call)
+    const release = services.use(exportQuota)(company.id)
+    const [today] = services.clock.now().toISOString().split('T')
+    return {
+      file_name: `incidents-${today}.csv`,
+      csv: await writeCsv(reader, body).finally(release),
+    }
+  },
+)

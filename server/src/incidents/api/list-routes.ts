@@ -4,23 +4,20 @@ import {
   listIncidents,
   setIncidentStates,
 } from '../../../../src/contract/api/incidents.ts'
-import { msg } from '../../../../src/contract/i18n/message.ts'
 import { INCIDENT_STATES, SEVERITIES } from '../../../../src/contract/rules/incidents.ts'
 import { THREAT_TYPES } from '../../../../src/contract/rules/threats.ts'
 import { pagedReply, pageWindow } from '../../platform/http/paging.ts'
-import { checkFields } from '../../platform/http/refusal.ts'
 import { route } from '../../tenancy/access/route.ts'
-import { withCompanyLock } from '../../tenancy/companies/lock.ts'
 import { incidentTypes, selectIncidents } from '../read/filter.ts'
 import { countMatchingContacts } from '../read/matching-contacts.ts'
 import { findRows, present, readRows } from '../read/read-incidents.ts'
 import { readerOf } from '../read/reader.ts'
 import { sumOf, tally, type IncidentGroup } from '../read/tally.ts'
-import { setState } from '../store/states.ts'
+import { checkDecision, decide } from './decide.ts'
 import { exportRoute } from './export-routes.ts'
 
 const LISTED_ENDPOINTS = 3
-const READS = { access: 'user', reads: true } as const
+const READS = { access: 'user', reads: true, scope: 'incidents:read' } as const
 
 const list = route(listIncidents, READS, async (call) => {
   const { body } = call
@@ -51,18 +48,14 @@ const count = route(countIncidents, READS, async (call) => {
   }
 })
 
-const setStates = route(setIncidentStates, { access: 'user' }, async (call) => {
-  const { services, company, caller } = call
-  const { ids, state } = call.body
-  const reason = call.body.reason?.trim() || undefined
-  if (state === 'muted' && !reason) checkFields({ reason: msg('Give a reason for muting') })
-  await findRows(await readerOf(call), ids)
-  const decision = { actor: caller.label, reason, at: services.clock.now() }
-  const changed = await withCompanyLock(services.db, company.id, (db) =>
-    setState(db, sql<boolean>`id = any(${ids}::uuid[])`, state, decision),
-  )
-  services.live.publish(company.id, ['incidents'])
-  return { changed }
-})
+const setStates = route(
+  setIncidentStates,
+  { access: 'user', scope: 'incidents:write' },
+  async (call) => {
+    checkDecision(call.body)
+    await findRows(await readerOf(call), call.body.ids)
+    return { changed: await decide(call, call.company.id, call.body) }
+  },
+)
 
 export const incidentListRoutes = [list, count, exportRoute, setStates]

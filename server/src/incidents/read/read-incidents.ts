@@ -120,6 +120,16 @@ export async function present(
     for (const [id, list] of found) endpoints.set(id, list)
   }
   return rows.map((row) => ({
+    ...summarise(reader, row),
+    endpoints: endpoints.get(row.id) ?? null,
+  }))
+}
+
+export function summarise(
+  reader: Pick<Reader, 'seesEndpoints' | 'translate'>,
+  row: Omit<CountedRow, 'findings'>,
+): Omit<Incident, 'endpoints'> {
+  return {
     id: row.id,
     adversary: shownAdversary(reader, row),
     threat_type: row.threat_type,
@@ -127,6 +137,7 @@ export async function present(
     severity: row.severity,
     state: row.state,
     state_reason: row.state_reason,
+    assignee: row.assignee,
     contacts: row.contacts,
     first_contact_at: row.first_at.toISOString(),
     last_contact_at: row.last_at.toISOString(),
@@ -135,10 +146,9 @@ export async function present(
     unreviewed_endpoints: row.unreviewed_endpoints,
     expired_contacts: row.expired_contacts,
     endpoint_count: row.endpoint_count,
-    endpoints: endpoints.get(row.id) ?? null,
     confirmed: row.confirmed,
     found_afterwards: row.found_afterwards,
     test: row.test,
     sample: row.sample,
-  }))
+  }
 }

@@ -34,7 +34,7 @@ export function requireEndpoints(reader: Reader): void {
 }
 
 export function shownAdversary(
-  reader: Reader,
+  reader: Pick<Reader, 'seesEndpoints' | 'translate'>,
   row: Pick<IncidentRow, 'adversary' | 'shown_adversary' | 'names_endpoint'>,
 ): string {
   const hidden = row.names_endpoint && !reader.seesEndpoints

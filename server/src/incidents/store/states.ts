@@ -32,7 +32,7 @@ interface Decision {
 }
 
 /**
- * Moves the incidents that are in another state, notes it in their history, and counts them.
+ * Moves the incidents that are in another state, notes it in their history, and gives their ids.
  * One without findings cannot be opened.
  */
 export async function setState(
@@ -40,12 +40,12 @@ export async function setState(
   which: RawBuilder<boolean>,
   state: IncidentState,
   { actor, reason, at, rule }: Decision,
-): Promise<number> {
+): Promise<string[]> {
   const isClosing = state === 'closed'
   const reviewed = sql`array(
     select unnest(reviewed_endpoints) union select ${ENDPOINT_HASH} from ${rowsOfIncident('incident_endpoints')}
   )`
-  const { rows } = await sql`
+  const { rows } = await sql<{ id: string }>`
     with moved as (
       update incidents set state = ${state}, state_reason = ${reason ?? null},
         closed_at = ${isClosing ? at : null}, closed_by_rule = ${rule ?? null},
@@ -56,9 +56,29 @@ export async function setState(
     )
     insert into incident_history (company_id, incident_id, at, action, actor, text)
     select company_id, id, ${at}::timestamptz, ${ACTIONS[state]}::text, ${actor ?? null}::text, state_reason
-    from moved returning id
+    from moved returning incident_id as id
   `.execute(db)
-  return rows.length
+  return rows.map(({ id }) => id)
+}
+
+/** The same for the assignee. */
+export async function assign(
+  db: CompanyDb,
+  which: RawBuilder<boolean>,
+  assignee: string | null,
+  { actor, at }: Decision,
+): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    with moved as (
+      update incidents set assignee = ${assignee}
+      where ${db.owns('incidents')} and assignee is distinct from ${assignee} and ${which}
+      returning company_id, id, assignee
+    )
+    insert into incident_history (company_id, incident_id, at, action, actor, text)
+    select company_id, id, ${at}::timestamptz, 'assigned', ${actor ?? null}::text, assignee
+    from moved returning incident_id as id
+  `.execute(db)
+  return rows.map(({ id }) => id)
 }
 
 /** Gives closed incidents the state that they had before, and returns those that are now open. */

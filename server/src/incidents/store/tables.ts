@@ -1,5 +1,9 @@
 import type { Generated, Selectable } from 'kysely'
-import type { IncidentState, Severity } from '../../../../src/contract/rules/incidents.ts'
+import type {
+  HistoryAction,
+  IncidentState,
+  Severity,
+} from '../../../../src/contract/rules/incidents.ts'
 import type { ContactType, ThreatType } from '../../../../src/contract/rules/threats.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
@@ -23,6 +27,7 @@ interface IncidentsTable {
   severity: Severity
   state: IncidentState
   state_reason: string | null
+  assignee: Generated<string | null>
   test: boolean
   /** At least one finding is an indicator's match. */
   confirmed: boolean
@@ -71,10 +76,23 @@ interface IncidentHistoryTable {
   incident_id: string
   id: Generated<number>
   at: Date
-  action: 'opened' | 'reopened' | 'muted' | 'closed' | 'commented'
+  action: HistoryAction
   /** Null where Sonde did it. */
   actor: string | null
   text: string | null
+}
+
+/** Written by triggers, so that no way of changing an incident can forget it. */
+interface IncidentChangesTable {
+  company_id: number
+  id: Generated<number>
+  /** Null until a reader has given it its place in the feed. */
+  position: number | null
+  incident_id: string
+  sample: boolean
+  at: Date
+  change: HistoryAction | 'updated' | 'removed'
+  history_id: number | null
 }
 
 /** Findings that are no contacts. The `findings` view is these and the contacts together. */
@@ -169,6 +187,7 @@ declare module '../../platform/database/tables.ts' {
     contact_quarters: ContactQuartersTable
     finding_days: FindingDaysTable
     incidents: IncidentsTable
+    incident_changes: IncidentChangesTable
     incident_endpoints: IncidentEndpointsTable
     incident_history: IncidentHistoryTable
     finding_counts: FindingCountsTable

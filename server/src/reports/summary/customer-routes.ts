@@ -23,7 +23,7 @@ type Row = CompanyRow &
   Pick<CustomerStanding, 'external_id' | 'data' | 'sample'> &
   Record<'last_seen_at' | 'last_threat_at', Date | null>
 
-const COVERED_SPAN = 7 * DAY
+export const COVERED_SPAN = 7 * DAY
 const WORST_FIRST = [...SEVERITIES].reverse()
 
 const SHOWN: Record<CustomersShown, RawBuilder<unknown>> = {

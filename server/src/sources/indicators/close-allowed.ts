@@ -17,12 +17,13 @@ export async function closeAllowed(db: CompanyDb, entry: Entry): Promise<number>
   // Sign-ins are reported whatever is allowed, so an entry settles nothing about them.
   const unclosed = sql`state <> 'closed' and 'Unusual Login' <> all(threat_types)`
   const covered = await findCovered(db, unclosed, [entry])
-  return setState(db, sql`id = any(${covered}::uuid[])`, 'closed', {
+  const closed = await setState(db, sql`id = any(${covered}::uuid[])`, 'closed', {
     actor: entry.created_by,
     reason: `Allow-list: ${entry.value}`,
     at: entry.created_at,
     rule: 'allow-list',
   })
+  return closed.length
 }
 
 /** Once an entry has gone, brings back the incidents that the list closed and no longer covers. */

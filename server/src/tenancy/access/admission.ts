@@ -10,7 +10,13 @@ import { reach } from '../sessions/reach.ts'
 import { sessions } from '../sessions/sessions.ts'
 import { callRate } from './call-rate.ts'
 import { meets } from './levels.ts'
-import { isOriginAllowed, isOriginKnown, originRefusal, shareReply } from './origins.ts'
+import {
+  isOriginAllowed,
+  isOriginKnown,
+  isProvidersOrigin,
+  originRefusal,
+  shareReply,
+} from './origins.ts'
 import type { Route, SignedIn } from './route.ts'
 
 export function bearerOf({ headers }: FastifyRequest): string | undefined {
@@ -51,7 +57,11 @@ export async function admit(
     reply.header('www-authenticate', 'Bearer')
     throw unauthorized()
   }
-  if (route.anyOrigin || isOriginAllowed(services, request, caller)) {
+  const isAllowed =
+    route.anyOrigin ||
+    isOriginAllowed(services, request, caller) ||
+    (access === 'public' && !caller && (await isProvidersOrigin(services, request)))
+  if (isAllowed) {
     shareReply(request, reply)
   } else if (!route.form) {
     // The origin check calls such a page allowed, so only this refusal can tell it what is wrong.

@@ -21,6 +21,8 @@ const LEVELS = {
   manager: ({ role }, isHome) => isHome && role === 'customer_manager',
   /** Anyone who reaches customers. The route reads them through `reachedSupervisions`. */
   technician: ({ grants }, isHome) => isHome && grants.length > 0,
+  /** The person who runs this server. */
+  operator: ({ isOperator }) => isOperator === true,
 } satisfies Record<string, Rule>
 
 export type Level = keyof typeof LEVELS

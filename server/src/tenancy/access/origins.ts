@@ -2,6 +2,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify'
 import { sql } from 'kysely'
 import { msg } from '../../../../src/contract/i18n/message.ts'
 import type { Caller } from '../sessions/caller.ts'
+import { acrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { Refusal } from '../../platform/http/refusal.ts'
 
@@ -28,6 +29,22 @@ export async function isOriginKnown(services: Services, request: FastifyRequest)
     .limit(1)
     .executeTakeFirst()
   return company !== undefined
+}
+
+/** The operator has approved each provider, so its pages may also show the login. */
+export async function isProvidersOrigin(
+  { db }: Services,
+  { headers }: FastifyRequest,
+): Promise<boolean> {
+  const manager = await acrossCompanies(db)
+    .selectFrom('companies')
+    .innerJoin('users', 'users.company_id', 'companies.id')
+    .select('users.id')
+    .where(sql<boolean>`allowed_origins @> array[${headers.origin}::text]`)
+    .where('role', '=', 'customer_manager')
+    .limit(1)
+    .executeTakeFirst()
+  return manager !== undefined
 }
 
 export function shareReply({ headers }: FastifyRequest, reply: FastifyReply): void {

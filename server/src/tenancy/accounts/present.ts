@@ -81,15 +81,13 @@ export async function presentCaller(services: Services, caller: Caller): Promise
   const db = forCompany(services.db, caller.home.id)
   const row = await db
     .selectFrom('users')
-    .leftJoin('operator_account', 'operator_account.user_id', 'users.id')
-    .selectAll('users')
-    .select('operator_account.user_id as operator_id')
+    .selectAll()
     .where('id', '=', caller.userId)
     .executeTakeFirstOrThrow(unauthorized)
   return {
     ...presentUser(row, caller.home, caller.jti),
     company: await presentCompanyTo(services, caller, caller.home),
     ...(await presentCustomers(services, caller)),
-    ...(row.operator_id !== null && { operator: true }),
+    ...(caller.isOperator && { operator: true }),
   }
 }

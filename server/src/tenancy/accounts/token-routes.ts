@@ -53,7 +53,13 @@ async function mspOffer(
     msp.companyId === provider.id
       ? [provider]
       : await reachableCustomers(db, asProvider(provider.id), msp.companyId)
-  if (!company || (expected && !refersTo(expected, company))) return undefined
+  if (!company) return undefined
+  if (expected && !refersTo(expected, company)) {
+    // A token for all customers opens any of them.
+    const visitor = asProvider(provider.id)
+    const others = company === provider ? await reachableCustomers(db, visitor, expected) : []
+    if (others.length === 0) return undefined
+  }
   const origins = [...company.allowed_origins, ...provider.allowed_origins]
   return { userId: grant.userId, origins, entry: { method: 'msp', msp } }
 }

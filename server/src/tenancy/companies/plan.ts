@@ -1,10 +1,14 @@
+import { sql, type RawBuilder } from 'kysely'
 import {
+  KNOWN_CODES,
+  TIER_CODES,
   tierIncludes,
   tierOf,
   TRIAL_DAYS,
   type Tier,
 } from '../../../../src/contract/rules/tiers.ts'
 import { DAY } from '../../../../src/contract/rules/wall-clock.ts'
+import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from './company-db.ts'
 import type { CompanyRow } from './tables.ts'
@@ -27,6 +31,15 @@ export async function planOf({ db, clock }: Services, company: CompanyRow): Prom
   if (tier !== 'trial') return { tier }
   const trialEndsAt = await trialEnd(forCompany(db, company.id), company)
   return { tier: clock.now() < trialEndsAt ? 'trial' : 'free', trialEndsAt }
+}
+
+/** Over `companies`, for a query about many: whether the plan names endpoints now. */
+export function hasEndpointDetail(now: Date): RawBuilder<boolean> {
+  const codes = KNOWN_CODES.filter((code) => tierIncludes(tierOf(code), 'endpoint-detail'))
+  return sql`billing_tier = any(${codes}::integer[]) and (billing_tier <> ${TIER_CODES.trial} or coalesce(
+    (select started_at from ${tableAcrossCompanies('trials')} where company_id = companies.id),
+    companies.created_at
+  ) > ${new Date(now.getTime() - TRIAL_DAYS * DAY)})`
 }
 
 /** When the company's plan stops naming endpoints, as a PostgreSQL timestamp. */

@@ -18,6 +18,7 @@ import { audit } from '../audit/audit.ts'
 import { forCompany } from '../companies/company-db.ts'
 import { isTimeZone, validateName } from '../companies/profile-rules.ts'
 import { hashPassword } from '../sessions/credentials.ts'
+import { setGrants } from '../sessions/grants.ts'
 import type { InvitationRow } from './tables.ts'
 
 const refuse = (): Refusal => invalidLink('invitation_token')
@@ -64,7 +65,7 @@ const accept = route(acceptInvitation, { access: 'public' }, async (call) => {
       .where('token_hash', '=', invitation.token_hash)
       .returning('id')
       .executeTakeFirstOrThrow(refuse)
-    await db
+    const user = await db
       .insertInto('users')
       .values({
         company_id,
@@ -82,6 +83,7 @@ const accept = route(acceptInvitation, { access: 'public' }, async (call) => {
       .onConflict((conflict) => conflict.column('email').doNothing())
       .returning('id')
       .executeTakeFirstOrThrow(emailTaken)
+    await setGrants(db, user.id, invitation.technician_roles)
     const source = { services: { ...services, db }, company: { id: company_id }, ip, actor: email }
     await audit(source, 'invitation_accepted', { role, invited_by })
   })

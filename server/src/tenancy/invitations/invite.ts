@@ -30,6 +30,7 @@ type Link = Pick<InvitationRow, 'token_hash' | 'sent_at' | 'expires_at'>
 
 type NewInvitation = Pick<InvitationRow, 'email' | 'role' | 'language' | 'invited_by'> & {
   redirect_url?: string
+  technician_roles?: InvitationRow['technician_roles']
 }
 
 function linkColumns({ clock }: Services, token: string): Link {
@@ -96,6 +97,7 @@ export async function invite(
   const columns = {
     ...wanted,
     redirect_url: wanted.redirect_url ?? null,
+    technician_roles: JSON.stringify(wanted.technician_roles ?? []),
     email,
     ...linkColumns(services, token),
   }

@@ -1,5 +1,6 @@
-import type { Generated, Selectable } from 'kysely'
-import type { InvitableRole } from '../../../../src/contract/api/invitations.ts'
+import type { Generated, JSONColumnType, Selectable } from 'kysely'
+import type { Grant } from '../sessions/caller.ts'
+import type { Role } from '../sessions/tables.ts'
 
 /** An invitation is no account yet, so it keeps nobody else from using its address. */
 interface InvitationsTable {
@@ -7,7 +8,9 @@ interface InvitationsTable {
   id: Generated<number>
   /** Trimmed and in lower case. */
   email: string
-  role: InvitableRole
+  role: Role
+  /** Only a customer manager's invitation has any. */
+  technician_roles: JSONColumnType<Grant[], string | undefined>
   language: string
   /** As it was asked for. Its origin is checked at each sending. */
   redirect_url: string | null

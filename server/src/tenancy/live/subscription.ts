@@ -7,14 +7,8 @@ import type { Services } from '../../platform/services/services.ts'
 import { CHANGES_CHANNEL, type Change } from '../../platform/services/live.ts'
 
 const COALESCE_MS = 250
-
-/** What a change at the caller's own company or at any customer means for the views across them. */
-const ACROSS: Partial<Record<Topic, Topic[]>> = {
-  incidents: ['queue'],
-  collectors: ['health'],
-  intel: ['health'],
-  company: ['queue', 'health'],
-}
+/** Longer, since some customer of a large provider is always changing. */
+const COALESCE_QUEUE_MS = 2000
 
 interface Watcher {
   changed(topics: readonly Topic[]): void
@@ -31,7 +25,7 @@ function watchers({ bus }: Services): Map<number, Set<Watcher>> {
 }
 
 /** Sends the first change at once, and those that follow it closely as one. */
-function coalesce(send: (topics: Topic[]) => void): Watcher & { cancel(): void } {
+function coalesce(send: (topics: Topic[]) => void, pauseMs: number): Watcher & { cancel(): void } {
   const waiting = new Set<Topic>()
   let pause: NodeJS.Timeout | undefined
   function flush(): void {
@@ -39,7 +33,7 @@ function coalesce(send: (topics: Topic[]) => void): Watcher & { cancel(): void }
     if (waiting.size === 0) return
     send([...waiting])
     waiting.clear()
-    pause = setTimeout(flush, COALESCE_MS)
+    pause = setTimeout(flush, pauseMs)
   }
   return {
     changed(topics) {
@@ -75,15 +69,16 @@ function watch(services: Services, companyIds: number[], watcher: Watcher): () =
   }
 }
 
-/** Passes on what the caller's customers mean for the queue and the health view. */
+/** Tells of changes to the incidents of the caller's own company and of their customers. */
 function watchCustomers(
   services: Services,
   caller: Caller,
   customers: number[],
-  { changed }: Watcher,
+  subscriber: Subscriber,
 ): () => void {
+  const queue = coalesce(subscriber.changed, COALESCE_QUEUE_MS)
   const across: Watcher = {
-    changed: (topics) => changed(topics.flatMap((topic) => ACROSS[topic] ?? [])),
+    changed: (topics) => topics.includes('incidents') && queue.changed(['queue']),
   }
   let stop: (() => void) | undefined = watch(services, customers, across)
 
@@ -100,11 +95,12 @@ function watchCustomers(
       // A customer may have come or gone.
       follow()
         .catch((error: unknown) => services.log.error('A live subscription failed', error))
-        .finally(() => stop && across.changed(topics))
+        .finally(() => stop && queue.changed(['queue']))
     },
   })
   return () => {
     stopAtHome()
+    queue.cancel()
     stop?.()
     stop = undefined
   }
@@ -117,9 +113,9 @@ export function subscribe(
   { companyId, customers }: { companyId: number; customers: number[] },
   subscriber: Subscriber,
 ): () => void {
-  const watcher = coalesce(subscriber.changed)
+  const watcher = coalesce(subscriber.changed, COALESCE_MS)
   const stops = [watch(services, [companyId], watcher)]
-  if (caller.grants.length > 0) stops.push(watchCustomers(services, caller, customers, watcher))
+  if (caller.grants.length > 0) stops.push(watchCustomers(services, caller, customers, subscriber))
 
   const lapse = setTimeout(end, caller.tokenExpiresAt.getTime() - services.clock.now().getTime())
   const stopListening = services.bus.subscribe(ACCESS_ENDED_CHANNEL, (key) => {

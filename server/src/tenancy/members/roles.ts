@@ -28,7 +28,9 @@ export function changeMember<Result>(
 /** Refuses what would take a role that an admin may not take. */
 export function checkMayLoseRole(member: UserRow, isLastAdmin: boolean): void {
   if (member.role === 'customer_manager') {
-    const reason = msg('Only the server’s operator can change or remove a customer manager')
+    const reason = msg(
+      'Only another customer manager or the server’s operator can change or remove a customer manager',
+    )
     throw new Refusal(403, 'forbidden', reason)
   }
   if (isLastAdmin) {

@@ -7,17 +7,16 @@ import {
   type Member,
 } from '../../../../src/contract/api/members.ts'
 import { previewMemberOffboarding } from '../../../../src/contract/api/offboarding.ts'
-import { acrossCompanies } from '../../platform/database/across-companies.ts'
 import { contains } from '../../platform/database/contains.ts'
 import { readPage } from '../../platform/http/read-page.ts'
 import { route } from '../access/route.ts'
 import { findUser } from '../accounts/reachable-user.ts'
 import { audit } from '../audit/audit.ts'
 import { previewOffboarding } from '../offboarding/affected.ts'
-import { alertsOf, dropQueuedMail } from '../offboarding/alerts.ts'
+import { alertsOf } from '../offboarding/alerts.ts'
 import { announceOffboarding, offboard } from '../offboarding/offboard.ts'
-import { ACCESS_ENDED_CHANNEL } from '../sessions/end-sessions.ts'
 import type { UserRow } from '../sessions/tables.ts'
+import { deleteMember } from './remove-member.ts'
 import { changeMember, checkMayLoseRole } from './roles.ts'
 
 function presentMember(row: UserRow): Member {
@@ -73,24 +72,7 @@ export const memberRoutes = [
     return presentMember(changed)
   }),
 
-  route(removeMember, { access: 'owner' }, async (call) => {
-    const { services, company, params } = call
-    const removed = await changeMember(call.db, params.id, async (db, member, isLastAdmin) => {
-      checkMayLoseRole(member, isLastAdmin)
-      const { id, email, role } = member
-      const sessions = await acrossCompanies(db)
-        .deleteFrom('sessions')
-        .where('user_id', '=', id)
-        .returning('jti')
-        .execute()
-      await db.deleteFrom('users').where('id', '=', id).execute()
-      const source = { ...call, services: { ...services, db } }
-      await audit(source, 'user_removed', { email, role })
-      await offboard(source, { party: email, also: await alertsOf(db, member) })
-      return { sessions, email }
-    })
-    for (const { jti } of removed.sessions) services.bus.publish(ACCESS_ENDED_CHANNEL, jti)
-    announceOffboarding(services, company.id)
-    await dropQueuedMail(services, removed.email)
-  }),
+  route(removeMember, { access: 'owner' }, (call) =>
+    deleteMember(call, call.params.id, checkMayLoseRole),
+  ),
 ]

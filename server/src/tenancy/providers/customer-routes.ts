@@ -11,11 +11,12 @@ import { checkFields, notFound, Refusal } from '../../platform/http/refusal.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import { route, type Route } from '../access/route.ts'
 import { forCompany } from '../companies/company-db.ts'
+import { refersTo } from '../companies/reference.ts'
 import { INVITATION_LIMIT } from '../invitations/invite.ts'
 import { previewOffboarding } from '../offboarding/affected.ts'
 import { ensureCustomer } from './add-customer.ts'
 import { findCustomer, findCustomers } from './directory.ts'
-import { inviteAdmin } from './first-admin.ts'
+import { hasAdmin, inviteAdmin } from './first-admin.ts'
 import { checkReachable, removeSupervision } from './remove-supervision.ts'
 
 function blameAdminEmail(error: unknown): never {
@@ -45,7 +46,9 @@ export const customerRoutes: Route[] = [
 
   route(inviteFirstAdmin, { access: 'manager' }, async (call) => {
     const { services, company: provider, params, body } = call
-    const customer = await findCustomer(services.db, provider.id, params)
+    const customer = refersTo(params.customer, provider)
+      ? { ...provider, has_admin: await hasAdmin(call.db) }
+      : await findCustomer(services.db, provider.id, params)
     if (!customer) throw notFound()
     if (customer.has_admin) {
       throw new Refusal(409, 'has_admin', msg('This company has an admin, who invites its users'))

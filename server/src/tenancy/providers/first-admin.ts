@@ -1,9 +1,14 @@
+import { countRows } from '../../platform/database/count-rows.ts'
 import type { Call } from '../../platform/http/call.ts'
 import type { SignedIn } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
 import type { CompanyDb } from '../companies/company-db.ts'
 import { invite } from '../invitations/invite.ts'
 import { lockHolders, setHolder } from '../offboarding/holders.ts'
+
+export async function hasAdmin(db: CompanyDb): Promise<boolean> {
+  return (await countRows(db.selectFrom('users').where('role', '=', 'admin'))) > 0
+}
 
 /** Replaces any earlier invitation, so that a mistyped address can be put right. */
 export async function inviteAdmin(
@@ -14,7 +19,7 @@ export async function inviteAdmin(
 ): Promise<void> {
   const services = { ...call.services, db: transaction }
   await lockHolders(transaction)
-  await transaction.deleteFrom('invitations').execute()
+  await transaction.deleteFrom('invitations').where('role', '=', 'admin').execute()
   const { id, email, role } = await invite(services, customer, {
     email: address,
     role: 'admin',

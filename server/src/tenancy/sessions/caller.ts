@@ -24,6 +24,8 @@ export interface Caller {
   /** What they may do at the customers of `home`. */
   grants: Grant[]
   msp?: { companyId: number; name: string; readOnly: boolean; embedded: boolean }
+  /** They run this server, and call in person. */
+  isOperator?: boolean
   /** Set for an API key. */
   scopes?: KeyScope[]
   /** Whose pages may use the token, beside the operator's. */

@@ -16,6 +16,8 @@ const GRANTS = sql<Grant[] | null>`(
   )
 )`
 
+const IS_OPERATOR = sql<boolean>`users.id in (select user_id from ${tableAcrossCompanies('operator_account')})`
+
 /** Reads a session with its present role and company, and notes that it was used. */
 export async function findCaller(
   services: Services,
@@ -39,13 +41,23 @@ export async function findCaller(
     .select(['keep_login as keepLogin', 'last_used_at as lastUse', 'technician', 'read_only'])
     .select(['own.id as ownId', 'own.name as ownName', 'own.allowed_origins as ownOrigins'])
     .select(['embedded', 'sessions.expires_at as expiry', GRANTS.as('grants')])
+    .select(IS_OPERATOR.as('isOperator'))
     .where('sessions.jti', '=', jti)
     .where('sessions.expires_at', '>', now)
     .modifyEnd(PREPARED)
     .executeTakeFirst()
   if (!row) return undefined
-  const { userId, role, email, kind, keepLogin, lastUse, embedded, expiry, grants, ...rest } = row
-  const { technician, read_only: readOnly, ownId, ownName, ownOrigins, ...home } = rest
+  const { userId, role, email, kind, keepLogin, lastUse, embedded, expiry, ...rest } = row
+  const {
+    grants,
+    isOperator,
+    technician,
+    read_only: readOnly,
+    ownId,
+    ownName,
+    ownOrigins,
+    ...home
+  } = rest
 
   if (now.getTime() - lastUse.getTime() >= LAST_USE_STEP_MS) {
     await db.updateTable('sessions').set({ last_used_at: now }).where('jti', '=', jti).execute()
@@ -57,6 +69,7 @@ export async function findCaller(
     return {
       ...session,
       role,
+      isOperator,
       label: email,
       origins: ownOrigins,
       rights: role === 'user' ? 'responder' : 'admin',

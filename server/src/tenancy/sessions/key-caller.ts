@@ -30,7 +30,7 @@ export async function findKeyCaller(services: Services, key: string): Promise<Ca
   return {
     userId,
     role: isProviders ? 'customer_manager' : 'admin',
-    label: `${keyName} (API key)`,
+    label: `${keyName} (API key …${key.slice(-4)})`,
     home,
     rights: 'admin',
     grants: isProviders ? MANAGER_GRANTS : [],

@@ -17,11 +17,16 @@ export const KINDS = [
   'a responder',
   'a read-only technician',
   'a technician of another group',
+  'the operator',
 ] as const
 
 export type Kind = (typeof KINDS)[number]
 
-const OUTSIDERS: Kind[] = ['another company’s admin', 'a manager without supervision']
+const OUTSIDERS: Kind[] = [
+  'another company’s admin',
+  'a manager without supervision',
+  'the operator',
+]
 const STAFF: Kind[] = ['admin', 'a manager of the company itself']
 const IN_PERSON: Kind[] = [...STAFF, 'a supervising manager', 'an admin technician']
 const ADMINS: Kind[] = [
@@ -51,7 +56,9 @@ export const WHO = {
   anySession: KINDS.filter((kind) => kind !== 'nobody'),
   anyPerson: [...STAFF, ...OUTSIDERS, ...TECHNICIANS, 'user', 'a supervising manager'],
   anyStaff: [...STAFF, ...OUTSIDERS, 'a supervising manager'],
-  anyOwner: ['admin', 'another company’s admin'],
+  anyOwner: ['admin', 'another company’s admin', 'the operator'],
+  anyWriter: KINDS.filter((kind) => kind !== 'nobody' && !kind.includes('read-only MSP')),
+  operator: ['the operator'],
   anyManager: MANAGERS,
   anyTechnician: [
     ...MANAGERS,

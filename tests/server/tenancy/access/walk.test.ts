@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { ROUTES } from '../../../../server/src/app/server/features.ts'
 import { isIdParameter, MAX_ID } from '../../../../server/src/platform/http/input.ts'
+import { setOperator } from '../../../../server/src/tenancy/operator/account.ts'
 import { API_PREFIX } from '../../../../src/contract/api/endpoint.ts'
 import { KEY_SCOPES } from '../../../../src/contract/rules/key-scopes.ts'
 import { createCast } from '../../../support/callers.ts'
@@ -48,6 +49,11 @@ async function createWorld() {
     'a read-only technician': () =>
       visitor({ group_id: null, role: 'admin' }, { group_id: ownGroup.id, role: 'read_only' }),
     'a technician of another group': () => visitor({ group_id: otherGroup.id, role: 'admin' }),
+    async 'the operator'() {
+      const user = await person(other, 'admin')
+      await setOperator(server.services.db, user)
+      return session(user, target)
+    },
   }
   /** Each key is made by that kind of caller, and can do no more than they can. */
   const makers = {
@@ -63,7 +69,8 @@ async function createWorld() {
 async function createSharedWorld() {
   const world = await createWorld()
   const { callers } = world
-  for (const kind of KINDS) {
+  // A server has one operator, so each world takes the place from the one before.
+  for (const kind of KINDS.filter((kind) => kind !== 'the operator')) {
     const caller = await callers[kind]()
     callers[kind] = async () => caller
   }

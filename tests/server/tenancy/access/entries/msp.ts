@@ -1,4 +1,7 @@
-import { getCustomerOverview } from '../../../../../src/contract/api/customer-overview.ts'
+import {
+  getCustomerHealth,
+  getCustomerOverview,
+} from '../../../../../src/contract/api/customer-overview.ts'
 import * as customers from '../../../../../src/contract/api/customers.ts'
 import * as partner from '../../../../../src/contract/api/partner.ts'
 import * as supervision from '../../../../../src/contract/api/supervision.ts'
@@ -7,6 +10,7 @@ import { WHO, type Entry } from '../entry.ts'
 export const entries: Entry[] = [
   [customers.listCustomers, WHO.anyTechnician, { scope: 'customers:read' }],
   [getCustomerOverview, WHO.anyTechnician, { scope: 'customers:read' }],
+  [getCustomerHealth, WHO.anyTechnician, { scope: 'customers:read' }],
   [customers.addCustomer, WHO.anyManager, { scope: 'customers:write' }],
   [customers.inviteFirstAdmin, WHO.anyManager],
   [customers.releaseCustomer, WHO.anyManager],
