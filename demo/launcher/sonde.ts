@@ -1,11 +1,10 @@
-import { execFile, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
-import { promisify } from 'node:util'
 import type { OnStop, Settings } from './example.ts'
 
 const COMMAND = fileURLToPath(new URL('../../server/bin/sonde.js', import.meta.url))
@@ -13,8 +12,6 @@ const NODE_FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only')
 
 export interface OwnSonde {
   url: string
-  /** Runs the `sonde` command, as its operator would. */
-  command: (...args: string[]) => Promise<unknown>
 }
 
 /** Runs `sonde serve` on free ports and a folder that is deleted afterwards. */
@@ -46,10 +43,7 @@ export async function startSonde(settings: Settings, onStop: OnStop): Promise<Ow
     })
     exited.then(() => reject(new Error('Sonde ended before it was ready.')), reject)
   })
-  return {
-    url,
-    command: (...args) => promisify(execFile)(process.execPath, [COMMAND, ...args], { env }),
-  }
+  return { url }
 }
 
 /** The origin of a Sonde that runs already. */

@@ -36,6 +36,9 @@ export function createBackEnd(options: Options): FastifyInstance {
     return page(reply, 'console', { technician: technician.email })
   })
 
+  // This page needs nothing from the back end: people sign in to Sonde on it.
+  app.get('/desk', (_request, reply) => page(reply, 'desk'))
+
   app.get('/customers', async (request, reply) => {
     return technicianOf(request)?.customers ?? reply.code(401).send({ error: 'Sign in first' })
   })

@@ -22,19 +22,35 @@ async function closeWorstIncidents(manager: CallSonde, { id, uuid }: Company): P
   await manager('PATCH', `/companies/${id}/incidents`, { ids, state: 'closed' })
 }
 
-/** Makes a provider with two customers in an empty Sonde, and returns its partner API key. */
-export async function setUpProvider(sonde: OwnSonde): Promise<string> {
+export interface Credentials {
+  email: string
+  password: string
+}
+
+/** Makes a provider with two customers in an empty Sonde, through the API alone. */
+export async function setUpProvider(
+  sonde: OwnSonde,
+  origin: string,
+): Promise<{ partnerKey: string; manager: Credentials }> {
   const anyone = sondeApi(sonde.url)
   const user = { email: MANAGER, password: `${randomUUID()}-a1` }
   await anyone('POST', '/users', { ...user, name: 'Example Manager', company_name: 'Lantern IT' })
-  await sonde.command('make-manager', MANAGER, '--force')
 
-  const { token } = await anyone<{ token: string }>('POST', '/users/sign_in', { user })
+  const { token, company } = await anyone<{ token: string; company: Company }>(
+    'POST',
+    '/users/sign_in',
+    { user },
+  )
   const manager = sondeApi(sonde.url, token)
+  // The first account is the operator, who needs nobody's approval.
+  await manager('POST', '/provider_application', {})
+  await manager('PUT', `/companies/${company.id}/allowed_origins`, { allowed_origins: [origin] })
   const { key } = await manager<{ key: string }>('POST', '/partner_key')
 
-  async function addCustomer(company: object): Promise<Company> {
-    const added = await sondeApi(sonde.url, key)<Company>('POST', '/partner/companies', { company })
+  async function addCustomer(form: object): Promise<Company> {
+    const added = await sondeApi(sonde.url, key)<Company>('POST', '/partner/companies', {
+      company: form,
+    })
     await manager('POST', `/companies/${added.id}/sample`)
     return added
   }
@@ -42,5 +58,5 @@ export async function setUpProvider(sonde: OwnSonde): Promise<string> {
   await addCustomer(HARBOUR)
   // Both get the same sample week, so one has been looked after already.
   await closeWorstIncidents(manager, await addCustomer(SUMMIT))
-  return key
+  return { partnerKey: key, manager: user }
 }

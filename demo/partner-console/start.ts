@@ -3,7 +3,7 @@ import { withCleanUp, type Example, type OnStop, type Settings } from '../launch
 import { reserveOrigin } from '../launcher/site.ts'
 import { existingSonde, startSonde } from '../launcher/sonde.ts'
 import { createBackEnd } from './back-end.ts'
-import { setUpProvider } from './provider.ts'
+import { setUpProvider, type Credentials } from './provider.ts'
 import type { Technician } from './sign-in.ts'
 import { sondeApi, type Customer } from './sonde-api.ts'
 
@@ -11,23 +11,25 @@ async function connect(
   { SONDE_URL, SONDE_PARTNER_KEY, ...settings }: Settings,
   origin: string,
   onStop: OnStop,
-): Promise<{ sondeUrl: string; partnerKey: string }> {
+): Promise<{ sondeUrl: string; partnerKey: string; manager?: Credentials }> {
   if (!SONDE_URL) {
-    const sonde = await startSonde({ ...settings, SONDE_ALLOWED_ORIGINS: origin }, onStop)
-    return { sondeUrl: sonde.url, partnerKey: await setUpProvider(sonde) }
+    const sonde = await startSonde(settings, onStop)
+    return { sondeUrl: sonde.url, ...(await setUpProvider(sonde, origin)) }
   }
   if (!SONDE_PARTNER_KEY) {
-    throw new Error('With SONDE_URL, set SONDE_PARTNER_KEY to the key made on its /customers page.')
+    throw new Error(
+      'With SONDE_URL, set SONDE_PARTNER_KEY to the key made on its /settings/provider page.',
+    )
   }
   return { sondeUrl: await existingSonde(SONDE_URL), partnerKey: SONDE_PARTNER_KEY }
 }
 
 export function startPartnerConsole(
   settings: Settings,
-): Promise<Example & { technician: Technician }> {
+): Promise<Example & { technician: Technician; manager?: Credentials }> {
   return withCleanUp(async (onStop) => {
     const { origin, serve } = await reserveOrigin(settings.DEMO_PORT || '8091', onStop)
-    const { sondeUrl, partnerKey } = await connect(settings, origin, onStop)
+    const { sondeUrl, partnerKey, manager } = await connect(settings, origin, onStop)
 
     const partner = sondeApi(sondeUrl, partnerKey)
     const [, firstTwo] = await partner<[unknown, Customer[]]>('GET', '/partner/companies?items=2')
@@ -43,8 +45,10 @@ export function startPartnerConsole(
       `The partner console is at ${origin}`,
       `  Email     ${technician.email}`,
       `  Password  ${technician.password}`,
+      `Its service desk, with Sonde's own login, is at ${origin}/desk`,
+      ...(manager ? [`  Email     ${manager.email}`, `  Password  ${manager.password}`] : []),
       `It shows the Sonde at ${sondeUrl}`,
     ]
-    return { url: origin, sondeUrl, technician, instructions }
+    return { url: origin, sondeUrl, technician, manager, instructions }
   })
 }

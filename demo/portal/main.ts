@@ -50,8 +50,10 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   root.addEventListener('sonde-filter-change', (event) => {
     const url = new URL(location.href)
     url.search = (event as CustomEvent<{ filter: string }>).detail.filter
-    // Each search is a step of an investigation, which Back undoes.
-    router.go(url.href, { replace: url.pathname !== '/search' })
+    // Each search is a step of an investigation, which Back undoes, as it closes an opened incident.
+    router.go(url.href, {
+      replace: url.pathname !== '/search' && !url.searchParams.has('incident'),
+    })
   })
   // An incident or a machine belongs to one company, so a switch leads to the next one's list.
   root.addEventListener('sonde-company-change', () => {

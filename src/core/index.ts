@@ -56,7 +56,12 @@ export {
   setTwoFactor,
   stopImpersonating,
 } from './runtime/session/user-updates.ts'
-export { isAdmin, isCustomerManager, type SessionUser } from './runtime/session/user.ts'
+export {
+  hasCustomers,
+  isAdmin,
+  isCustomerManager,
+  type SessionUser,
+} from './runtime/session/user.ts'
 export { getActivity } from '../contract/api/activity.ts'
 export { endpoint, type Endpoint } from '../contract/api/endpoint.ts'
 export { LONG_DATA_SOURCES, SHORT_DATA_SOURCES } from './collectors/wizard/data-source-options.ts'

@@ -3,7 +3,7 @@ import type { Attributes } from '../page/dom.ts'
 
 export type FrameName = 'account' | 'tutorial' | 'application' | 'settings'
 
-export type Visitor = Pick<SessionUser, 'uid' | 'role' | 'show_tutorial' | 'isMsp'>
+export type Visitor = Pick<SessionUser, 'uid' | 'role' | 'show_tutorial' | 'isMsp' | 'technician'>
 
 export interface Visit {
   url: URL

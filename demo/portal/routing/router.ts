@@ -49,8 +49,9 @@ export function createRouter(session: Session, show: (destination: Destination) 
 
   addEventListener('popstate', router.refresh)
   document.addEventListener('sonde-navigate', (event) => {
-    const { to, back } = event.detail
-    if (!to.startsWith('/')) return
+    const { to, back, state } = event.detail
+    // Another company's page opens in the element's own dialog, so that the list stays in place.
+    if (!to.startsWith('/') || state?.company) return
     event.preventDefault()
     if (back && (history.state as HistoryState | null)?.previous === to) history.back()
     else router.go(to)

@@ -1,9 +1,16 @@
-import { isAdmin, isCustomerManager, msg, type Message } from '../../../src/core/index.ts'
+import {
+  hasCustomers,
+  isAdmin,
+  isCustomerManager,
+  msg,
+  type Message,
+} from '../../../src/core/index.ts'
 import type { Match, Route, RouteInput } from './route.ts'
 
 const inPerson = ({ user }: RouteInput): boolean => !user?.isMsp
 const admin = (input: RouteInput): boolean => inPerson(input) && isAdmin(input.user)
 const manager = (input: RouteInput): boolean => inPerson(input) && isCustomerManager(input.user)
+const technician = ({ user }: RouteInput): boolean => hasCustomers(user)
 const staff = (input: RouteInput): boolean => admin(input) || manager(input)
 const adminOrSelf = (input: RouteInput): boolean =>
   admin(input) || (inPerson(input) && input.params.id === String(input.user?.uid))
@@ -90,7 +97,16 @@ export const ROUTES: Route[] = [
   }),
   page('/collectors', msg('Collectors'), 'sonde-collectors', { menu: 'main' }),
   page('/labels', msg('Labels'), 'sonde-labels', { menu: 'main' }),
-  page('/overview', msg('Overview'), 'sonde-customer-overview', { menu: 'main', allows: manager }),
+  page('/queue', msg('Queue'), 'sonde-incident-queue', {
+    menu: 'main',
+    allows: technician,
+    attributes: filter,
+  }),
+  page('/overview', msg('Overview'), 'sonde-customer-overview', {
+    menu: 'main',
+    allows: technician,
+  }),
+  page('/health', msg('Health'), 'sonde-customer-health', { menu: 'main', allows: technician }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
   page('/playground', msg('Playground'), 'sonde-playground', {
     menu: 'main',
@@ -121,6 +137,9 @@ export const ROUTES: Route[] = [
   }),
   settings('/settings/company', msg('Company'), 'sonde-company-settings', staff),
   settings('/settings/sso', msg('Single sign-on'), 'sonde-sso-settings', admin),
+  settings('/settings/provider', msg('Provider'), 'sonde-provider', staff),
+  settings('/settings/technicians', msg('Technicians'), 'sonde-technicians', manager),
+  settings('/settings/api-keys', msg('API keys'), 'sonde-api-keys', staff),
   settings('/settings/audit', msg('Audit log'), 'sonde-audit-log', staff),
   settings('/billing', msg('Billing'), 'sonde-billing', undefined),
   upgrade('/upgrade'),

@@ -65,15 +65,20 @@ export interface AllowedOrigins extends Loader<string[]> {
   form: SettingsForm<'allowed_origins'>
 }
 
+/** Always those of the user's own company. */
 export function createAllowedOrigins(session: Session): AllowedOrigins {
+  const own = (): { companyId?: number } => ({ companyId: session.$user.get()?.company.id })
   const loader = createLoader(session, {
     topics: ['company'],
-    load: async ({ call }) => (await call(getAllowedOrigins)).allowed_origins,
+    load: async ({ call }) => (await call(getAllowedOrigins, { params: own() })).allowed_origins,
   })
   const form = createSettingsForm(session, {
     rules: { allowed_origins: (text) => validateOrigins(splitEntries(text)) },
     async save({ allowed_origins: text }) {
-      await session.call(setAllowedOrigins, { body: { allowed_origins: splitEntries(text) } })
+      await session.call(setAllowedOrigins, {
+        params: own(),
+        body: { allowed_origins: splitEntries(text) },
+      })
       await reloaded(loader)
     },
   })

@@ -6,7 +6,7 @@ export interface CommonEvents {
   'sonde-error': { code: string; message: string }
   /**
    * The element is about to move to the portal path `to`, with `back` if it retraces a step. Cancel
-   * it to route by yourself.
+   * it to route by yourself. From a list of several customers, `state.company` is the uuid of one.
    */
   'sonde-navigate': { to: string; state?: Record<string, string>; back?: true }
   /** The session has a user, who has just signed in or was stored. */

@@ -1,5 +1,6 @@
 import { atom, type ReadableAtom } from 'nanostores'
 import { toApiError, type ApiError } from '../../runtime/client/error.ts'
+import { isVisiting } from '../../runtime/forms/permissions.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import { hideTutorial } from '../../runtime/session/user-updates.ts'
 
@@ -20,7 +21,7 @@ export function createWizardExit(session: Session): WizardExit {
   async function leave(): Promise<boolean> {
     $state.set({ leaving: true })
     try {
-      if (!session.$user.get()?.isMsp) await hideTutorial(session)
+      if (!isVisiting(session)) await hideTutorial(session)
       $state.set({ leaving: false })
       return true
     } catch (thrown) {

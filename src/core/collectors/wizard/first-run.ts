@@ -1,3 +1,4 @@
+import { isVisiting } from '../../runtime/forms/permissions.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import { wallClock } from '../../../contract/rules/wall-clock.ts'
 import type { Session } from '../../runtime/session/types.ts'
@@ -21,7 +22,7 @@ export function createFirstRunCheck(session: Session): Loader<FirstRun> {
   return createLoader(session, {
     async load({ call }): Promise<FirstRun> {
       const user = session.$user.get()
-      if (!user?.show_tutorial || user.isMsp) return 'not-offered'
+      if (!user?.show_tutorial || isVisiting(session)) return 'not-offered'
 
       const now = session.environment.clock.now()
       const from = weekBefore(now, session.$company.get()?.time_zone ?? user.timezone)

@@ -1,6 +1,7 @@
 import { atom, computed, map, type ReadableAtom } from 'nanostores'
 import { toApiError } from '../../runtime/client/error.ts'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
+import { isVisiting } from '../../runtime/forms/permissions.ts'
 import { createGeolocation } from '../../runtime/loader/geolocation.ts'
 import {
   validateCollectorName,
@@ -36,7 +37,10 @@ export function createGatewayForm(session: Session, existing?: Gateway): Gateway
   )
   const $errors = map<Errors>({})
   const $saving = atom(false)
-  const $location = session.shared(createGeolocation).$state
+  // A technician's browser is not at the customer's address.
+  const $location: ReadableAtom<{ data?: { ip: string } }> = isVisiting(session)
+    ? atom({})
+    : session.shared(createGeolocation).$state
 
   // The suggestions give way to whatever is typed, even if they arrive after it.
   const $values = computed([$typed, $location, session.$i18n], (typed, location) => ({

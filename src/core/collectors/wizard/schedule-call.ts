@@ -1,6 +1,7 @@
 import { atom, onMount, type ReadableAtom } from 'nanostores'
 import { createProviderStore } from '../../runtime/loader/provider.ts'
 import { createGeolocation } from '../../runtime/loader/geolocation.ts'
+import { isVisiting } from '../../runtime/forms/permissions.ts'
 import type { Session } from '../../runtime/session/types.ts'
 
 /**
@@ -20,7 +21,7 @@ export function createScheduleCallLink(session: Session): ReadableAtom<string | 
 
     const company = session.$company.get()
     let country = company?.provided_country || company?.ip_country
-    if (!country) {
+    if (!country && !isVisiting(session)) {
       stopLocating ??= $location.listen(update)
       country = $location.get().data?.country
     }

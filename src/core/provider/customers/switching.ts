@@ -4,6 +4,8 @@ import type { Company } from '../../../contract/api/user.ts'
 
 /** Shows a company from the manager's list, or their own, in every tab of the session. */
 export function switchCompany(session: Session, company: Company): void {
-  if (company.id === session.$user.get()?.company.id) stopImpersonating(session)
-  else impersonate(session, company.id, [company])
+  const user = session.$user.get()
+  if (company.id === user?.company.id) stopImpersonating(session)
+  // The user's own copy carries a technician's role there.
+  else impersonate(session, company.id, [...(user?.supervised_customers ?? []), company])
 }

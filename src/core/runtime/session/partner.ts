@@ -46,9 +46,10 @@ export async function askPartner(session: Session, signal: AbortSignal): Promise
     const oneTime = await callGetToken(session, signal)
     const { user, token } = await exchangeToken(session, oneTime, { isMsp: true, company }, signal)
     if (isOutdated()) return
-    const { assistant } = users.get() ?? {}
+    const { assistant, impersonated_company: shown } = users.get() ?? {}
+    const impersonated_company = user.supervised_customers?.find(({ id }) => id === shown?.id)
     const entered = userOf(session, user, token, { isMsp: true, keepLogin: true })
-    users.save({ ...entered, ...(assistant && { assistant }) })
+    users.save({ ...entered, impersonated_company, ...(assistant && { assistant }) })
   } catch (error) {
     // A token that is still good stays in use while the renewal is tried again.
     if (old && !isOutdated() && (await hasEnded(session, old)) && !isOutdated()) {

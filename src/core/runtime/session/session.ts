@@ -54,7 +54,11 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     if (stored?.uid !== uncheckedUid) uncheckedUid = undefined
     if (stored) awaitsPartner = false
     const checking = uncheckedUid !== undefined || awaitsPartner || entry
-    const user = checking ? undefined : stored
+    let user = checking ? undefined : stored
+    // What a technician is offered depends on their role at the company shown.
+    if (user?.technician && settings.company) {
+      user = { ...user, impersonated_company: effectiveCompany(user, settings.company) }
+    }
     if (user) error = undefined
     const settled = user ? 'signed-in' : 'signed-out'
     const status = link ? (checking ? 'checking' : settled) : 'unconfigured'

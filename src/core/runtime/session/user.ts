@@ -16,6 +16,10 @@ export const sessionUser = type({
   company,
   impersonated_company: optional(company),
   supervised_customers: optional(array(company)),
+  /** Has a role at some of their company's customers, without being a customer manager. */
+  technician: optional(boolean()),
+  /** Runs this server. */
+  operator: optional(boolean()),
   jti: nullable(string()),
   token: string(),
   /** When the token is half spent, by this device's clock, which may differ from the server's. */
@@ -51,6 +55,8 @@ export function profileOf(user: User): Omit<SessionUser, LocalField> {
     otp_required_for_login: user.otp_required_for_login,
     company: user.company,
     supervised_customers: user.supervised_customers,
+    technician: user.technician,
+    operator: user.operator,
     jti: user.jti,
     msp: user.msp,
   }
@@ -62,6 +68,11 @@ export function isAdmin(user: Pick<SessionUser, 'role'> | undefined): boolean {
 
 export function isCustomerManager(user: Pick<SessionUser, 'role'> | undefined): boolean {
   return user?.role === 'customer_manager'
+}
+
+/** A customer manager or a technician: they can switch between customers. */
+export function hasCustomers(user: Pick<SessionUser, 'role' | 'technician'> | undefined): boolean {
+  return isCustomerManager(user) || user?.technician === true
 }
 
 /** A chosen company that the user may not see gives none, never another in its place. */

@@ -36,6 +36,8 @@ export interface IncidentCase {
   comment: SettingsForm<'text'>
   /** Rejects with an `ApiError`. */
   setState(state: IncidentState, reason?: string): Promise<void>
+  /** Rejects with an `ApiError`. */
+  assign(assignee: string | null): Promise<void>
   createAllowForm(adversary: string): SettingsForm<'note'>
 }
 
@@ -101,6 +103,8 @@ export function createIncidentCase(session: Session, incidentUuid: string): Inci
     }),
     setState: (state, reason) =>
       change(session.call(setIncidentStates, { body: { ids: [incidentUuid], state, reason } })),
+    assign: (assignee) =>
+      change(session.call(setIncidentStates, { body: { ids: [incidentUuid], assignee } })),
     createAllowForm: (value) =>
       createSettingsForm<'note'>(session, {
         rules: { note: null },

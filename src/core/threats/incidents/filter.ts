@@ -35,7 +35,7 @@ export function readPage(query: string): number {
   return /^[1-9]\d{0,5}$/.test(page) ? Number(page) : 1
 }
 
-export function writeFilter(filter: Partial<IncidentFilter & { page: string }>): string {
+export function writeFilter(filter: Record<string, string>): string {
   const given = Object.entries(filter).filter(([, value]) => value)
   return new URLSearchParams(given).toString().replaceAll('%2C', ',')
 }

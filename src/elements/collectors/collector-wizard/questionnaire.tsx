@@ -2,7 +2,8 @@ import { useStore } from '@nanostores/react'
 import { useEffect, type ReactElement } from 'react'
 import { createFeedOffer } from '../../../core/collectors/wizard/feed-offer.ts'
 import { createQuestionnaire } from '../../../core/collectors/wizard/questionnaire.ts'
-import { useModel, useNavigate, useTranslate } from '../../runtime/hooks.ts'
+import { isVisiting } from '../../../core/runtime/forms/permissions.ts'
+import { useModel, useNavigate, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Card } from '../../ui/controls/card.tsx'
@@ -21,6 +22,7 @@ import { Title } from './title.tsx'
 export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement {
   const t = useTranslate()
   const navigate = useNavigate()
+  const session = useSession()
   const model = useModel(createQuestionnaire)
   const { status, failed, next } = useStore(model.$state)
   const offer = useModel(createFeedOffer)
@@ -28,8 +30,9 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
 
   useEffect(() => {
     if (status === 'already-collecting') leave()
-    // Where no host has a home page to offer, the person can still add a collector.
-    if (status === 'not-offered' && navigate('/')) go('/advance-tutorial')
+    // Where no host has a home page to offer, the person can still add a collector. A provider's
+    // console has its own at that path.
+    if (status === 'not-offered' && (isVisiting(session) || navigate('/'))) go('/advance-tutorial')
     // eslint-disable-next-line react-hooks/exhaustive-deps -- once for each outcome
   }, [status])
 

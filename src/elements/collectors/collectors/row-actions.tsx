@@ -1,7 +1,7 @@
 import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
 import type { Collectors } from '../../../core/collectors/collectors.ts'
-import { isOwner } from '../../../core/runtime/forms/permissions.ts'
+import { mayHoldKey } from '../../../core/runtime/forms/permissions.ts'
 import type { ListedCollector } from '../../../contract/api/collector-list.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Button } from '../../ui/controls/button.tsx'
@@ -20,7 +20,7 @@ export function RowActions(props: RowActionsProps): ReactElement {
   const t = useTranslate()
   const user = useStore(useSession().$user)
   const [isEditing, setEditing] = useState(false)
-  const mayRotate = kind === 'appliance' || (kind === 'custom' && isOwner(user))
+  const mayRotate = kind === 'appliance' || (kind === 'custom' && mayHoldKey(user))
   return (
     <Row justify="flex-end">
       {mayRotate && (

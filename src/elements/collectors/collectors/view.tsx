@@ -2,7 +2,7 @@ import { useStore } from '@nanostores/react'
 import { Suspense, type ReactElement } from 'react'
 import type { ListedCollector } from '../../../contract/api/collector-list.ts'
 import { createCollectors } from '../../../core/collectors/collectors.ts'
-import { isOwner, mayAdminister } from '../../../core/runtime/forms/permissions.ts'
+import { mayHoldKey, mayAdminister } from '../../../core/runtime/forms/permissions.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { CollectorKeySection } from '../../settings/company-settings/collector-key.tsx'
@@ -81,7 +81,7 @@ function CollectorList(): ReactElement {
       <RetiredCollectors collectors={collectors} />
       {opened && (
         <Dialog title={opened.name} width={880} onClose={() => $opened.set(undefined)}>
-          {opened.kind === 'custom' && isOwner(user) && <CollectorKeySection />}
+          {opened.kind === 'custom' && mayHoldKey(user) && <CollectorKeySection />}
           <Suspense fallback={<Skeleton height={320} />}>
             <CollectorSetup collectorId={opened.id} />
           </Suspense>

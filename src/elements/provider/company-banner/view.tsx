@@ -1,8 +1,9 @@
 import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
 import { Suspense, useState, type ReactElement } from 'react'
+import { mayWrite } from '../../../core/runtime/forms/permissions.ts'
 import { leaveMspSession } from '../../../core/runtime/session/sign-in.ts'
-import { isCustomerManager, type SessionUser } from '../../../core/runtime/session/user.ts'
+import { hasCustomers, type SessionUser } from '../../../core/runtime/session/user.ts'
 import type { Company } from '../../../contract/api/user.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
@@ -102,7 +103,7 @@ function Whose({ user, company }: ShownProps): ReactElement {
   const t = useTranslate()
   if (!company)
     return <strong>{t('You do not supervise the company that this page asks for')}</strong>
-  const isOwn = !user.isMsp && company.id === user.company.id
+  const isOwn = hasCustomers(user) && company.id === user.company.id
   return (
     <span>
       {isOwn ? t('Viewing your own company:') : t('Viewing customer:')}{' '}
@@ -116,7 +117,7 @@ export default function CompanyBanner(): ReactElement | null {
   const session = useSession()
   const user = useStore(session.$user)
   const company = useStore(session.$company)
-  if (!user || !(user.isMsp || isCustomerManager(user))) return null
+  if (!user || !(user.isMsp || hasCustomers(user))) return null
 
   return (
     <section part="banner" aria-label={t('Company shown')} css={banner}>
@@ -125,14 +126,14 @@ export default function CompanyBanner(): ReactElement | null {
       </span>
       <Row role="status" css={{ flex: '1 1 220px', rowGap: 2 }}>
         <Whose user={user} company={company} />
-        {user.msp?.read_only && <Badge tone="warning">{t('Read-only')}</Badge>}
+        {!mayWrite(user) && <Badge tone="warning">{t('Read-only')}</Badge>}
         {user.msp && (
           <Text small muted>
             {t('as {technician} of {provider}', { technician: user.name, provider: user.msp.name })}
           </Text>
         )}
       </Row>
-      {user.isMsp ? <Leave /> : <ManagerActions user={user} company={company} />}
+      {hasCustomers(user) ? <ManagerActions user={user} company={company} /> : <Leave />}
     </section>
   )
 }

@@ -1,7 +1,7 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { createCustomerOverview } from '../../../core/provider/customers/overview.ts'
-import { isCustomerManager } from '../../../core/runtime/session/user.ts'
+import { hasCustomers } from '../../../core/runtime/session/user.ts'
 import { ManagersOnly } from '../customers/managers-only.tsx'
 import { CustomerSearch } from '../switching/customer-search.tsx'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
@@ -26,7 +26,7 @@ export default function CustomerOverviewPage(): ReactElement {
       title={t('Customer overview')}
       description={t('Every company that you supervise, worst first')}
     >
-      {isCustomerManager(user) && !user?.isMsp ? (
+      {hasCustomers(user) ? (
         <Stack part="card" css={cardStyles}>
           <Row>
             <Segmented

@@ -9,7 +9,7 @@ export function ManagersOnly(): ReactElement {
   return (
     <Card>
       <EmptyState icon={<LockIcon size={24} />} title={t('This is for customer managers')}>
-        {t('The operator of this service can make you one.')}
+        {t('An admin can ask to become one under Settings, Provider.')}
       </EmptyState>
     </Card>
   )

@@ -1,6 +1,6 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
-import { isOwner, isStaff, mayAdminister } from '../../../core/runtime/forms/permissions.ts'
+import { isStaff, mayAdminister, mayHoldKey } from '../../../core/runtime/forms/permissions.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { OffboardingNotices } from '../../ui/offboarding/notices.tsx'
 import { AdminsOnly } from '../../ui/settings/admins-only.tsx'
@@ -19,7 +19,7 @@ export default function CompanySettingsPage(): ReactElement {
     <SettingsPage title={t('Company settings')} description={company?.name}>
       <OffboardingNotices />
       {mayAdminister(user) ? <DetailsSection /> : <AdminsOnly />}
-      {isOwner(user) && <CollectorKeySection />}
+      {mayHoldKey(user) && <CollectorKeySection />}
       {isStaff(user, company?.id) && <OriginsSection />}
       <SupervisionPanel />
     </SettingsPage>

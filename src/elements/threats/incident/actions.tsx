@@ -12,6 +12,7 @@ import { Text } from '../../ui/controls/text.tsx'
 import { FormDialog } from '../../ui/settings/form-dialog.tsx'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
+import { AssignDialog } from '../incidents/assign-dialog.tsx'
 import { CHANGES, StateDialog } from '../incidents/state-dialog.tsx'
 
 interface ActionsProps {
@@ -49,7 +50,7 @@ function AllowDialog(props: ActionsProps & { onClose(): void }): ReactElement {
 export function Actions({ model, incident }: ActionsProps): ReactElement | null {
   const t = useTranslate()
   const user = useStore(useSession().$user)
-  const [asking, setAsking] = useState<IncidentState | 'allow'>()
+  const [asking, setAsking] = useState<IncidentState | 'allow' | 'assign'>()
   const close = (): void => setAsking(undefined)
   if (!mayWrite(user)) return null
   const hasFindings = !incident.findings_removed_at
@@ -60,6 +61,7 @@ export function Actions({ model, incident }: ActionsProps): ReactElement | null 
       {mayAdminister(user) && hasFindings && canBeAllowed(incident) && (
         <Button onClick={() => setAsking('allow')}>{t('Add to the allow-list')}</Button>
       )}
+      <Button onClick={() => setAsking('assign')}>{t('Assign')}</Button>
       {states.map((state, index) => (
         // Keyed by index, so that the focus stays when Close becomes Reopen.
         <Button
@@ -71,7 +73,8 @@ export function Actions({ model, incident }: ActionsProps): ReactElement | null 
         </Button>
       ))}
       {asking === 'allow' && <AllowDialog model={model} incident={incident} onClose={close} />}
-      {asking && asking !== 'allow' && (
+      {asking === 'assign' && <AssignDialog count={1} save={model.assign} onClose={close} />}
+      {asking && asking !== 'allow' && asking !== 'assign' && (
         <StateDialog
           state={asking}
           count={1}

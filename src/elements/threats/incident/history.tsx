@@ -25,6 +25,7 @@ const EVENTS: Record<IncidentHistoryEntry['action'], Message> = {
   muted: msg('Incident muted'),
   closed: msg('Incident closed'),
   commented: msg('Comment'),
+  assigned: msg('Assignee changed'),
 }
 
 function CommentForm({ model }: { model: IncidentCase }): ReactElement {
@@ -70,6 +71,7 @@ export function History({ model }: { model: IncidentCase }): ReactElement {
                       {actor ?? t('Automatic')} · {exact(at)}
                     </Text>
                     {action === 'closed' && !actor && <Text>{t('Its findings were removed')}</Text>}
+                    {action === 'assigned' && !text && <Text>{t('Unassigned')}</Text>}
                     {text && <Text css={{ whiteSpace: 'pre-wrap' }}>{text}</Text>}
                   </li>
                 ))}

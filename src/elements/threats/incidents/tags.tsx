@@ -6,8 +6,8 @@ import { STATE_NAMES } from '../../ui/threats/names.ts'
 import { ThreatBadge } from '../../ui/threats/threat-badge.tsx'
 
 interface IncidentTagsProps {
-  incident: Incident
-  /** Without it, only the most serious type is named. */
+  incident: Omit<Incident, 'endpoints'>
+  /** Without it, only the most serious type is named, and no assignee. */
   everyType?: boolean
 }
 
@@ -27,6 +27,9 @@ export function IncidentTags({ incident, everyType }: IncidentTagsProps): ReactE
       {incident.findings_removed_at && <Badge>{t('Findings removed')}</Badge>}
       {!!incident.unreviewed_endpoints && (
         <Badge tone="warning">{t('More machines since closing')}</Badge>
+      )}
+      {incident.assignee && everyType && (
+        <Badge>{t('Assigned to {name}', { name: incident.assignee })}</Badge>
       )}
       {incident.test && <Badge tone="info">{t('Test')}</Badge>}
       {incident.sample && <Badge tone="accent">{t('Sample')}</Badge>}

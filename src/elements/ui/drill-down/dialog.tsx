@@ -8,6 +8,7 @@ import { targetOf } from './targets.ts'
 
 interface DrillDownDialogProps {
   path: string
+  title?: string
   onClose(): void
 }
 
@@ -27,7 +28,7 @@ export default function DrillDownDialog(props: DrillDownDialogProps): ReactEleme
   const target = targetOf(props.path, element.defaults.definitions)
   if (!target) return undefined
   return (
-    <Dialog title={t('Detailed view')} width={1120} onClose={props.onClose}>
+    <Dialog title={props.title ?? t('Detailed view')} width={1120} onClose={props.onClose}>
       <div ref={adopt}>
         {context && (
           <ElementContext.Provider value={context}>

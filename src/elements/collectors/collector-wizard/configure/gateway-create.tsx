@@ -2,7 +2,8 @@ import { useStore } from '@nanostores/react'
 import { useLayoutEffect, useRef, type ReactElement, type SyntheticEvent } from 'react'
 import type { Gateway } from '../../../../contract/api/gateways.ts'
 import { createGatewayForm } from '../../../../core/collectors/wizard/gateway-form.ts'
-import { useModel, useTranslate } from '../../../runtime/hooks.ts'
+import { isVisiting } from '../../../../core/runtime/forms/permissions.ts'
+import { useModel, useSession, useTranslate } from '../../../runtime/hooks.ts'
 import { Alert } from '../../../ui/controls/alert.tsx'
 import { Field } from '../../../ui/controls/field.tsx'
 import { Stack } from '../../../ui/controls/layout.tsx'
@@ -20,7 +21,8 @@ interface GatewayCreateProps extends ScreenProps {
 export function GatewayCreate(props: GatewayCreateProps): ReactElement {
   const { existing, onSaved, back } = props
   const t = useTranslate()
-  const form = useModel((session) => createGatewayForm(session, existing), [existing?.id])
+  const session = useSession()
+  const form = useModel(() => createGatewayForm(session, existing), [existing?.id])
   const values = useStore(form.$values)
   const errors = useStore(form.$errors)
   const saving = useStore(form.$saving)
@@ -62,9 +64,13 @@ export function GatewayCreate(props: GatewayCreateProps): ReactElement {
         />
         <TextArea
           label={t('Addresses')}
-          hint={t(
-            'Where your DNS queries come from: one IP address or CIDR range a line. We suggest the address of this browser.',
-          )}
+          hint={
+            isVisiting(session)
+              ? t('The customer’s public addresses: one IP address or CIDR range a line.')
+              : t(
+                  'Where your DNS queries come from: one IP address or CIDR range a line. We suggest the address of this browser.',
+                )
+          }
           autoCapitalize="off"
           spellCheck={false}
           inputRef={addresses}
