@@ -11,7 +11,10 @@ const cut = type({ sent: integer(), left_out: integer() })
 export type BlockListCut = Infer<typeof cut>
 
 const autopilot = type({
+  /** The company's own switch, or a provider's policy to which it has made no exception. */
   autopilot_status: boolean(),
+  /** The name of the provider whose policy turns it on. */
+  provider: optional(string()),
   /** Whether the plan has Autopilot. Nothing is blocked without it. */
   available: boolean(),
   /** Null until a firewall's address has been made. */
@@ -34,6 +37,7 @@ export const getAutopilot = endpoint({
   reply: autopilot,
 })
 
+/** Turning it off against a provider's policy makes an exception, and turning it on removes that. */
 export const setAutopilot = endpoint({
   method: 'PUT',
   path: '/companies/:companyId/autopilot',

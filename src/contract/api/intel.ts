@@ -23,6 +23,8 @@ const source = type({
   id: string(),
   name: string(),
   origin: enums(['entered', 'upload', 'own_feed', 'public_feed']),
+  /** The name of the provider from which it is inherited. `origin` is then as the provider has it. */
+  provider: optional(string()),
   /** Those that have not expired. */
   indicators: integer(),
   expired: integer(),

@@ -1,7 +1,9 @@
 import { sql, type RawBuilder } from 'kysely'
 import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
-import { IS_SAMPLE_SOURCE, isSourceOf, type CompanyRef } from '../indicators/sources.ts'
+import type { CompanyRef } from '../indicators/inheritance.ts'
+import { IS_SAMPLE_SOURCE } from '../indicators/source-kinds.ts'
+import { isSourceOf } from '../indicators/sources.ts'
 
 /** The rows of `indicator_sources` that match for a company, in raw SQL. */
 export function sourcesOf(company: CompanyRef): RawBuilder<unknown> {

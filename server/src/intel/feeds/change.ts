@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { audit } from '../../tenancy/audit/audit.ts'
-import { announceChange } from '../indicators/subscriptions.ts'
+import { announceLists, checkMayChangeLists } from '../indicators/sharing.ts'
 import type { FeedCall } from './read.ts'
 
 const FEED_LOCK = 240
@@ -11,10 +11,11 @@ export async function changeFeeds(
   action: string,
   work: (inside: FeedCall) => Promise<string>,
 ): Promise<void> {
+  if (action !== 'feed_refreshed') await checkMayChangeLists(call)
   await call.db.inTransaction(async (db) => {
     await sql`select pg_advisory_xact_lock(${FEED_LOCK}::int, 0)`.execute(db)
     const inside = { ...call, db, services: { ...call.services, db } }
     await audit(inside, action, { name: await work(inside) })
   })
-  announceChange(call.services, call.company.id)
+  await announceLists(call.db, call.services)
 }

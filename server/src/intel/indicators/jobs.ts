@@ -22,3 +22,17 @@ export const MATCH_PAST: JobName<PastMatching> = { name: 'match-past' }
 export const REMOVE_EXCEPTED_FINDINGS: JobName<ExceptedFindings> = {
   name: 'remove-excepted-findings',
 }
+
+export interface PolicyChange {
+  providerId: number
+  /** Indicators that now apply. */
+  update?: NewIndicators
+  /** The id of an allowed entry that now applies, or `all`. */
+  allowed?: string
+  /** Something may be allowed no longer. */
+  disallowed?: true
+  /** The id of an uploaded list that was deleted, whose findings go with it. */
+  withdrawn?: string
+}
+
+export const SPREAD_POLICY: JobName<PolicyChange> = { name: 'spread-policy' }

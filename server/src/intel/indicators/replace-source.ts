@@ -7,6 +7,7 @@ import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { deleteSource } from './discard-source.ts'
 import { fillSource, type SourceSize } from './fill-source.ts'
+import { hasData, INHERITED_SOURCES } from './inheritance.ts'
 import { MATCH_PAST, REMOVE_EXCEPTED_FINDINGS } from './jobs.ts'
 import { checkQuota } from './quota.ts'
 import { announceChange } from './subscriptions.ts'
@@ -183,6 +184,8 @@ async function companiesUsingSource(db: Database, sourceId: string): Promise<num
     select company_id from ${tableAcrossCompanies('source_subscriptions')} where source_id = ${sourceId}
     union select company_id from ${tableAcrossCompanies('indicator_sources')}
     where id = ${sourceId} and company_id is not null
+    union select company_id from ${INHERITED_SOURCES}
+    where source_id = ${sourceId} and ${hasData(sql`inherited.company_id`)}
   `.execute(db)
   return rows.map((row) => row.company_id)
 }

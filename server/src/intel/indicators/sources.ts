@@ -7,7 +7,9 @@ import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { deleteSource, discardSource } from './discard-source.ts'
 import { fillSource } from './fill-source.ts'
+import { INHERITED_SOURCES, sourcesOffered, type CompanyRef } from './inheritance.ts'
 import { checkQuota } from './quota.ts'
+import { announceLists, passOn } from './sharing.ts'
 
 interface NewSource {
   id?: string
@@ -21,7 +23,7 @@ interface NewSource {
  * so that a slow upload holds no transaction open, and starts to match only once it is complete.
  */
 export async function addIndicatorSource(
-  services: Pick<Services, 'db' | 'clock' | 'disk' | 'settings'>,
+  services: Services,
   companyId: number,
   { id = randomUUID(), name, collectorId }: NewSource,
   batches: AsyncIterable<Indicator[]> | Iterable<Indicator[]>,
@@ -40,6 +42,8 @@ export async function addIndicatorSource(
       await source.set(grown).execute()
     })
     await source.set({ ...size, version: randomUUID() }).execute()
+    if (await isOffered(db, id)) await passOn(db, services, { update: { sourceId: id } })
+    await announceLists(db, services)
     return { id, indicators: size.size }
   } catch (error) {
     if (!db.isTransaction) await removeIndicatorSource(services, companyId, id)
@@ -49,22 +53,28 @@ export async function addIndicatorSource(
 
 /** False if the company has no such source. */
 export async function removeIndicatorSource(
-  { db }: Pick<Services, 'db'>,
+  services: Services,
   companyId: number,
   id: string,
 ): Promise<boolean> {
-  const isFound = await discardSource(forCompany(db, companyId), id)
-  if (isFound) await deleteSource(db, id)
-  return isFound
+  const db = forCompany(services.db, companyId)
+  if (await isOffered(db, id)) await passOn(db, services, { withdrawn: id })
+  if (!(await discardSource(db, id))) return false
+  await announceLists(db, services)
+  await deleteSource(services.db, id)
+  return true
 }
 
-/** A company's id, or a column of an outer query that holds one. */
-export type CompanyRef = number | RawBuilder<unknown>
+async function isOffered(db: CompanyDb, id: string): Promise<boolean> {
+  const offered = sql`select 1 from ${sourcesOffered(db.companyId)} where id = ${id}`
+  return (await offered.execute(db)).rows.length > 0
+}
 
-/** The sources that match for a company: its own, and the shared ones that it subscribes to. */
+/** The sources that match for a company: its own, those that it subscribes to, and its providers'. */
 export function isSourceOf(company: CompanyRef): RawBuilder<boolean> {
   return sql`(indicator_sources.company_id = ${company} or indicator_sources.id = any(array(
     select source_id from ${tableAcrossCompanies('source_subscriptions')} where company_id = ${company}
+    union all select source_id from ${INHERITED_SOURCES} where company_id = ${company}
   )))`
 }
 
@@ -74,15 +84,3 @@ export function selectSources(
 ): SelectQueryBuilder<Tables, 'indicator_sources', object> {
   return acrossCompanies(db).selectFrom('indicator_sources').where(isSourceOf(db.companyId))
 }
-
-/** Somebody else decides what a feed lists, so its entries are vetted. */
-export const IS_FEED_SOURCE = sql<boolean>`exists (
-  select from ${tableAcrossCompanies('feeds')} where feeds.id = indicator_sources.id
-)`
-
-/** The sample's list is made up, so nothing is blocked by it and no mail is matched against it. */
-export const IS_SAMPLE_SOURCE = sql<boolean>`exists (
-  select from ${tableAcrossCompanies('collectors')}
-  where (collectors.company_id, collectors.id) = (indicator_sources.company_id, indicator_sources.collector_id)
-    and collectors.kind = 'sample'
-)`

@@ -1,17 +1,47 @@
 import { sql, type RawBuilder } from 'kysely'
 import { allowListFrom } from '../../parsing/indicators/allow-list.ts'
-import type { Matcher } from '../../parsing/indicators/indicator.ts'
+import type { Indicator, Matcher } from '../../parsing/indicators/indicator.ts'
+import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
+import { INHERITANCES, INHERITED_ENTRIES, ITS_EXCEPTIONS, type CompanyRef } from './inheritance.ts'
 
-const loadedLists = (): Map<number, { version: string; list: Matcher }> => new Map()
+export type Allowed = Pick<Indicator, 'kind' | 'value'>
 
-/** Entries are never edited and positions only grow, so this tells any change. Null for none. */
-export function allowListVersion(db: CompanyDb): RawBuilder<string | null> {
-  return sql`(select count(*) || ' ' || max(position) from ${db.table('allowed_entries')})`
+const loadedLists = (): Map<number, { version: string; list?: Matcher }> => new Map()
+
+/**
+ * Entries and exceptions are never edited and their numbers only grow, so this tells any change.
+ * Null for none. It reads none of a provider's entries, as every batch of every customer asks.
+ */
+export function allowListVersionOf(company: CompanyRef): RawBuilder<string | null> {
+  return sql`nullif(concat_ws(',', (
+    select count(*) || ' ' || max(position) from ${tableAcrossCompanies('allowed_entries')}
+    where company_id = ${company}
+  ), (
+    select string_agg(concat_ws(':', provider_id, allow_list_revision, (
+      select count(*) || ' ' || max(id) from ${ITS_EXCEPTIONS}
+    )), ',' order by provider_id)
+    from ${INHERITANCES} where company_id = ${company}
+  )), '')`
 }
 
-/** Undefined if the company has allowed nothing. */
+export function allowListVersion(db: CompanyDb): RawBuilder<string | null> {
+  return allowListVersionOf(db.companyId)
+}
+
+/** The company's own entries and those that it inherits, oldest first. */
+export async function readAllowed(db: CompanyDb): Promise<Allowed[]> {
+  const { rows } = await sql<Allowed>`
+    select kind, value from (
+      select kind, value, position from ${db.table('allowed_entries')}
+      union all select kind, value, position from ${INHERITED_ENTRIES} where ${db.owns('inherited')}
+    ) as entries order by position
+  `.execute(db)
+  return rows
+}
+
+/** Undefined if nothing is allowed. */
 export async function allowListOf(
   db: CompanyDb,
   services: Services,
@@ -22,9 +52,8 @@ export async function allowListOf(
   const cache = services.use(loadedLists)
   const loaded = cache.get(db.companyId)
   if (loaded?.version === version) return loaded.list
-  const list = allowListFrom(
-    await db.selectFrom('allowed_entries').select(['kind', 'value']).execute(),
-  )
+  const entries = await readAllowed(db)
+  const list = entries.length > 0 ? allowListFrom(entries) : undefined
   cache.set(db.companyId, { version, list })
   return list
 }

@@ -3,6 +3,7 @@ import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { MATCH_PAST } from './jobs.ts'
+import { passOn } from './sharing.ts'
 
 /** An empty source for `replaceSource` to fill, unless it exists. Without a company it is shared. */
 export async function ensureSource(
@@ -30,6 +31,7 @@ export async function subscribe(
     .execute()
   const update = { sourceId }
   await services.use(jobQueue).enqueue(db, MATCH_PAST, { companyId, update }, { companyId })
+  await passOn(db, services, { update })
   announceChange(services, companyId)
 }
 

@@ -59,12 +59,38 @@ interface AllowedEntriesTable {
   created_at: Date
 }
 
+/** A company has one from when it first has a customer manager. */
+interface ProviderPoliciesTable {
+  company_id: number
+  shared: Generated<boolean>
+  /** For its customers. The provider's own switch is apart from it. */
+  autopilot: Generated<boolean>
+  /** Rises with each change of the provider's allow-list. */
+  allow_list_revision: Generated<number>
+}
+
+/** What a customer does not take from a provider: a source, an allowed entry, or else Autopilot. */
+interface PolicyExceptionsTable {
+  company_id: number
+  id: Generated<number>
+  provider_id: number
+  source_id: string | null
+  entry_id: string | null
+  reason: string
+  created_by: string
+  created_at: Date
+}
+
 declare module '../../platform/database/tables.ts' {
   interface Tables {
     indicator_sources: IndicatorSourcesTable
     indicators: IndicatorsTable
     source_subscriptions: { company_id: number; source_id: string }
     allowed_entries: AllowedEntriesTable
+    provider_policies: ProviderPoliciesTable
+    policy_exceptions: PolicyExceptionsTable
+    /** Triggers add a row when a company begins or ceases to inherit, whatever the cause. */
+    inheritance_changes: { company_id: number; id: Generated<number>; provider_id: number }
     private_finding_checks: { company_id: number }
   }
 }

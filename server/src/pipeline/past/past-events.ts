@@ -63,7 +63,7 @@ export async function hasDomainIn(
 
 /** The events of a relation of (domain, destination, quarter), in pages of whole groups. */
 export async function* readGroups(
-  past: Past,
+  past: EventReader,
   wanted: RawBuilder<unknown>,
 ): AsyncGenerator<EventGroup[]> {
   await past.query(sql`create or replace temp table wanted as select distinct * from ${wanted}`)

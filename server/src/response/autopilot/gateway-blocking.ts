@@ -2,12 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { allowListFrom, withAllowList } from '../../parsing/indicators/allow-list.ts'
 import type { Contact, Matcher } from '../../parsing/indicators/indicator.ts'
 import { anyOf } from '../../parsing/indicators/rule-groups.ts'
-import { acrossCompanies } from '../../platform/database/across-companies.ts'
-import type { Database } from '../../platform/database/tables.ts'
 import { CHANGES_CHANNEL, type Change } from '../../platform/services/live.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany } from '../../tenancy/companies/company-db.ts'
 import { ADDRESSES_CHANNEL } from '../../traffic/gateways/directory.ts'
+import { findBlockingCompanies } from './blocking-companies.ts'
 import { listCache, type CachedList } from './list-cache.ts'
 import { OFF, ruleSources, type RuleSources } from './rules.ts'
 import { savedRules } from './saved-rules.ts'
@@ -45,21 +44,12 @@ function matches(lists: Matcher[], { allowList }: CompanyRules, contact: Contact
   return withAllowList(anyOf(lists), allowList).match(contact) !== undefined
 }
 
-/** Those with Autopilot switched on and a gateway. */
-async function findBlockingCompanies(db: Database): Promise<Set<number>> {
-  const rows = await acrossCompanies(db)
-    .selectFrom('companies')
-    .select('id')
-    .where('autopilot_status', '=', true)
-    .where('id', 'in', (query) => query.selectFrom('gateway_addresses').select('company_id'))
-    .execute()
-  return new Set(rows.map(({ id }) => id))
-}
-
 export function gatewayBlocking(services: Services): GatewayBlocking {
   const cache = services.use(listCache)
   const saved = services.use(savedRules)
   const companies = new Map<number, CompanyRules>()
+  /** As they were when each company's rules were last read. */
+  const stamps = new Map<number, string>()
   let isSaved = true
   let listsAtStart: CachedList[] = []
   let latest = Promise.resolve()
@@ -78,11 +68,18 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
   }
 
   async function readCompanies(): Promise<void> {
-    const ids = await findBlockingCompanies(services.db)
-    for (const id of companies.keys()) if (!ids.has(id)) adopt(id, OFF)
-    for (const id of ids) {
-      const db = forCompany(services.db, id)
-      await ruleSources(db, services).then((sources) => adopt(id, sources), keepOld)
+    const current = await findBlockingCompanies(services.db)
+    for (const id of companies.keys()) if (!current.has(id)) adopt(id, OFF)
+    for (const id of stamps.keys()) if (!current.has(id)) stamps.delete(id)
+    for (const [id, stamp] of current) {
+      if (stamps.get(id) === stamp) continue
+      stamps.set(id, stamp)
+      try {
+        adopt(id, await ruleSources(forCompany(services.db, id), services))
+      } catch (error) {
+        stamps.delete(id)
+        keepOld(error)
+      }
     }
   }
 
@@ -116,7 +113,10 @@ export function gatewayBlocking(services: Services): GatewayBlocking {
   function onChange(message: string): void {
     const { companyId, topics } = JSON.parse(message) as Change
     const hasNewIntel = topics.includes('intel') && companies.has(companyId)
-    if (hasNewIntel || topics.includes('company')) void refresh()
+    if (!hasNewIntel && !topics.includes('company')) return
+    // A change that is made and undone while the rules are read leaves the stamp as it was.
+    stamps.delete(companyId)
+    void refresh()
   }
 
   async function lookUp(rules: CompanyRules, contact: Contact): Promise<boolean> {

@@ -20,6 +20,8 @@ export interface CachedList {
 
 interface Entry extends CachedList {
   wanted: ListVersion
+  /** What `matcher` was made of. */
+  loaded?: { set: Matcher; edition: string }
   savedVersion?: string
   saveAgainAt?: number
   updating?: Promise<void>
@@ -74,7 +76,10 @@ export function listCache(services: Services): ListCache {
       list = entry.wanted
       try {
         const set = await indicatorSetOf(services, list)
-        entry.matcher = list.reference ? vetted(set, await currentReference(services), true) : set
+        if (entry.loaded?.set !== set || entry.loaded.edition !== editionOf(list)) {
+          entry.matcher = list.reference ? vetted(set, await currentReference(services), true) : set
+          entry.loaded = { set, edition: editionOf(list) }
+        }
         if (editionOf(entry.wanted) === editionOf(list)) await save(entry, list)
       } catch (error) {
         report('Autopilot could not read a list, and keeps what it last read of it.', error)

@@ -1,7 +1,9 @@
 import type { BlockRules, RuleGroup } from '../../../../src/contract/api/block-rules.ts'
 import { BASE_SEVERITY } from '../../../../src/contract/rules/incidents.ts'
 import { indicatorPages } from '../../intel/indicators/load-set.ts'
-import { IS_FEED_SOURCE, IS_SAMPLE_SOURCE, selectSources } from '../../intel/indicators/sources.ts'
+import { IS_FEED_SOURCE, IS_SAMPLE_SOURCE } from '../../intel/indicators/source-kinds.ts'
+import { selectSources } from '../../intel/indicators/sources.ts'
+import { readAllowed } from '../../intel/indicators/stored-allow-list.ts'
 import { versionedReference } from '../../intel/reference/current.ts'
 import { groupIndicators } from '../../parsing/indicators/rule-groups.ts'
 import { Outage } from '../../platform/database/outage.ts'
@@ -24,7 +26,7 @@ export interface RuleSources {
 
 export const OFF: RuleSources = { tag: '"off"', lists: [], allowed: [] }
 
-/** The company's own lists, then the shared feeds that it subscribes to, less the sample's. */
+/** The company's and its providers' lists, then the shared feeds, less the sample's. */
 async function findBlockingLists(db: CompanyDb, services: Services): Promise<ListVersion[]> {
   const lists = await selectSources(db)
     .select(['id', 'name', 'version', IS_FEED_SOURCE.as('isFeed')])
@@ -52,13 +54,9 @@ export async function ruleSources(db: CompanyDb, services: Services): Promise<Ru
   if (!(await isBlocking(services, company))) return OFF
 
   const lists = await findBlockingLists(db, services)
-  const allowed = await db
-    .selectFrom('allowed_entries')
-    .select(['kind', 'value'])
-    .where('kind', '!=', 'url')
-    .$narrowType<{ kind: 'domain' | 'ip' | 'cidr' }>()
-    .orderBy('position')
-    .execute()
+  const allowed = (await readAllowed(db)).flatMap(({ kind, value }) =>
+    kind === 'url' ? [] : [{ kind, value }],
+  )
   return { tag: `"${hashSecret(JSON.stringify([lists, allowed]))}"`, lists, allowed }
 }
 

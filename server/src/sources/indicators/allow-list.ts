@@ -2,7 +2,7 @@ import { sql, type Selectable } from 'kysely'
 import type { AllowedEntry } from '../../../../src/contract/api/intel.ts'
 import type { Pagination } from '../../../../src/contract/api/shapes.ts'
 import { msg } from '../../../../src/contract/i18n/message.ts'
-import { announceChange } from '../../intel/indicators/subscriptions.ts'
+import { announceLists, checkMayChangeLists, passOn } from '../../intel/indicators/sharing.ts'
 import { advanceEpoch } from '../../pipeline/batch/with-matcher.ts'
 import { pastJob } from '../../pipeline/past/past-job.ts'
 import { contains } from '../../platform/database/contains.ts'
@@ -60,6 +60,7 @@ export async function allow(
   entry: { value: string; note?: string },
 ): Promise<{ entry: AllowedEntry; closed_incidents: number }> {
   const { services, company, caller } = call
+  await checkMayChangeLists(call)
   const entered = readEnteredValue(entry.value)
   const reply = await withCompanyLock(call.db, company.id, async (db) => {
     await checkCanAdd(db, entered.value)
@@ -77,9 +78,11 @@ export async function allow(
     // A batch that is waiting for the lock would otherwise reopen what is closed here.
     await advanceEpoch(db)
     await audit({ ...call, services: { ...services, db } }, 'allow_list_added', { name: row.value })
-    return { entry: present(row), closed_incidents: await closeAllowed(db, row) }
+    await passOn(db, services, { allowed: row.id })
+    const closing = { actor: row.created_by, named: row.value, at: row.created_at }
+    return { entry: present(row), closed_incidents: await closeAllowed(db, [row], closing) }
   })
-  announceChange(services, company.id)
+  await announceLists(call.db, services)
   services.live.publish(company.id, ['incidents', 'notifications'])
   return reply
 }
@@ -87,6 +90,7 @@ export async function allow(
 export async function disallow(call: AdminCall, id: string): Promise<void> {
   const { services } = call
   const { companyId } = call.db
+  await checkMayChangeLists(call)
   await withCompanyLock(call.db, companyId, async (db) => {
     const { value } = await db
       .deleteFrom('allowed_entries')
@@ -94,9 +98,10 @@ export async function disallow(call: AdminCall, id: string): Promise<void> {
       .returning('value')
       .executeTakeFirstOrThrow(notFound)
     await audit({ ...call, services: { ...services, db } }, 'allow_list_removed', { name: value })
+    await passOn(db, services, { disallowed: true })
     await restoreDisallowed(db, services, call.caller.label)
     await services.use(jobQueue).enqueue(db, pastJob, { companyId }, { companyId })
   })
-  announceChange(services, companyId)
+  await announceLists(call.db, services)
   services.live.publish(companyId, ['incidents', 'notifications'])
 }

@@ -1,26 +1,34 @@
-import { sql, type RawBuilder, type Selectable } from 'kysely'
+import { sql, type RawBuilder } from 'kysely'
 import { findingsOfIncident } from '../../incidents/store/of-incident.ts'
 import { ADVERSARY_TEXT } from '../../incidents/store/own-adversary.ts'
 import { announceIncidents } from '../../incidents/store/record.ts'
 import { setState, undoClosing } from '../../incidents/store/states.ts'
+import { readAllowed, type Allowed } from '../../intel/indicators/stored-allow-list.ts'
 import { allowListFrom } from '../../parsing/indicators/allow-list.ts'
 import type { Matcher } from '../../parsing/indicators/indicator.ts'
-import type { Tables } from '../../platform/database/tables.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 
-type Entry = Selectable<Tables['allowed_entries']>
-type Listed = Pick<Entry, 'kind' | 'value'>
+interface Closing {
+  actor?: string
+  /** What the incident's history says was allowed. */
+  named: string
+  at: Date
+}
 
-/** Closes the incidents whose adversary, or whose every destination, a new entry completes covering. */
-export async function closeAllowed(db: CompanyDb, entry: Entry): Promise<number> {
+/** Closes the incidents whose adversary, or whose every destination, new entries complete covering. */
+export async function closeAllowed(
+  db: CompanyDb,
+  entries: Allowed[],
+  { actor, named, at }: Closing,
+): Promise<number> {
   // Sign-ins are reported whatever is allowed, so an entry settles nothing about them.
   const unclosed = sql`state <> 'closed' and 'Unusual Login' <> all(threat_types)`
-  const covered = await findCovered(db, unclosed, [entry])
+  const covered = await findCovered(db, unclosed, entries)
   return setState(db, sql`id = any(${covered}::uuid[])`, 'closed', {
-    actor: entry.created_by,
-    reason: `Allow-list: ${entry.value}`,
-    at: entry.created_at,
+    actor,
+    reason: `Allow-list: ${named}`,
+    at,
     rule: 'allow-list',
   })
 }
@@ -29,7 +37,7 @@ export async function closeAllowed(db: CompanyDb, entry: Entry): Promise<number>
 export async function restoreDisallowed(
   db: CompanyDb,
   services: Services,
-  actor: string,
+  actor: string | undefined,
 ): Promise<void> {
   const closed = sql`closed_by_rule = 'allow-list' and findings_removed_at is null`
   const covered = await findCovered(db, closed)
@@ -45,9 +53,9 @@ export async function restoreDisallowed(
 async function findCovered(
   db: CompanyDb,
   which: RawBuilder<unknown>,
-  needed?: Listed[],
+  needed?: Allowed[],
 ): Promise<string[]> {
-  const entries = await db.selectFrom('allowed_entries').select(['kind', 'value']).execute()
+  const entries = await readAllowed(db)
   const whole = allowListFrom(entries)
   const part = needed ? allowListFrom(needed) : whole
   const values = new Set((needed ?? entries).map(({ value }) => value))

@@ -5,7 +5,7 @@ import type { Pagination } from '../../../../src/contract/api/shapes.ts'
 import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
 import type { ContactType } from '../../../../src/contract/rules/threats.ts'
 import { insertBatch } from '../../intel/indicators/fill-source.ts'
-import { announceChange } from '../../intel/indicators/subscriptions.ts'
+import { announceLists, checkMayChangeLists, passOn } from '../../intel/indicators/sharing.ts'
 import type { Indicator } from '../../parsing/indicators/indicator.ts'
 import { mergePorts } from '../../parsing/indicators/ports.ts'
 import { isPrivate } from '../../parsing/indicators/private-networks.ts'
@@ -107,6 +107,7 @@ export async function storeEntered(call: AdminCall, entries: Indicator[]): Promi
   const now = services.clock.now()
   const values = [...new Set(entries.map(({ value }) => value))]
   const isEntered = sql<boolean>`value = any(${values}::text[])`
+  await checkMayChangeLists(call)
   const rows = await call.db.inTransaction(async (db) => {
     const update = await renewSource(db, now)
     const { sourceId, version } = update
@@ -125,6 +126,7 @@ export async function storeEntered(call: AdminCall, entries: Indicator[]): Promi
     })
     await insertBatch(db, sourceId, widened, 0)
     await services.use(jobQueue).enqueue(db, pastJob, { companyId, update }, { companyId })
+    await passOn(db, services, { update })
     const more = values.length > AUDITED_VALUES ? ` (+${values.length - AUDITED_VALUES})` : ''
     await audit({ ...call, services: { ...services, db } }, 'indicator_added', {
       name: values.slice(0, AUDITED_VALUES).join(', ') + more,
@@ -137,7 +139,7 @@ export async function storeEntered(call: AdminCall, entries: Indicator[]): Promi
       .returningAll()
       .execute()
   })
-  announceChange(services, companyId)
+  await announceLists(call.db, services)
   return rows.map((row) => present(row, now))
 }
 
@@ -162,7 +164,8 @@ export async function enterIndicator(
 }
 
 export async function removeEnteredIndicator(call: AdminCall, written: string): Promise<void> {
-  const { services, company } = call
+  const { services } = call
+  await checkMayChangeLists(call)
   const { value } = readEnteredValue(written)
   await call.db.inTransaction(async (db) => {
     const { sourceId } = await renewSource(db, services.clock.now())
@@ -174,5 +177,5 @@ export async function removeEnteredIndicator(call: AdminCall, written: string): 
       .executeTakeFirstOrThrow(notFound)
     await audit({ ...call, services: { ...services, db } }, 'indicator_removed', { name: value })
   })
-  announceChange(services, company.id)
+  await announceLists(call.db, services)
 }

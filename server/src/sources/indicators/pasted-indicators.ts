@@ -38,15 +38,10 @@ function coveredException(entries: Indicator[]): string | undefined {
   })?.value
 }
 
-export async function enterPasted(
-  call: AdminCall,
-  pasted: { text: string; threat_type: ContactType; expires_at?: string | null },
-): Promise<{ indicators: number }> {
-  const expiry = checkExpiry(call, pasted.expires_at)
-  const entries = await entriesIn(pasted.text, pasted.threat_type)
-  const threats = entries
-    .filter(({ exception }) => !exception)
-    .map((entry) => ({ ...entry, expires: entry.expires ?? expiry }))
+/** The indicators that a text would enter, or a refusal. */
+export async function readPasted(text: string, defaultThreat: ContactType): Promise<Indicator[]> {
+  const entries = await entriesIn(text, defaultThreat)
+  const threats = entries.filter(({ exception }) => !exception)
   const value = coveredException(entries)
   checkFields({
     text: value
@@ -55,5 +50,15 @@ export async function enterPasted(
         ? msg('The text holds no indicators.')
         : null,
   })
+  return threats
+}
+
+export async function enterPasted(
+  call: AdminCall,
+  pasted: { text: string; threat_type: ContactType; expires_at?: string | null },
+): Promise<{ indicators: number }> {
+  const expiry = checkExpiry(call, pasted.expires_at)
+  const entries = await readPasted(pasted.text, pasted.threat_type)
+  const threats = entries.map((entry) => ({ ...entry, expires: entry.expires ?? expiry }))
   return { indicators: (await storeEntered(call, threats)).length }
 }

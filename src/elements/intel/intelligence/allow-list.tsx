@@ -16,6 +16,7 @@ import { useMoment } from '../../ui/settings/use-moment.ts'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
 import { VERBATIM } from './fields.tsx'
+import type { SectionProps } from './section.ts'
 
 function AddEntry({ allowList }: { allowList: AllowList }): ReactElement {
   const t = useTranslate()
@@ -56,7 +57,7 @@ function AddEntry({ allowList }: { allowList: AllowList }): ReactElement {
   )
 }
 
-export function AllowListSection({ mayChange }: { mayChange: boolean }): ReactElement {
+export function AllowListSection({ mayChange, policy }: SectionProps): ReactElement {
   const t = useTranslate()
   const moment = useMoment()
   const allowList = useModel(createAllowList)
@@ -90,7 +91,11 @@ export function AllowListSection({ mayChange }: { mayChange: boolean }): ReactEl
       {mayChange && <AddEntry allowList={allowList} />}
       <Panel
         title={t('Allow-list')}
-        description={t('Private to your company')}
+        description={
+          policy?.inherited_by_customers
+            ? t('Inherited by your customers')
+            : t('Private to your company')
+        }
         actions={<SearchField label={t('Search the allow-list')} $search={allowList.$search} />}
       >
         <PagedTable

@@ -57,6 +57,13 @@ function Blocking({ settings, autopilot, mayChange }: PartProps): ReactElement {
         />
       </Row>
       {failure}
+      {autopilot.provider && (
+        <Text muted small>
+          {t('{provider} turned it on. Turning it off makes an exception.', {
+            provider: autopilot.provider,
+          })}
+        </Text>
+      )}
       <Text muted small>
         {t(
           'A detector’s guess and anything on the allow-list are never blocked. A blocked query still counts as a contact.',

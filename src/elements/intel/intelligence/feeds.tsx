@@ -10,8 +10,9 @@ import { LoadedSection } from '../../ui/settings/loaded-section.tsx'
 import { EntryGrid } from './entry-card.tsx'
 import { OwnFeed, PublicFeed } from './feed-cards.tsx'
 import { FeedDialog } from './feed-dialogs.tsx'
+import type { SectionProps } from './section.ts'
 
-export function FeedsSection({ mayChange }: { mayChange: boolean }): ReactElement {
+export function FeedsSection({ mayChange, policy }: SectionProps): ReactElement {
   const t = useTranslate()
   const feeds = useModel(createFeeds)
   const [isAdding, setAdding] = useState(false)
@@ -33,7 +34,7 @@ export function FeedsSection({ mayChange }: { mayChange: boolean }): ReactElemen
                   'Lists of known threats, kept by others. Read the terms before you turn one on.',
                 )}
               >
-                {!all.some(({ enabled }) => enabled) && (
+                {!policy?.inherits_feed && !all.some(({ enabled }) => enabled) && (
                   <Alert>
                     {t(
                       'No feed is on. Only the detectors and your own indicators can find a threat.',
@@ -55,9 +56,11 @@ export function FeedsSection({ mayChange }: { mayChange: boolean }): ReactElemen
               </Panel>
               <Panel
                 title={t('Your feeds')}
-                description={t(
-                  'A list at a URL or a TAXII 2.1 collection, private to your company',
-                )}
+                description={
+                  policy?.inherited_by_customers
+                    ? t('Inherited by your customers')
+                    : t('A list at a URL or a TAXII 2.1 collection, private to your company')
+                }
                 actions={add}
               >
                 {own.length === 0 ? (

@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
 import { createOwnIndicators, type OwnIndicators } from '../../../core/intel/indicators.ts'
 import { defang } from '../../../contract/rules/defang.ts'
@@ -20,7 +20,9 @@ import { IndicatorName } from '../../ui/threats/indicator-name.tsx'
 import { ListThreat } from '../../ui/threats/list-threat.tsx'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
 import { LifetimeSelect, ThreatTypeSelect, VERBATIM } from './fields.tsx'
-import { PasteIndicators } from './paste.tsx'
+import { ImpactPreview } from './impact.tsx'
+import { PasteIndicators, type EntryFormProps } from './paste.tsx'
+import type { SectionProps } from './section.ts'
 
 const ORIGINS: Record<IntelSource['origin'], Message> = {
   entered: msg('Entered here'),
@@ -29,21 +31,32 @@ const ORIGINS: Record<IntelSource['origin'], Message> = {
   public_feed: msg('Public feed'),
 }
 
-function AddIndicator({ indicators }: { indicators: OwnIndicators }): ReactElement {
+function AddIndicator({ indicators, isShared }: EntryFormProps): ReactElement {
   const t = useTranslate()
   const form = useSettingsForm(indicators.form, {
     value: '',
     threat_type: 'Malware',
     expires_at: '',
   })
+  const value = form.values.value.trim()
+  const [previewed, setPreviewed] = useState<string>()
+  const isPreviewed = previewed === value
+
+  async function submit(element: HTMLFormElement): Promise<boolean> {
+    if (!isShared || isPreviewed || value === '') return form.submit(element)
+    setPreviewed(value)
+    return false
+  }
+
+  const sharedLabel = isPreviewed ? t('Add for all customers') : t('Preview at customers')
   return (
     <FormSection
       title={t('Add an indicator')}
       description={t(
         'A contact with it opens an incident. For a long list, upload a file or add a feed.',
       )}
-      form={form}
-      saveLabel={t('Add')}
+      form={{ ...form, submit }}
+      saveLabel={isShared ? sharedLabel : t('Add')}
       savedLabel={t('Indicator added')}
     >
       <Field
@@ -56,6 +69,7 @@ function AddIndicator({ indicators }: { indicators: OwnIndicators }): ReactEleme
         <ThreatTypeSelect {...form.field('threat_type')} />
         <LifetimeSelect {...form.field('expires_at')} />
       </FieldGrid>
+      {isPreviewed && <ImpactPreview written={{ value }} />}
     </FormSection>
   )
 }
@@ -66,9 +80,16 @@ function Sources({ indicators }: { indicators: OwnIndicators }): ReactElement {
   const columns: Column<IntelSource>[] = [
     {
       header: t('Name'),
-      cell: ({ name, origin }) => (origin === 'entered' ? t('Own indicators') : name),
+      cell: ({ name, origin, provider }) => {
+        if (origin !== 'entered') return name
+        return provider ? t('Entered indicators') : t('Own indicators')
+      },
     },
-    { header: t('Source'), cell: ({ origin }) => t(ORIGINS[origin]) },
+    {
+      header: t('Source'),
+      cell: ({ origin, provider }) =>
+        provider ? t('From {provider}', { provider }) : t(ORIGINS[origin]),
+    },
     { header: t('In force'), align: 'end', cell: (list) => formatExact(list.indicators, language) },
     { header: t('Lapsed'), align: 'end', cell: (list) => formatExact(list.expired, language) },
   ]
@@ -88,7 +109,8 @@ function Sources({ indicators }: { indicators: OwnIndicators }): ReactElement {
   )
 }
 
-export function IndicatorsSection({ mayChange }: { mayChange: boolean }): ReactElement {
+export function IndicatorsSection({ mayChange, policy }: SectionProps): ReactElement {
+  const isShared = policy?.inherited_by_customers ?? false
   const t = useTranslate()
   const moment = useMoment('short')
   const indicators = useModel(createOwnIndicators)
@@ -124,11 +146,11 @@ export function IndicatorsSection({ mayChange }: { mayChange: boolean }): ReactE
   }
   return (
     <>
-      {mayChange && <AddIndicator indicators={indicators} />}
-      {mayChange && <PasteIndicators indicators={indicators} />}
+      {mayChange && <AddIndicator {...{ indicators, isShared }} />}
+      {mayChange && <PasteIndicators {...{ indicators, isShared }} />}
       <Panel
         title={t('Own indicators')}
-        description={t('Private to your company')}
+        description={isShared ? t('Inherited by your customers') : t('Private to your company')}
         actions={<SearchField label={t('Search indicators')} $search={indicators.$search} />}
       >
         <PagedTable

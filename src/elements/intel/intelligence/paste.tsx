@@ -7,8 +7,15 @@ import { FieldGrid, FormSection } from '../../ui/settings/form-section.tsx'
 import { ListPreview } from '../../ui/settings/list-preview.tsx'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 import { LifetimeSelect, ThreatTypeSelect, VERBATIM } from './fields.tsx'
+import { ImpactPreview } from './impact.tsx'
 
-export function PasteIndicators({ indicators }: { indicators: OwnIndicators }): ReactElement {
+export interface EntryFormProps {
+  indicators: OwnIndicators
+  /** Customers inherit what is entered. */
+  isShared: boolean
+}
+
+export function PasteIndicators({ indicators, isShared }: EntryFormProps): ReactElement {
   const t = useTranslate()
   const form = useSettingsForm(indicators.paste, {
     text: '',
@@ -50,6 +57,7 @@ export function PasteIndicators({ indicators }: { indicators: OwnIndicators }): 
       {isPreviewed && (
         <ListPreview key={threatType} list={new Blob([text])} threatType={threatType} />
       )}
+      {isPreviewed && isShared && <ImpactPreview written={{ text }} />}
     </FormSection>
   )
 }
