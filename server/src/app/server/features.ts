@@ -57,6 +57,8 @@ import { allowRoutes } from '../../sources/indicators/allow-routes.ts'
 import { ownIndicatorRoutes } from '../../sources/indicators/entered-routes.ts'
 import { intelSourcesRoute } from '../../sources/indicators/source-routes.ts'
 import { startIndicators } from '../../sources/indicators/start.ts'
+import { policyRoutes } from '../../sources/policy/routes.ts'
+import { startPolicy } from '../../sources/policy/start.ts'
 import { sampleRoutes } from '../../sources/sample/routes.ts'
 import { siteRoutes } from '../../sources/sites/routes.ts'
 import { spamboxRoutes } from '../../sources/spambox/routes.ts'
@@ -178,6 +180,7 @@ export const FEATURES: Record<string, Feature> = {
     settings: intelSettings,
     start: startIndicators,
   },
+  policy: { routes: policyRoutes, start: startPolicy },
   collectors: {
     routes: [
       ...collectorRoutes,

@@ -12,6 +12,7 @@ import {
 } from '../../../../src/contract/api/uploads.ts'
 import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
 import { translateQuoting } from '../../incidents/read/withhold.ts'
+import { checkMayChangeLists } from '../../intel/indicators/sharing.ts'
 import type { Call } from '../../platform/http/call.ts'
 import { pagedReply } from '../../platform/http/paging.ts'
 import { createQuota, type Quota } from '../../platform/http/quota.ts'
@@ -47,8 +48,10 @@ function sizeProblem(kind: UploadKind, size: number): Message | undefined {
 }
 
 /** A list changes what is blocked for everyone. */
-function checkMayUpload({ caller, company }: SignedIn, kind: UploadKind): void {
-  if (kind === 'indicators' && !meets('admin', caller, company)) throw forbidden()
+async function checkMayUpload(call: SignedIn, kind: UploadKind): Promise<void> {
+  if (kind !== 'indicators') return
+  if (!meets('admin', call.caller, call.company)) throw forbidden()
+  await checkMayChangeLists(call)
 }
 
 const create = route(createUpload, { access: 'user', status: 201 }, async (call) => {
@@ -56,7 +59,7 @@ const create = route(createUpload, { access: 'user', status: 201 }, async (call)
   const { size, kind, time_zone = company.time_zone, threat_type = 'Malware' } = call.body.upload
   const { date_order, columns, confirm_columns, modified_at } = call.body.upload
   const name = call.body.upload.name.trim()
-  checkMayUpload(call, kind)
+  await checkMayUpload(call, kind)
   checkFields({
     name: name === '' ? msg('The file needs a name') : undefined,
     size: sizeProblem(kind, size),
@@ -77,7 +80,7 @@ async function receiveContent(
 ): Promise<Upload & { column_question?: ColumnQuestion }> {
   const { db, services } = call
   const { id, kind } = await findUpload(db, call.params.uuid)
-  checkMayUpload(call, kind)
+  await checkMayUpload(call, kind)
   const upload = await markStarted(db, id, services.clock.now())
   if (!upload) {
     throw new Refusal(409, 'upload_closed', msg('This upload takes no more data. Start a new one'))
@@ -115,8 +118,10 @@ const preview = route(previewUploadErasure, { access: 'admin' }, async ({ db, pa
   previewRemoval(db, await findUpload(db, params.uuid)),
 )
 
-const remove = route(deleteUpload, { access: 'admin' }, async (call) =>
-  removeUpload(call, await findUpload(call.db, call.params.uuid)),
-)
+const remove = route(deleteUpload, { access: 'admin' }, async (call) => {
+  const upload = await findUpload(call.db, call.params.uuid)
+  await checkMayUpload(call, upload.kind)
+  return removeUpload(call, upload)
+})
 
 export const uploadRoutes: Route[] = [create, send, show, list, preview, remove]
