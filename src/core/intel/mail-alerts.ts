@@ -21,8 +21,8 @@ export interface MailSettings extends AlertSettings {
 }
 
 export interface MailAlerts extends Loader<MailSettings> {
-  /** `recipients` holds user ids, separated by commas. */
-  form: SettingsForm<'recipients' | 'lowest_severity'>
+  /** `recipients` holds user ids, separated by commas. `health` is `true` or `false`. */
+  form: SettingsForm<'recipients' | 'lowest_severity' | 'health'>
 }
 
 async function everyMember({ call }: LoadContext): Promise<Member[]> {
@@ -36,7 +36,7 @@ async function everyMember({ call }: LoadContext): Promise<Member[]> {
 
 export function createMailAlerts(session: Session): MailAlerts {
   const loader = createLoader(session, {
-    topics: ['company', 'users'],
+    topics: ['company', 'users', 'webhooks'],
     async load(context): Promise<MailSettings> {
       const [settings, members] = await Promise.all([
         context.call(getAlertSettings),
@@ -52,11 +52,13 @@ export function createMailAlerts(session: Session): MailAlerts {
           ? msg('Choose at most {limit} recipients', { limit: MAX_RECIPIENTS })
           : undefined,
       lowest_severity: null,
+      health: null,
     },
     async save(values) {
       const alerts = {
         recipients: splitEntries(values.recipients).map(Number),
         lowest_severity: values.lowest_severity as Severity,
+        health: values.health !== 'false',
       }
       await session.call(updateAlertSettings, { body: { alerts } })
       await reloaded(loader)

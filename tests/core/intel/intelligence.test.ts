@@ -120,7 +120,7 @@ test('mail settings list the company’s users and save the lowest severity', as
   const alerts = createMailAlerts(await signedIn())
   const settings = watch(alerts)
   await expect.poll(() => settings()?.members, patiently).toHaveLength(1)
-  await alerts.form.submit({ recipients: '', lowest_severity: 'high' })
+  await alerts.form.submit({ recipients: '', lowest_severity: 'high', health: 'true' })
   await expect.poll(() => settings()?.lowest_severity, patiently).toBe('high')
 })
 

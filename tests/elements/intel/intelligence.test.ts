@@ -63,7 +63,7 @@ describe('sonde-intelligence', () => {
   it('explains a wrong webhook URL and keeps what was typed', async () => {
     const page = await open('alerts')
     await heading(page, 'Mail alerts')
-    await press(page, 'Add a webhook')
+    await press(page, 'Add a channel')
     await type(page, 'Name', 'Tickets')
     await type(page, 'URL', 'not a URL')
     const url = await findByShadowLabelText<HTMLInputElement>(page, 'URL')

@@ -6,6 +6,7 @@ import { sendsMail } from '../../platform/mail/settings.ts'
 import type { SignedIn } from '../../tenancy/access/route.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
 import { HOURLY_CAP, usersAmong } from './queue-mails.ts'
+import { providerRules } from './routed-channels.ts'
 
 export async function readPreferences({
   db,
@@ -16,6 +17,8 @@ export async function readPreferences({
   return {
     recipients: users.map(({ id }) => id),
     lowest_severity: stored?.lowest_severity ?? 'low',
+    health: stored?.health ?? true,
+    provider_rules: await providerRules(db, db.companyId),
     hourly_cap: HOURLY_CAP,
     sends_mail: sendsMail(services),
   }
@@ -23,10 +26,10 @@ export async function readPreferences({
 
 export async function savePreferences(
   call: Pick<Call, 'services' | 'ip'> & SignedIn,
-  wanted: Pick<AlertSettings, 'recipients' | 'lowest_severity'>,
+  wanted: Pick<AlertSettings, 'recipients' | 'lowest_severity'> & { health?: boolean },
 ): Promise<void> {
   const { db, services } = call
-  const { lowest_severity } = wanted
+  const { lowest_severity, health } = wanted
   const recipients = [...new Set(wanted.recipients)]
   const users = await usersAmong(db, recipients)
   if (users.length < recipients.length) {
@@ -36,7 +39,7 @@ export async function savePreferences(
       ),
     })
   }
-  const settings = { recipients, lowest_severity }
+  const settings = { recipients, lowest_severity, health }
   await db
     .insertInto('alert_settings')
     .values({ company_id: db.companyId, ...settings })

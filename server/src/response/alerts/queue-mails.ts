@@ -2,12 +2,15 @@ import { sql } from 'kysely'
 import { msg } from '../../../../src/contract/i18n/message.ts'
 import { HOUR } from '../../../../src/contract/rules/wall-clock.ts'
 import type { IncidentChange } from '../../incidents/store/tables.ts'
+import type { Mail } from '../../platform/mail/compose.ts'
 import { mailer } from '../../platform/mail/mailer.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { UserRow } from '../../tenancy/sessions/tables.ts'
+import { incidentEvent, pathOf, type IncidentEvent } from './events.ts'
 import { reaches, summariser } from './summary.ts'
-import { capWording, incidentWording } from './wording.ts'
+import { threadOf } from './thread.ts'
+import { capWording, eventWording } from './wording.ts'
 
 export const HOURLY_CAP = 20
 
@@ -62,17 +65,33 @@ async function queueMail(
   recipients: number[],
   isOverCap: boolean,
 ): Promise<void> {
-  const { incident } = change
   const summarise = await summariser(db, services, [change])
-  const summary = summarise(incident)
+  const event = incidentEvent(change, summarise(change.incident), services.clock.now())
+  const content = isOverCap
+    ? { ...capWording(HOURLY_CAP, event.data.company), path: '/incidents' }
+    : { ...eventWording(event), path: pathOf(event), incident: event }
+  await mailUsers(db, services, recipients, content)
+}
+
+interface Content extends Pick<Mail, 'subject' | 'paragraphs'> {
+  path: string
+  incident?: IncidentEvent
+}
+
+export async function mailUsers(
+  db: CompanyDb,
+  services: Services,
+  recipients: number[],
+  { path, incident, ...wording }: Content,
+): Promise<void> {
   const { brand, send } = services.use(mailer)
-  const path = isOverCap ? '/incidents' : `/incidents/${incident.id}`
   const mail = {
-    ...(isOverCap ? capWording(HOURLY_CAP, summary) : incidentWording(change, summary)),
+    ...wording,
     action: { label: msg('Open {brand}', { brand }), url: `${services.settings.publicUrl}${path}` },
-    notes: [msg('An admin of your company chose you to receive these alerts.')],
+    notes: [msg('An admin of your company can change who receives these alerts.')],
   }
-  for (const { email, language } of await usersAmong(db, recipients)) {
-    await send(db, { ...mail, to: email, language })
+  for (const { id, email, language } of await usersAmong(db, recipients)) {
+    const thread = incident && threadOf(incident, `user${id}`)
+    await send(db, { ...mail, to: email, language, thread })
   }
 }

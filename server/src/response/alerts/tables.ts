@@ -6,6 +6,7 @@ interface AlertSettingsTable {
   /** User ids. One that has left the company is passed over. */
   recipients: number[]
   lowest_severity: Severity
+  health: Generated<boolean>
   /** The cap's hour starts with the first incident after the last hour ended. */
   hour_ends_at: Date | null
   hour_count: Generated<number>

@@ -15,17 +15,10 @@ import { AdminsOnly } from '../../ui/settings/admins-only.tsx'
 import { FieldGrid, FormSection } from '../../ui/settings/form-section.tsx'
 import { LoadedSection } from '../../ui/settings/loaded-section.tsx'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
+import { checkList, HealthCheckbox, toggled } from './alert-fields.tsx'
 import { LowestSeveritySelect } from './fields.tsx'
+import { ProviderAlerts } from './provider-alerts.tsx'
 import { WebhooksPanel } from './webhooks.tsx'
-
-// The padding leaves room for a focus ring inside the scrolling box.
-const memberList = {
-  maxHeight: 240,
-  margin: -4,
-  padding: 4,
-  overflowY: 'auto',
-  overflowWrap: 'anywhere',
-} as const
 
 function MailForm({
   alerts,
@@ -38,14 +31,10 @@ function MailForm({
   const form = useSettingsForm(alerts.form, {
     recipients: settings.recipients.join(),
     lowest_severity: settings.lowest_severity,
+    health: String(settings.health),
   })
   const { value, error } = form.field('recipients')
   const chosen = splitEntries(value).map(Number)
-
-  function toggle(id: number): void {
-    const next = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id]
-    alerts.form.set('recipients', next.join())
-  }
 
   return (
     <FormSection
@@ -64,14 +53,14 @@ function MailForm({
         <Stack role="group" aria-label={t('Recipients')} gap={6}>
           <Text css={{ fontWeight: 500 }}>{t('Recipients')}</Text>
           {settings.members ? (
-            <div css={memberList}>
+            <div css={checkList}>
               {settings.members.map(({ id, name, email }) => (
                 <Checkbox
                   key={id}
                   name="recipients"
                   label={`${name} (${email})`}
                   checked={chosen.includes(id)}
-                  onChange={() => toggle(id)}
+                  onChange={() => alerts.form.set('recipients', toggled(chosen, id).join())}
                 />
               ))}
             </div>
@@ -86,6 +75,7 @@ function MailForm({
         </Stack>
         <LowestSeveritySelect {...form.field('lowest_severity')} />
       </FieldGrid>
+      <HealthCheckbox {...form.field('health')} />
       {error && <Alert tone="danger">{error}</Alert>}
     </FormSection>
   )
@@ -97,7 +87,12 @@ export function AlertsSection({ mayChange }: { mayChange: boolean }): ReactEleme
   return (
     <>
       <LoadedSection loader={alerts}>
-        {(settings) => <MailForm {...{ alerts, settings }} />}
+        {(settings) => (
+          <>
+            <MailForm {...{ alerts, settings }} />
+            <ProviderAlerts rules={settings.provider_rules} />
+          </>
+        )}
       </LoadedSection>
       <WebhooksPanel />
     </>

@@ -1,11 +1,11 @@
 import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
 import type { Webhook, WebhookResult } from '../../../contract/api/webhooks.ts'
+import { createAudience, type Audience } from '../../../core/intel/alert-audience.ts'
 import { createWebhooks, type Webhooks } from '../../../core/intel/webhooks.ts'
 import { useModel, useTranslate } from '../../runtime/hooks.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Button } from '../../ui/controls/button.tsx'
-import { Field } from '../../ui/controls/field.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -13,46 +13,14 @@ import { Switch } from '../../ui/controls/switch.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { PlusIcon } from '../../ui/icons/actions.tsx'
 import { ActionButton } from '../../ui/settings/action-button.tsx'
-import { FormDialog } from '../../ui/settings/form-dialog.tsx'
 import { LastSeen } from '../../ui/settings/last-seen.tsx'
 import { ShownOnce } from '../../ui/settings/shown-once.tsx'
-import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 import { SEVERITY_NAMES } from '../../ui/threats/names.ts'
+import { FORMAT_NAMES } from './alert-fields.tsx'
+import { RoutingSummary } from './alert-routing.tsx'
 import { EntryCard, EntryGrid } from './entry-card.tsx'
-import { LowestSeveritySelect, UrlField } from './fields.tsx'
 import { useInstantChange } from './use-instant-change.tsx'
-
-interface WebhookDialogProps {
-  webhooks: Webhooks
-  webhook?: Webhook
-  onClose(): void
-}
-
-function WebhookDialog({ webhooks, webhook, onClose }: WebhookDialogProps): ReactElement {
-  const t = useTranslate()
-  const form = useSettingsForm(
-    useModel(() => webhooks.createForm(webhook?.id)),
-    {
-      name: webhook?.name ?? '',
-      url: '',
-      lowest_severity: webhook?.lowest_severity ?? 'low',
-    },
-  )
-  return (
-    <FormDialog
-      title={webhook ? t('Edit {name}', { name: webhook.name }) : t('Add a webhook')}
-      {...{ form, onClose }}
-    >
-      <Field label={t('Name')} autoComplete="off" {...form.field('name')} />
-      <UrlField
-        storedHost={webhook?.origin}
-        hint={t('Events are posted here as JSON.')}
-        {...form.field('url')}
-      />
-      <LowestSeveritySelect {...form.field('lowest_severity')} />
-    </FormDialog>
-  )
-}
+import { CodeDialog, WebhookDialog } from './webhook-dialogs.tsx'
 
 function LastDelivery({ result }: { result: WebhookResult | null }): ReactElement {
   const t = useTranslate()
@@ -65,11 +33,13 @@ function LastDelivery({ result }: { result: WebhookResult | null }): ReactElemen
   return (
     <>
       {result.ok ? (
-        <Badge tone="success">{t('Delivered')}</Badge>
+        <Badge tone="success">{result.status ? t('Delivered') : t('Sent')}</Badge>
       ) : (
         <Badge tone="danger">{t('Not delivered')}</Badge>
       )}
-      <Text small>{result.error ?? `HTTP ${result.status}`}</Text>
+      {(result.error ?? result.status) && (
+        <Text small>{result.error ?? `HTTP ${result.status}`}</Text>
+      )}
       <Text muted small>
         <LastSeen at={result.at} />
       </Text>
@@ -77,58 +47,46 @@ function LastDelivery({ result }: { result: WebhookResult | null }): ReactElemen
   )
 }
 
-function WebhookCard({
-  webhooks,
-  webhook,
-}: {
+interface CardProps {
   webhooks: Webhooks
   webhook: Webhook
-}): ReactElement {
-  const { id, name, enabled } = webhook
+  audience?: Audience | null
+}
+
+function CardActions({ webhooks, webhook, audience }: CardProps): ReactElement {
+  const { id, name, awaits_code } = webhook
   const t = useTranslate()
-  const switching = useInstantChange()
   const testing = useInstantChange()
-  const [isEditing, setEditing] = useState(false)
+  const [dialog, setDialog] = useState<'edit' | 'code'>()
+  const onClose = (): void => setDialog(undefined)
   return (
-    <EntryCard name={name}>
-      <Row justify="space-between">
-        <Switch
-          label={<strong>{name}</strong>}
-          checked={enabled}
-          onChange={() => switching.run(() => webhooks.setEnabled(id, !enabled))}
-        />
-        <Badge>
-          {t('Lowest severity: {severity}', {
-            severity: t(SEVERITY_NAMES[webhook.lowest_severity]),
-          })}
-        </Badge>
-      </Row>
-      <Text muted small>
-        {webhook.origin}
-      </Text>
-      <Row role="status">
-        <LastDelivery result={webhook.last_result} />
-      </Row>
-      {switching.failure}
+    <>
       {testing.failure}
       <Row css={{ marginTop: 'auto' }}>
+        {awaits_code && (
+          <Button size="small" variant="primary" onClick={() => setDialog('code')}>
+            {t('Enter the code')}
+          </Button>
+        )}
         <Button
           size="small"
           busy={testing.busy}
           onClick={() => testing.run(() => webhooks.test(id))}
         >
-          {t('Send a test')}
+          {awaits_code ? t('Send the code again') : t('Send a test')}
         </Button>
-        <Button size="small" onClick={() => setEditing(true)}>
+        <Button size="small" onClick={() => setDialog('edit')}>
           {t('Edit')}
         </Button>
-        <ActionButton
-          title={t('Make a new secret for {name}?', { name })}
-          confirmLabel={t('New secret')}
-          perform={() => webhooks.rotateSecret(id)}
-        >
-          {t('For 24 hours, deliveries are signed with the previous secret as well.')}
-        </ActionButton>
+        {webhook.format === 'sonde' && (
+          <ActionButton
+            title={t('Make a new secret for {name}?', { name })}
+            confirmLabel={t('New secret')}
+            perform={() => webhooks.rotateSecret(id)}
+          >
+            {t('For 24 hours, deliveries are signed with the previous secret as well.')}
+          </ActionButton>
+        )}
         <ActionButton
           danger
           title={t('Delete {name}?', { name })}
@@ -138,7 +96,52 @@ function WebhookCard({
           {t('Events that are waiting for it are dropped.')}
         </ActionButton>
       </Row>
-      {isEditing && <WebhookDialog {...{ webhooks, webhook }} onClose={() => setEditing(false)} />}
+      {dialog === 'edit' && <WebhookDialog {...{ webhooks, webhook, audience, onClose }} />}
+      {dialog === 'code' && <CodeDialog {...{ webhooks, webhook, onClose }} />}
+    </>
+  )
+}
+
+function WebhookCard({ webhooks, webhook, audience }: CardProps): ReactElement {
+  const { id, name, enabled, routing } = webhook
+  const t = useTranslate()
+  const switching = useInstantChange()
+  const isLocked = routing !== null && audience === null
+  return (
+    <EntryCard name={name}>
+      <Row justify="space-between">
+        <Switch
+          label={<strong>{name}</strong>}
+          checked={enabled}
+          disabled={isLocked}
+          onChange={() => switching.run(() => webhooks.setEnabled(id, !enabled))}
+        />
+        <Row>
+          <Badge>
+            {t('Lowest severity: {severity}', {
+              severity: t(SEVERITY_NAMES[webhook.lowest_severity]),
+            })}
+          </Badge>
+          {webhook.health && <Badge>{t('Collectors and feeds')}</Badge>}
+        </Row>
+      </Row>
+      <Text muted small>{`${t(FORMAT_NAMES[webhook.format])} · ${webhook.origin}`}</Text>
+      {routing && audience && <RoutingSummary {...{ routing, audience }} />}
+      <Row role="status">
+        {webhook.awaits_code ? (
+          <Badge tone="warning">{t('No alerts until the code is entered')}</Badge>
+        ) : (
+          <LastDelivery result={webhook.last_result} />
+        )}
+      </Row>
+      {switching.failure}
+      {isLocked ? (
+        <Text muted small>
+          {t('It carries customers’ alerts, so only a customer manager can change it.')}
+        </Text>
+      ) : (
+        <CardActions {...{ webhooks, webhook, audience }} />
+      )}
     </EntryCard>
   )
 }
@@ -146,17 +149,16 @@ function WebhookCard({
 export function WebhooksPanel(): ReactElement {
   const t = useTranslate()
   const webhooks = useModel(createWebhooks)
+  const audience = useStore(useModel(createAudience).$state).data
   const secrets = useStore(webhooks.$secrets)
   const [isAdding, setAdding] = useState(false)
   return (
     <Panel
-      title={t('Webhooks')}
-      description={t(
-        'A signed request to your own system when an incident opens, reopens or escalates',
-      )}
+      title={t('Channels')}
+      description={t('Alerts in Slack, Teams, a SIEM, a ticket system or your own webhook')}
       actions={
         <Button icon={<PlusIcon />} onClick={() => setAdding(true)}>
-          {t('Add a webhook')}
+          {t('Add a channel')}
         </Button>
       }
     >
@@ -173,17 +175,17 @@ export function WebhooksPanel(): ReactElement {
       <Loaded loader={webhooks}>
         {(all) =>
           all.length === 0 ? (
-            <Text muted>{t('No webhooks yet.')}</Text>
+            <Text muted>{t('No channels yet.')}</Text>
           ) : (
             <EntryGrid>
               {all.map((webhook) => (
-                <WebhookCard key={webhook.id} {...{ webhooks, webhook }} />
+                <WebhookCard key={webhook.id} {...{ webhooks, webhook, audience }} />
               ))}
             </EntryGrid>
           )
         }
       </Loaded>
-      {isAdding && <WebhookDialog webhooks={webhooks} onClose={() => setAdding(false)} />}
+      {isAdding && <WebhookDialog {...{ webhooks, audience }} onClose={() => setAdding(false)} />}
     </Panel>
   )
 }

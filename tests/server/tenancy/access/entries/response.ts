@@ -12,6 +12,7 @@ export const entries: Entry[] = [
   [webhooks.updateWebhook, WHO.admins],
   [webhooks.deleteWebhook, WHO.admins],
   [webhooks.rotateWebhookSecret, WHO.admins],
+  [webhooks.confirmWebhookAddress, WHO.admins],
   [webhooks.testWebhook, WHO.admins],
   [autopilot.getAutopilot, WHO.readers],
   [autopilot.setAutopilot, WHO.admins],
