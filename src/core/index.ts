@@ -58,6 +58,7 @@ export {
 } from './runtime/session/user-updates.ts'
 export { isAdmin, isCustomerManager, type SessionUser } from './runtime/session/user.ts'
 export { getActivity } from '../contract/api/activity.ts'
+export { getCompany } from '../contract/api/company-settings.ts'
 export { endpoint, type Endpoint } from '../contract/api/endpoint.ts'
 export { LONG_DATA_SOURCES, SHORT_DATA_SOURCES } from './collectors/wizard/data-source-options.ts'
 export type { Company } from '../contract/api/user.ts'

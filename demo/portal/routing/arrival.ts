@@ -1,5 +1,6 @@
 import { enterFromMarketplace, type Session } from '../../../src/core/index.ts'
 import { localPathOf } from './guards.ts'
+import { showLinkedCompany } from './linked-company.ts'
 import type { HistoryState } from './router.ts'
 
 function checked(session: Session): Promise<void> {
@@ -35,6 +36,9 @@ export async function arrive(session: Session): Promise<void> {
   const cleaned = new URL(session.consumeUrl(opened.href))
   const referrer = opened.pathname.startsWith('/account/') ? referrerOf(opened) : undefined
   if (referrer) cleaned.searchParams.delete('referrer')
+  const company = cleaned.searchParams.get('company')
+  cleaned.searchParams.delete('company')
+  if (company) showLinkedCompany(session, company)
   const state: HistoryState | null = referrer ? { referrer } : history.state
   const moveTo = (path: string): void => history.replaceState(state, '', path)
   moveTo(cleaned.href)

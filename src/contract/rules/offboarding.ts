@@ -4,6 +4,7 @@ import { msg, type Message } from '../i18n/message.ts'
 const ENDED_KINDS = [
   'webhook',
   'webhook_secret',
+  'provider_channel',
   'block_list',
   'collector_key',
   'partner_key',
@@ -26,7 +27,7 @@ export const OFFBOARDING_KINDS = [...ENDED_KINDS, ...REVIEWED_KINDS] as const
 export type OffboardingKind = (typeof OFFBOARDING_KINDS)[number]
 
 /** What only a customer manager may hold in their own company. */
-export const MANAGERS_KINDS: OffboardingKind[] = ['partner_key', 'provider_key']
+export const MANAGERS_KINDS: OffboardingKind[] = ['partner_key', 'provider_key', 'provider_channel']
 
 interface Wording {
   /** Reads the same before and afterwards. */
@@ -49,6 +50,10 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
     step: msg(
       'Rotate each secret and give it to its receiver, which cannot verify events until then.',
     ),
+  }),
+  provider_channel: (names) => ({
+    effect: msg('Channels that they set up get no more alerts of customers: {names}.', { names }),
+    step: msg('Have a customer manager check each destination and choose its customers again.'),
   }),
   block_list: () => ({
     effect: msg('The firewall block list address stops working.'),

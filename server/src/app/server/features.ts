@@ -35,6 +35,7 @@ import { summaryRoutes } from '../../reports/summary/routes.ts'
 import { visibilityRoutes } from '../../reports/visibility/routes.ts'
 import { gatewaySettings } from '../../resolver/settings.ts'
 import { alertRoutes } from '../../response/alerts/routes.ts'
+import { startAlerts } from '../../response/alerts/start.ts'
 import { pullRoutes } from '../../response/autopilot/pull-routes.ts'
 import { autopilotRoutes } from '../../response/autopilot/routes.ts'
 import { notificationRoutes } from '../../response/notifications/routes.ts'
@@ -168,7 +169,7 @@ export const FEATURES: Record<string, Feature> = {
 
   // Response
   notifications: { routes: notificationRoutes, start: startNotifications },
-  alerts: { routes: alertRoutes },
+  alerts: { routes: alertRoutes, start: startAlerts },
   webhooks: { routes: webhookRoutes, start: startWebhooks },
   autopilot: { routes: [...autopilotRoutes, ...pullRoutes] },
 

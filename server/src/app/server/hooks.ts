@@ -2,7 +2,9 @@ import { reattributeLeads } from '../../detection/leads/reattribute.ts'
 import { reviewSignIn } from '../../detection/unusual-login/review-sign-in.ts'
 import { reattributeFindings } from '../../incidents/store/reattribute.ts'
 import type { Hooks } from '../../platform/services/services.ts'
+import { alertsSignUp } from '../../response/alerts/first-admin.ts'
 import { queueMails } from '../../response/alerts/queue-mails.ts'
+import { noteFeedOutcome } from '../../response/notifications/health.ts'
 import { queueWebhooks } from '../../response/webhooks/queue-events.ts'
 import { confirmationSignIn } from '../../tenancy/accounts/confirmation/sign-in-hooks.ts'
 import { marketplaceSignUp } from '../../tenancy/marketplace/sign-up-hook.ts'
@@ -13,9 +15,10 @@ import { OFFBOARDING_KINDS } from './offboarding-kinds.ts'
 
 /** Where a layer calls one above it. Anything that can wait is a job instead. */
 export const HOOKS: Hooks = {
-  signUp: [marketplaceSignUp, operatorSignUp],
+  signUp: [marketplaceSignUp, operatorSignUp, alertsSignUp],
   signIn: [confirmationSignIn, secondFactorSignIn, requiredSso],
   signedIn: reviewSignIn,
+  feedChecked: noteFeedOutcome,
   offboardingKinds: OFFBOARDING_KINDS,
   async holdersChanged(db, services, changes) {
     await reattributeFindings(db, services, changes)

@@ -2,8 +2,7 @@ import { sql, type RawBuilder } from 'kysely'
 import { msg } from '../../../../src/contract/i18n/message.ts'
 import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { CompanyTable } from '../../platform/database/tables.ts'
-import { seal } from '../../platform/secrets/sealing.ts'
-import { sealingPurpose } from '../../response/webhooks/delivery.ts'
+import { sealFor } from '../../response/webhooks/sealed.ts'
 import { newSigningSecret } from '../../response/webhooks/signature.ts'
 import { newActivationCode } from '../../sources/appliances/activation.ts'
 import { rotateCollectorKey } from '../../tenancy/companies/collector-key.ts'
@@ -51,7 +50,7 @@ export const OFFBOARDING_KINDS: Kinds = {
       action: 'webhook_secret_rotated',
       async run(db, items, services) {
         for (const item of items) {
-          const sealed_secret = seal(services, sealingPurpose(db.companyId), newSigningSecret())
+          const sealed_secret = sealFor(services, db.companyId, newSigningSecret())
           await db
             .updateTable('webhooks')
             .set({ sealed_secret, sealed_previous_secret: null, rotated_at: null })
@@ -59,6 +58,23 @@ export const OFFBOARDING_KINDS: Kinds = {
             .execute()
         }
       },
+    },
+  },
+
+  provider_channel: {
+    existing: webhooks,
+    ending: {
+      action: 'webhook_updated',
+      // One that carried only customers' alerts must not start on the provider's own.
+      run: (db, items) =>
+        db
+          .updateTable('webhooks')
+          .set({
+            routing: null,
+            enabled: sql`enabled and routing -> 'own' is distinct from 'false'`,
+          })
+          .where(isAmong(items))
+          .execute(),
     },
   },
 

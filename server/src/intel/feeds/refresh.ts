@@ -29,6 +29,18 @@ import type { FeedRow } from './tables.ts'
 
 type Outcome = Updateable<Tables['feeds']>
 
+declare module '../../platform/services/services.ts' {
+  interface Hooks {
+    /** `services.db` is the transaction that stores the outcome. */
+    feedChecked(
+      services: Services,
+      feed: FeedRow,
+      error: Message | null,
+      companyIds: number[],
+    ): Promise<void>
+  }
+}
+
 const RETRY_MINUTES = 60
 const LONGEST_REFRESH_MS = 15 * MINUTE
 
@@ -191,6 +203,9 @@ export const refreshJob: JobKind<{ feedId: string; turn: string }> = {
         .executeTakeFirstOrThrow()
       if (numUpdatedRows === 0n) return
       await scheduleRefresh({ ...services, db }, feedId, new Date(now.getTime() + minutes * MINUTE))
+      if (outcome.error === undefined) return
+      const companyIds = await companiesUsing({ ...services, db }, feed)
+      await services.hooks.feedChecked({ ...services, db }, feed, outcome.error, companyIds)
     })
     for (const id of await companiesUsing(services, feed)) services.live.publish(id, ['intel'])
   },

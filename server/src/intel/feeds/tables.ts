@@ -27,6 +27,8 @@ interface FeedsTable {
   rejected: Generated<number>
   skipped: ColumnType<ReasonCount[], string | undefined, string>
   error: Message | null
+  /** Refreshes that have failed in a row. */
+  failures: Generated<number>
   /** Its copy was fetched with another company's key, and goes if this one's is refused. */
   inherited: Generated<boolean>
 }

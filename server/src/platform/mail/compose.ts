@@ -10,6 +10,8 @@ export interface Mail {
   action?: { label: Message; url: string }
   /** Small print, after the action. */
   notes?: Message[]
+  /** Mails with one `id` are replies to the first of them. */
+  thread?: { id: string; isFirst: boolean }
 }
 
 export interface ComposedMail {
@@ -18,6 +20,7 @@ export interface ComposedMail {
   subject: string
   text: string
   html: string
+  thread?: Mail['thread']
 }
 
 const STYLES = {
@@ -41,7 +44,7 @@ function oneLine(text: string): string {
 
 /** Gives the same words as plain text and as HTML that loads nothing. */
 export function composeMail(mail: Mail, brand: string): ComposedMail {
-  const { to, language } = mail
+  const { to, language, thread } = mail
   const localize = (message: Message): string => oneLine(translate(language, message))
   const subject = localize(mail.subject)
   const paragraphs = mail.paragraphs.map(localize)
@@ -69,5 +72,5 @@ export function composeMail(mail: Mail, brand: string): ComposedMail {
     ...notes.map((note) => tag('p', STYLES.note, note)),
     '</div></body></html>',
   ]
-  return { to, language, subject, text: `${text.join('\n\n')}\n`, html: html.join('\n') }
+  return { to, language, thread, subject, text: `${text.join('\n\n')}\n`, html: html.join('\n') }
 }

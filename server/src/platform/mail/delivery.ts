@@ -23,9 +23,11 @@ export const delivery: JobKind<ComposedMail> = {
   // About a month, so that a relay's fault outlasts nobody's holiday.
   maxAttempts: 810,
 
-  async run({ to, language, subject, text, html }, attempt) {
+  async run({ to, language, subject, text, html, thread }, attempt) {
     const { settings, log } = attempt.services
     const from = senderOf(settings)
+    const messageId = (id: string): string => `<${id}@${from.address.split('@')[1]}>`
+    const parent = thread && !thread.isFirst ? messageId(thread.id) : undefined
     const message: SendMailOptions = {
       from,
       // As an object, so that it is never read as a list.
@@ -33,7 +35,9 @@ export const delivery: JobKind<ComposedMail> = {
       subject,
       text,
       html,
-      messageId: `<${attempt.jobId}@${from.address.split('@')[1]}>`,
+      messageId: messageId(thread?.isFirst ? thread.id : attempt.jobId),
+      inReplyTo: parent,
+      references: parent,
       headers: { 'Auto-Submitted': 'auto-generated', 'Content-Language': language },
     }
     const { sendOverSmtp, writeToOutbox } = await import('./transports.ts')

@@ -15,6 +15,8 @@ export interface SignUpHook {
   created?(account: NewAccount & { form: Registration; pending: boolean }): Promise<void>
   /** Runs once, when the address of a pending account has been proven. */
   confirmed?(account: NewAccount): Promise<void>
+  /** Someone has accepted an invitation. */
+  joined?(account: NewAccount): Promise<void>
 }
 
 declare module '../../platform/services/services.ts' {

@@ -64,7 +64,7 @@ const accept = route(acceptInvitation, { access: 'public' }, async (call) => {
       .where('token_hash', '=', invitation.token_hash)
       .returning('id')
       .executeTakeFirstOrThrow(refuse)
-    await db
+    const { id: userId } = await db
       .insertInto('users')
       .values({
         company_id,
@@ -82,6 +82,8 @@ const accept = route(acceptInvitation, { access: 'public' }, async (call) => {
       .onConflict((conflict) => conflict.column('email').doNothing())
       .returning('id')
       .executeTakeFirstOrThrow(emailTaken)
+    for (const hook of services.hooks.signUp)
+      await hook.joined?.({ services, transaction: db, userId })
     const source = { services: { ...services, db }, company: { id: company_id }, ip, actor: email }
     await audit(source, 'invitation_accepted', { role, invited_by })
   })

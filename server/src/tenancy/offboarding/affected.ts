@@ -23,7 +23,8 @@ export async function findAffected(
   for (const kind of Object.keys(hooks.offboardingKinds) as Affected['kind'][]) {
     const { existing, ending, heldAs = kind } = hooks.offboardingKinds[kind]
     // A webhook that is deleted needs no other entry.
-    const deleted = kind.startsWith('webhook_') && affected.find((one) => one.kind === 'webhook')
+    const isOfWebhook = kind.startsWith('webhook_') || kind === 'provider_channel'
+    const deleted = isOfWebhook && affected.find((one) => one.kind === 'webhook')
     const { rows } = await sql<{ item: string; name: string }>`
       select item, name from (${existing(db, clock.now())}) as existing
       where item <> all(${deleted ? deleted.items : []}::text[]) and item in (
