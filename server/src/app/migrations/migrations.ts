@@ -82,6 +82,7 @@ import { up as claimBatch } from './0830-claim-batch.ts'
 import { up as technicians } from './0900-technicians.ts'
 import { up as incidentChanges } from './0901-incident-changes.ts'
 import { up as subscriptionStates } from './0910-subscription-states.ts'
+import { up as alertChannels } from './0920-alert-channels.ts'
 import { up as providerPolicy } from './0930-provider-policy.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
@@ -169,5 +170,6 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0900-technicians': technicians,
   '0901-incident-changes': incidentChanges,
   '0910-subscription-states': subscriptionStates,
+  '0920-alert-channels': alertChannels,
   '0930-provider-policy': providerPolicy,
 }
