@@ -5,7 +5,7 @@ export const KEY_SCOPES = [
   'reports:read',
   'customers:read',
   'customers:write',
-  'collector_key:read',
+  'collectors:write',
 ] as const
 
 export type KeyScope = (typeof KEY_SCOPES)[number]

@@ -13,7 +13,7 @@ export const SCOPE_NAMES: Record<KeyScope, Message> = {
   'reports:read': msg('Download reports and usage'),
   'customers:read': msg('List customers and their health'),
   'customers:write': msg('Add, group and offboard customers'),
-  'collector_key:read': msg('Read the collector API key'),
+  'collectors:write': msg('Add collectors, and read the collector API key'),
 }
 
 export interface ApiKeys extends Loader<api.ApiKey[]> {

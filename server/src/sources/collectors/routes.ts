@@ -22,27 +22,35 @@ import { changeCollector } from './change.ts'
 const API_SOURCES = DATA_SOURCES.filter((source) => source !== 'netflow')
 
 export const collectorRoutes: Route[] = [
-  route(wire.listCollectors, { access: 'user' }, async ({ db, query }) => {
-    const ofKind = collectorsOf(db, query.kind && [query.kind])
-    const found = ofKind.where(contains(['name'], query.search))
-    const [{ count }, rows] = await readPage(found, query, (row) => row)
-    return pagedReply(query, count, await describeListedCollectors(db, rows))
-  }),
+  route(
+    wire.listCollectors,
+    { access: 'user', scope: 'collectors:write' },
+    async ({ db, query }) => {
+      const ofKind = collectorsOf(db, query.kind && [query.kind])
+      const found = ofKind.where(contains(['name'], query.search))
+      const [{ count }, rows] = await readPage(found, query, (row) => row)
+      return pagedReply(query, count, await describeListedCollectors(db, rows))
+    },
+  ),
 
-  route(wire.createCollector, { access: 'admin', status: 201 }, async (call) => {
-    const { services, company } = call
-    const { name, source, time_zone = company.time_zone } = call.body.collector
-    checkCollector({ name, time_zone })
-    const row = await ensureCollector(services, {
-      company_id: company.id,
-      kind: 'custom',
-      name: name.trim(),
-      site_id: await chooseSite(call.db, call.body.collector.site_id),
-      source: chooseSource(source, API_SOURCES),
-      time_zone,
-    })
-    return describeListedCollector(call.db, row)
-  }),
+  route(
+    wire.createCollector,
+    { access: 'admin', scope: 'collectors:write', status: 201 },
+    async (call) => {
+      const { services, company } = call
+      const { name, source, time_zone = company.time_zone } = call.body.collector
+      checkCollector({ name, time_zone })
+      const row = await ensureCollector(services, {
+        company_id: company.id,
+        kind: 'custom',
+        name: name.trim(),
+        site_id: await chooseSite(call.db, call.body.collector.site_id),
+        source: chooseSource(source, API_SOURCES),
+        time_zone,
+      })
+      return describeListedCollector(call.db, row)
+    },
+  ),
 
   route(wire.getCollector, { access: 'user' }, async ({ db, params }) =>
     describeListedCollector(db, await findCollector(db, params.collectorUuid)),

@@ -40,7 +40,7 @@ export const companyRoutes = [
 
   route(
     api.getCollectorKey,
-    { access: 'adminInPerson', scope: 'collector_key:read' },
+    { access: 'adminInPerson', scope: 'collectors:write' },
     async (call) => {
       const key = await collectorKey(call.services, call.company)
       await addHolder(call.db, call, 'collector_key')

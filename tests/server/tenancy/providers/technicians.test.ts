@@ -227,7 +227,7 @@ describe('an API key', () => {
     const own = await admin.call(getCollectorKey)
     const partner = createCaller(world.server.url, (await manager.call(createPartnerKey)).key)
     expect(
-      await (await make(manager, ['collector_key:read'])).call(getCollectorKey, at(north)),
+      await (await make(manager, ['collectors:write'])).call(getCollectorKey, at(north)),
     ).toEqual(own)
     expect(await partner.call(getCustomerCollectorKey, { params: { customer: north.id } })).toEqual(
       own,

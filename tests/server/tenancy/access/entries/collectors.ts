@@ -9,9 +9,9 @@ import { WHO, type Entry } from '../entry.ts'
 const heartbeat = { version: '1', addresses: [], spool: { batches: 0, bytes: 0, limit_bytes: 0 } }
 
 export const entries: Entry[] = [
-  [list.listCollectors, WHO.readers],
+  [list.listCollectors, WHO.readers, { scope: 'collectors:write' }],
   [list.getCollector, WHO.readers],
-  [list.createCollector, WHO.admins],
+  [list.createCollector, WHO.admins, { scope: 'collectors:write' }],
   [list.updateCollector, WHO.admins],
   [list.deleteCollector, WHO.admins],
   [erasure.listRetiredCollectors, WHO.readers],

@@ -22,7 +22,7 @@ export const entries: Entry[] = [
   [account.endOtherSessions, WHO.anyPerson],
   [company.getCompany, WHO.readers],
   [company.updateCompany, WHO.admins],
-  [company.getCollectorKey, WHO.adminsInPerson, { scope: 'collector_key:read' }],
+  [company.getCollectorKey, WHO.adminsInPerson, { scope: 'collectors:write' }],
   [company.rotateCollectorKey, WHO.adminsInPerson],
   [company.getAllowedOrigins, WHO.staff],
   [company.setAllowedOrigins, WHO.staff],
