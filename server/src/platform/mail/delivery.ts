@@ -3,7 +3,7 @@ import type { SendMailOptions } from 'nodemailer'
 import type { JobKind } from '../jobs/kind.ts'
 import { providerSettings } from '../settings/branding.ts'
 import type { Settings } from '../settings/settings.ts'
-import type { ComposedMail } from './compose.ts'
+import { LOGO_ID, type ComposedMail } from './compose.ts'
 import { mailSettings, type Sender } from './settings.ts'
 
 function senderOf(settings: Settings): Sender {
@@ -23,16 +23,21 @@ export const delivery: JobKind<ComposedMail> = {
   // About a month, so that a relay's fault outlasts nobody's holiday.
   maxAttempts: 810,
 
-  async run({ to, language, subject, text, html }, attempt) {
+  async run({ to, language, subject, text, html, senderName, replyTo, logo }, attempt) {
     const { settings, log } = attempt.services
     const from = senderOf(settings)
     const message: SendMailOptions = {
-      from,
+      // The address stays the operator's, for which the relay may send.
+      from: { ...from, name: senderName ?? from.name },
+      replyTo: replyTo && { name: '', address: replyTo },
       // As an object, so that it is never read as a list.
       to: { name: '', address: to },
       subject,
       text,
       html,
+      attachments: logo && [
+        { cid: LOGO_ID, contentType: logo.type, content: logo.base64, encoding: 'base64' },
+      ],
       messageId: `<${attempt.jobId}@${from.address.split('@')[1]}>`,
       headers: { 'Auto-Submitted': 'auto-generated', 'Content-Language': language },
     }

@@ -44,6 +44,8 @@ async function notify(call: Call & SignedIn, email: string): Promise<void> {
   const provider = company.name
   await services.use(mailer).send(services.db, {
     to: admin.email,
+    // Not under the brand of a provider that the company has already.
+    companyId: null,
     language: admin.language,
     subject: msg('{provider} asks to supervise your company', { provider }),
     paragraphs: [
