@@ -1,4 +1,5 @@
 import { createForm, type Form } from '../../runtime/forms/form.ts'
+import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import { createPagedList, type PagedList } from '../../runtime/loader/paged-list.ts'
 import { customerRules } from '../../../contract/rules/validation-customer.ts'
 import { validateEmail } from '../../../contract/rules/validation.ts'
@@ -13,13 +14,32 @@ import {
   withdrawRequest,
   type SentRequest,
 } from '../../../contract/api/customers.ts'
+import {
+  acceptHandover,
+  cancelCustomerDeletion,
+  cancelHandover,
+  listDepartures,
+  offerHandover,
+  scheduleCustomerDeletion,
+  type Departures,
+} from '../../../contract/api/departures.ts'
+import { deletionRules } from '../../settings/departure.ts'
 import { createCustomerDirectory, type CustomerDirectory } from './directory.ts'
 
 export interface Customers extends CustomerDirectory {
   requests: PagedList<SentRequest>
+  departures: Loader<Departures>
   createAddForm(): Form<keyof typeof customerRules>
   createRequestForm(): Form<'email'>
   createInvitationForm(companyId: number): Form<'email'>
+  createHandoverForm(companyId: number): Form<'email'>
+  createDeletionForm(companyId: number): Form<'name'>
+  /** Rejects with an `ApiError`. */
+  acceptHandover(handoverId: number): Promise<void>
+  /** Rejects with an `ApiError`. */
+  cancelHandover(handoverId: number): Promise<void>
+  /** Rejects with an `ApiError`. */
+  cancelDeletion(companyId: number): Promise<void>
   /** Rejects with an `ApiError`. */
   release(companyId: number): Promise<void>
   /** Rejects with an `ApiError`. */
@@ -37,7 +57,18 @@ export function createCustomers(session: Session): Customers {
     load: ({ call }, query) => call(listSentRequests, { query }),
   })
 
+  const departures = createLoader(session, {
+    topics: ['company'],
+    load: ({ call }) => call(listDepartures),
+  })
+
+  async function depart(sent: Promise<unknown>): Promise<void> {
+    await sent
+    departures.reload()
+  }
+
   function showChange(): void {
+    departures.reload()
     directory.list.reload()
     // The user's `supervised_customers` has changed too.
     void session.check()
@@ -46,6 +77,7 @@ export function createCustomers(session: Session): Customers {
   return {
     ...directory,
     requests,
+    departures,
     createAddForm: () =>
       createForm(session, customerRules, async ({ name, external_id, admin_email }) => {
         await session.call(addCustomer, { body: { customer: { name, external_id, admin_email } } })
@@ -62,6 +94,21 @@ export function createCustomers(session: Session): Customers {
         await session.call(inviteFirstAdmin, { params: { customer: id }, body: { email } })
         directory.list.reload()
       }),
+    createHandoverForm: (customer) =>
+      createForm(session, { email: validateEmail }, ({ email }) =>
+        depart(session.call(offerHandover, { params: { customer }, body: { email } })),
+      ),
+    createDeletionForm: (customer) =>
+      createForm(session, deletionRules, ({ name }) =>
+        depart(session.call(scheduleCustomerDeletion, { params: { customer }, body: { name } })),
+      ),
+    async acceptHandover(id) {
+      await session.call(acceptHandover, { params: { id } })
+      showChange()
+    },
+    cancelHandover: (id) => depart(session.call(cancelHandover, { params: { id } })),
+    cancelDeletion: (customer) =>
+      depart(session.call(cancelCustomerDeletion, { params: { customer } })),
     async release(id) {
       await session.call(releaseCustomer, { params: { customer: id } })
       if (session.$user.get()?.impersonated_company?.id === id) stopImpersonating(session)

@@ -1,14 +1,10 @@
-import type { FormEvent, ReactElement, ReactNode } from 'react'
-import type { FormValues } from '../../../core/runtime/forms/form.ts'
+import type { ReactElement } from 'react'
 import type { Customers } from '../../../core/provider/customers/customers.ts'
 import type { Customer } from '../../../contract/api/partner.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
-import { Alert } from '../../ui/controls/alert.tsx'
-import { Button } from '../../ui/controls/button.tsx'
-import { Dialog } from '../../ui/controls/dialog.tsx'
 import { Field } from '../../ui/controls/field.tsx'
-import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Text } from '../../ui/controls/text.tsx'
+import { PromptDialog } from '../../settings/departure/prompt-dialog.tsx'
 import { useForm } from '../../ui/forms/use-form.ts'
 
 interface CustomerDialogProps {
@@ -17,47 +13,11 @@ interface CustomerDialogProps {
   onClose(): void
 }
 
-interface FormDialogProps {
-  title: string
-  submitLabel: string
-  form: Omit<ReturnType<typeof useForm>, 'field'>
-  onClose(): void
-  children: ReactNode
-}
-
-function FormDialog(props: FormDialogProps): ReactElement {
-  const { title, submitLabel, form, onClose, children } = props
-  const t = useTranslate()
-
-  function submit(event: FormEvent<HTMLFormElement>): void {
-    event.preventDefault()
-    const element = event.currentTarget
-    void form.submit(Object.fromEntries(new FormData(element)) as FormValues, element)
-  }
-
-  return (
-    <Dialog title={title} onClose={onClose}>
-      <form noValidate autoComplete="off" onSubmit={submit}>
-        <Stack>
-          {form.failure && <Alert tone="danger">{form.failure}</Alert>}
-          {children}
-          <Row justify="flex-end" css={{ marginTop: 8 }}>
-            <Button onClick={onClose}>{t('Cancel')}</Button>
-            <Button type="submit" variant="primary" busy={form.sending}>
-              {submitLabel}
-            </Button>
-          </Row>
-        </Stack>
-      </form>
-    </Dialog>
-  )
-}
-
 export function AddDialog({ customers, onDone, onClose }: CustomerDialogProps): ReactElement {
   const t = useTranslate()
   const form = useForm(customers.createAddForm, () => onDone(t('The customer was added.')))
   return (
-    <FormDialog title={t('Add a customer')} submitLabel={t('Add')} form={form} onClose={onClose}>
+    <PromptDialog title={t('Add a customer')} submitLabel={t('Add')} form={form} onClose={onClose}>
       <Field label={t('Company name')} {...form.field('name')} />
       <Field
         label={t('External ID (optional)')}
@@ -72,7 +32,7 @@ export function AddDialog({ customers, onDone, onClose }: CustomerDialogProps): 
         {...form.field('admin_email')}
         required={false}
       />
-    </FormDialog>
+    </PromptDialog>
   )
 }
 
@@ -82,7 +42,7 @@ export function RequestDialog({ customers, onDone, onClose }: CustomerDialogProp
     onDone(t('If that address belongs to an admin, they can now accept your request.')),
   )
   return (
-    <FormDialog
+    <PromptDialog
       title={t('Request access to a company')}
       submitLabel={t('Send request')}
       form={form}
@@ -90,7 +50,7 @@ export function RequestDialog({ customers, onDone, onClose }: CustomerDialogProp
     >
       <Text muted>{t('The company becomes your customer once one of its admins accepts.')}</Text>
       <Field type="email" label={t('Email of one of its admins')} {...form.field('email')} />
-    </FormDialog>
+    </PromptDialog>
   )
 }
 
@@ -102,7 +62,7 @@ export function InviteDialog(props: CustomerDialogProps & { customer: Customer }
     () => onDone(t('The invitation was sent.')),
   )
   return (
-    <FormDialog
+    <PromptDialog
       title={t('Invite an admin to {name}', { name: customer.name })}
       submitLabel={t('Send invitation')}
       form={form}
@@ -110,6 +70,31 @@ export function InviteDialog(props: CustomerDialogProps & { customer: Customer }
     >
       <Text muted>{t('Its admin will manage its users, and can end your supervision.')}</Text>
       <Field type="email" label={t('Email')} {...form.field('email')} />
-    </FormDialog>
+    </PromptDialog>
+  )
+}
+
+export function HandoverDialog(props: CustomerDialogProps & { customer: Customer }): ReactElement {
+  const { customers, customer, onDone, onClose } = props
+  const t = useTranslate()
+  const form = useForm(
+    () => customers.createHandoverForm(customer.id),
+    () =>
+      onDone(t('If that address belongs to a customer manager, they can now accept your offer.')),
+  )
+  return (
+    <PromptDialog
+      title={t('Hand {name} over to another provider', { name: customer.name })}
+      submitLabel={t('Send offer')}
+      form={form}
+      onClose={onClose}
+    >
+      <Text muted>
+        {t(
+          'You keep access until they accept and the company’s admin, if it has one, agrees. Then the keys and webhooks that your staff set up or saw are revoked.',
+        )}
+      </Text>
+      <Field type="email" label={t('Email of their customer manager')} {...form.field('email')} />
+    </PromptDialog>
   )
 }

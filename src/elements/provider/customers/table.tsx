@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import type { Customers } from '../../../core/provider/customers/customers.ts'
 import type { Customer } from '../../../contract/api/partner.ts'
 import { useSwitch } from '../switching/use-switch.ts'
@@ -8,8 +8,8 @@ import { Badge } from '../../ui/controls/badge.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row } from '../../ui/controls/layout.tsx'
 import { Table, type Column } from '../../ui/controls/table.tsx'
-import { ConfirmedAction } from '../../settings/supervision/confirmed-action.tsx'
 import { useDate } from '../../settings/supervision/entry.tsx'
+import { OffboardDialog } from './offboard.tsx'
 
 interface CustomerTableProps {
   rows: Customer[]
@@ -23,6 +23,9 @@ export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps)
   const navigate = useNavigate()
   const switchTo = useSwitch()
   const shown = useStore(useSession().$company)
+  const deletions = useStore(customers.departures.$state).data?.deletions
+  const [leavingId, setLeavingId] = useState<number>()
+  const leaving = rows.find(({ id }) => id === leavingId)
 
   function open(customer: Customer): void {
     switchTo?.(customer)
@@ -43,25 +46,14 @@ export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps)
             {t('Invite admin')}
           </Button>
         )}
-        <ConfirmedAction
-          danger
+        <Button
           variant="ghost"
-          aria-label={t('Stop supervising {name}', { name })}
-          question={t('Stop supervising {name}?', { name })}
-          consequence={
-            !customer.has_admin
-              ? t(
-                  'Your staff lose access at once, and this company has no admin who could give it back.',
-                )
-              : t(
-                  'Your staff lose access at once. The company keeps its data, and only one of its admins can give you access again.',
-                )
-          }
-          departure={{ by: 'release', id }}
-          act={() => customers.release(id)}
+          size="small"
+          aria-label={t('Offboard {name}', { name })}
+          onClick={() => setLeavingId(id)}
         >
-          {t('Stop supervising')}
-        </ConfirmedAction>
+          {t('Offboard')}
+        </Button>
         {switchTo && (
           <Button
             size="small"
@@ -80,7 +72,10 @@ export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps)
       header: t('Company'),
       cell: ({ id, name }) => (
         <span>
-          <strong>{name}</strong> {id === shown?.id && <Badge tone="accent">{t('Viewing')}</Badge>}
+          <strong>{name}</strong> {id === shown?.id && <Badge tone="accent">{t('Viewing')}</Badge>}{' '}
+          {deletions?.some(({ customer_id }) => customer_id === id) && (
+            <Badge tone="warning">{t('To be deleted')}</Badge>
+          )}
         </span>
       ),
     },
@@ -88,5 +83,16 @@ export function CustomerTable({ rows, customers, onInvite }: CustomerTableProps)
     { header: t('Customer since'), cell: (customer) => date(customer.supervised_since) },
     { header: t('Actions'), align: 'end', cell: actions },
   ]
-  return <Table label={t('Customers')} columns={columns} rows={rows} rowKey={({ id }) => id} />
+  return (
+    <>
+      <Table label={t('Customers')} columns={columns} rows={rows} rowKey={({ id }) => id} />
+      {leaving && (
+        <OffboardDialog
+          customer={leaving}
+          customers={customers}
+          onClose={() => setLeavingId(undefined)}
+        />
+      )}
+    </>
+  )
 }

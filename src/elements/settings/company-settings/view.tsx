@@ -7,6 +7,7 @@ import { AdminsOnly } from '../../ui/settings/admins-only.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import { SupervisionPanel } from '../supervision/view.tsx'
 import { CollectorKeySection } from './collector-key.tsx'
+import { DepartureSection } from './departure.tsx'
 import { DetailsSection } from './details.tsx'
 import { OriginsSection } from './origins.tsx'
 
@@ -22,6 +23,9 @@ export default function CompanySettingsPage(): ReactElement {
       {isOwner(user) && <CollectorKeySection />}
       {isStaff(user, company?.id) && <OriginsSection />}
       <SupervisionPanel />
+      {company && isStaff(user, company.id) && (
+        <DepartureSection company={company} mayDelete={isOwner(user)} />
+      )}
     </SettingsPage>
   )
 }

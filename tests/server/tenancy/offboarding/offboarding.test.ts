@@ -244,7 +244,10 @@ describe('a company with no admin', () => {
   })
 
   test('loses the provider’s invitation with it, and the operator can invite an admin', async () => {
-    const { customer, provider, manager, params } = await withoutAdmin()
+    const { cast, customer, provider, manager, params, join } = await withoutAdmin()
+    const successor = await cast.company()
+    await cast.supervise(successor, customer)
+    await join(successor, 'customer_manager')
     const [first, second] = ['first', 'second'].map((name) => `${name}${customer.id}@example.test`)
     const opens = async (email) => {
       const body = { invitation_token: await world.token(email, 'invitation_token') }
@@ -339,6 +342,7 @@ test('a manager who leaves a provider loses their own in every customer, and the
   const { cast, provider, manager, technician, addWebhook, webhookNames } = await setUp()
   const second = await cast.company()
   await cast.supervise(provider, second)
+  await cast.person(second, 'admin')
   const list = await (await cast.session(manager.user, second)).call(rotateBlockList)
   const api = createCaller(world.server.url, (await manager.call(customers.createPartnerKey)).key)
   await addWebhook(manager, 'personal')
