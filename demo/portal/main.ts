@@ -3,6 +3,7 @@ import type {} from '../../src/elements/index.ts'
 import { arrive } from './routing/arrival.ts'
 import { element } from './page/dom.ts'
 import { showLoginEarly } from './early-login.ts'
+import { followBrand } from './frames/brand.ts'
 import { outageNotice } from './notices.ts'
 import { followPreferences } from './page/preferences.ts'
 import { createRouter } from './routing/router.ts'
@@ -23,6 +24,7 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   const main = root.appendChild(element('main', { id: 'content', tabindex: '-1' }))
   await showLoginEarly(main)
   const session = await root.getSession()
+  followBrand(session)
 
   const arrived = arrive(session)
   const $provider = createProviderStore(session)

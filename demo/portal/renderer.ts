@@ -1,4 +1,4 @@
-import type { Provider, Session } from '../../src/core/index.ts'
+import { brandOf, type Provider, type Session } from '../../src/core/index.ts'
 import type { Frame } from './frames/frame.ts'
 import { FRAMES } from './frames/frames.ts'
 import { NOT_FOUND, notFoundNotice } from './notices.ts'
@@ -59,7 +59,8 @@ export function createRenderer(session: Session, main: HTMLElement): Renderer {
     drawFrame(destination, provider)
     drawPage(destination)
     const title = session.translate(destination.match?.route.title ?? NOT_FOUND)
-    document.title = provider ? `${title} · ${provider.name}` : title
+    const name = (brandOf(session.$user.get()) ?? provider)?.name
+    document.title = name ? `${title} · ${name}` : title
     // A screen reader does not read a new title, but reads this when the focus arrives.
     setAttributes(main, { 'aria-description': title })
 

@@ -63,6 +63,8 @@ export { LONG_DATA_SOURCES, SHORT_DATA_SOURCES } from './collectors/wizard/data-
 export type { Company } from '../contract/api/user.ts'
 export type { Provider } from '../contract/api/provider.ts'
 export { createProviderStore } from './runtime/loader/provider.ts'
+export type { Brand } from '../contract/api/brand.ts'
+export { brandOf } from './theme/brand.ts'
 export { enterFromMarketplace } from './account/marketplace/aws-login.ts'
 export { hasPendingPurchase } from './account/marketplace/pending.ts'
 export { declareTokens } from './theme/tokens.ts'

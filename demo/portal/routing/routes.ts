@@ -90,6 +90,7 @@ export const ROUTES: Route[] = [
   }),
   page('/collectors', msg('Collectors'), 'sonde-collectors', { menu: 'main' }),
   page('/labels', msg('Labels'), 'sonde-labels', { menu: 'main' }),
+  page('/reports', msg('Reports'), 'sonde-reports', { menu: 'main' }),
   page('/overview', msg('Overview'), 'sonde-customer-overview', { menu: 'main', allows: manager }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
   page('/playground', msg('Playground'), 'sonde-playground', {
@@ -120,6 +121,7 @@ export const ROUTES: Route[] = [
     attributes: ({ params }) => ({ 'user-id': params.id }),
   }),
   settings('/settings/company', msg('Company'), 'sonde-company-settings', staff),
+  settings('/brand', msg('Brand'), 'sonde-brand', manager),
   settings('/settings/sso', msg('Single sign-on'), 'sonde-sso-settings', admin),
   settings('/settings/audit', msg('Audit log'), 'sonde-audit-log', staff),
   settings('/billing', msg('Billing'), 'sonde-billing', undefined),

@@ -24,7 +24,7 @@ export const addCustomer = endpoint({
   reply: customer,
 })
 
-/** Ends the supervision. The company and its data stay. */
+/** Ends the supervision. The company stays, unless it is empty and nobody else could enter it. */
 export const releaseCustomer = endpoint({ method: 'DELETE', path: '/customers/:customer' })
 
 export const listSentRequests = endpoint({

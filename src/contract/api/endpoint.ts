@@ -29,6 +29,8 @@ export interface Endpoint<
   events?: Pick<Shape<unknown>, 'type' | 'schema'>
   /** In place of `reply`: the body is a CSV file, sent as it is written. */
   csv?: true
+  /** In place of `reply`: the body is a file of this media type. */
+  media?: string
 }
 
 export type PathParameter<Path extends string> = Path extends `${string}:${infer Rest}`

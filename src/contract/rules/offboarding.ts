@@ -16,6 +16,7 @@ const ENDED_KINDS = [
   'invitation',
   'identity_provider',
   'alerts',
+  'report_recipient',
 ] as const
 
 /** What goes on, because it is most likely the company's own, but needs an admin's look. */
@@ -87,6 +88,10 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
   alerts: () => ({
     effect: msg('Mail alerts to them stop.'),
     step: msg('Check that someone else receives the alerts.'),
+  }),
+  report_recipient: (names) => ({
+    effect: msg('Reports no longer go to outside addresses that they added: {names}.', { names }),
+    step: msg('Add again those who should receive them.'),
   }),
   webhook_url: (names) => ({
     effect: msg('Webhooks that they may have changed go on: {names}.', { names }),

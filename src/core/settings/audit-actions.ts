@@ -97,6 +97,23 @@ const ACTIONS: Record<string, Message> = {
   supervision_accepted: msg('Supervision accepted'),
   supervision_declined: msg('Supervision declined'),
   supervision_ended: msg('Supervision ended'),
+
+  brand_changed: msg('Brand changed'),
+  brand_removed: msg('Brand removed'),
+  report_sent: msg('Report sent'),
+  report_schedule_changed: msg('Report schedule changed'),
+  report_schedule_removed: msg('Report schedule removed'),
+  report_default_changed: msg('Customers’ report schedule changed'),
+  report_recipient_removed: msg('Report recipient removed'),
+  handover_offered: msg('Handover offered'),
+  handover_accepted: msg('Handover accepted'),
+  handover_cancelled: msg('Handover cancelled'),
+  handover_completed: msg('Handover completed'),
+  company_exported: msg('Data exported'),
+  deletion_scheduled: msg('Deletion scheduled'),
+  deletion_cancelled: msg('Deletion cancelled'),
+  deletion_called_off: msg('Deletion called off'),
+  customer_deleted: msg('Customer deleted'),
 }
 
 /** An action that a newer server records is shown by its name. */

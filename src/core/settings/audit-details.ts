@@ -13,6 +13,8 @@ const NAMES: Record<string, Message> = {
   entity_id: msg('Entity ID'),
   events: msg('Events'),
   findings: msg('Findings'),
+  first_day: msg('First day'),
+  frequency: msg('How often'),
   from: msg('Before'),
   indicators: msg('Indicators'),
   invited_by: msg('Invited by'),
@@ -36,7 +38,7 @@ const NAMES: Record<string, Message> = {
 }
 
 /** These details hold the server's own words. The others hold people's, which stay as typed. */
-const WORDED = new Set(['method', 'role', 'from', 'to', 'read_only'])
+const WORDED = new Set(['frequency', 'method', 'role', 'from', 'to', 'read_only'])
 
 const WORDS: Record<string, Message> = {
   admin: msg('Admin'),
@@ -46,6 +48,9 @@ const WORDS: Record<string, Message> = {
   msp: msg('Partner’s token'),
   password: msg('Password'),
   sso: msg('Single sign-on'),
+  weekly: msg('Weekly'),
+  monthly: msg('Monthly'),
+  off: msg('Never'),
   true: msg('Yes'),
   false: msg('No'),
 }

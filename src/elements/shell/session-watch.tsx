@@ -5,6 +5,7 @@ import { Button } from '../ui/controls/button.tsx'
 import { Dialog } from '../ui/controls/dialog.tsx'
 import { Text } from '../ui/controls/text.tsx'
 import { useHost, useSession, useTranslate } from '../runtime/hooks.ts'
+import { useBrandAccent } from './brand-accent.ts'
 import { createWatchers } from './watchers.ts'
 
 function asClock(seconds: number): string {
@@ -19,6 +20,7 @@ export default function SessionWatch(): ReactNode {
   const { $warning, join, stay } = session.shared(createWatchers)
   const warning = useStore($warning)
   useEffect(() => join(host), [join, host])
+  useBrandAccent()
 
   if (warning?.host !== host) return null
   const actions = (

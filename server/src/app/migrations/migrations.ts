@@ -81,6 +81,9 @@ import { up as leadDismissals } from './0821-lead-dismissals.ts'
 import { up as claimBatch } from './0830-claim-batch.ts'
 import { up as technicians } from './0900-technicians.ts'
 import { up as subscriptionStates } from './0910-subscription-states.ts'
+import { up as brands } from './0940-brands.ts'
+import { up as reports } from './0941-reports.ts'
+import { up as departures } from './0942-departures.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -166,4 +169,7 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0830-claim-batch': claimBatch,
   '0900-technicians': technicians,
   '0910-subscription-states': subscriptionStates,
+  '0940-brands': brands,
+  '0941-reports': reports,
+  '0942-departures': departures,
 }

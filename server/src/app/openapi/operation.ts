@@ -77,7 +77,8 @@ function requestBody({ endpoint, form }: Route): JsonSchema | undefined {
   return { required: !accepts(endpoint.body, undefined), content }
 }
 
-function replyContent({ endpoint: { reply, events, csv } }: Route): JsonSchema | undefined {
+function replyContent({ endpoint: { reply, events, csv, media } }: Route): JsonSchema | undefined {
+  if (media) return { [media]: {} }
   if (csv) return { 'text/csv': { schema: { type: 'string' } } }
   if (events) return { 'text/event-stream': { schema: toJsonSchema(events as Shape<unknown>) } }
   return reply && { 'application/json': { schema: toJsonSchema(reply) } }

@@ -9,6 +9,7 @@ import { referenceSettings } from '../../intel/reference/settings.ts'
 import { checkReferenceFolder } from '../../intel/reference/start.ts'
 import { intelSettings } from '../../intel/indicators/settings.ts'
 import { startPipeline } from '../../pipeline/batch/start.ts'
+import { startDeletion } from '../../pipeline/deletion/start.ts'
 import { labelRoutes } from '../../pipeline/labels/routes.ts'
 import { startLabels } from '../../pipeline/labels/start.ts'
 import { retentionSettings } from '../../pipeline/retention/remove-old.ts'
@@ -24,14 +25,19 @@ import type { Start } from '../../platform/services/services.ts'
 import { providerSettings } from '../../platform/settings/branding.ts'
 import type { SettingGroup } from '../../platform/settings/setting.ts'
 import { activityRoutes } from '../../reports/activity/routes.ts'
+import { archiveRoutes } from '../../reports/archive/routes.ts'
 import { assistantRoutes } from '../../reports/assistant/routes.ts'
 import { assistantSettings } from '../../reports/assistant/settings.ts'
 import { leadRoutes } from '../../reports/leads/routes.ts'
 import { machineRoutes } from '../../reports/machines/routes.ts'
 import { incidentTrafficRoutes } from '../../reports/incident-traffic/routes.ts'
+import { reportRoutes } from '../../reports/periodic/routes.ts'
+import { startReports } from '../../reports/periodic/start.ts'
 import { searchRoutes } from '../../reports/search/routes.ts'
 import { customerOverviewRoute } from '../../reports/summary/customer-routes.ts'
 import { summaryRoutes } from '../../reports/summary/routes.ts'
+import { usageRoute } from '../../reports/usage/routes.ts'
+import { startUsage } from '../../reports/usage/start.ts'
 import { visibilityRoutes } from '../../reports/visibility/routes.ts'
 import { gatewaySettings } from '../../resolver/settings.ts'
 import { alertRoutes } from '../../response/alerts/routes.ts'
@@ -77,7 +83,10 @@ import { exchangeRoute } from '../../tenancy/accounts/token-routes.ts'
 import { userRoutes } from '../../tenancy/accounts/user-routes.ts'
 import { auditLogRoute } from '../../tenancy/audit/routes.ts'
 import { billingRoutes } from '../../tenancy/billing/routes.ts'
+import { brandRoutes } from '../../tenancy/brand/routes.ts'
 import { companySettings } from '../../tenancy/companies/settings.ts'
+import { deletionRoutes } from '../../tenancy/departures/deletion-routes.ts'
+import { handoverRoutes } from '../../tenancy/departures/handover-routes.ts'
 import { acceptRoutes } from '../../tenancy/invitations/accept-routes.ts'
 import { manageRoutes } from '../../tenancy/invitations/routes.ts'
 import { marketplaceRoutes } from '../../tenancy/marketplace/routes.ts'
@@ -139,6 +148,8 @@ export const FEATURES: Record<string, Feature> = {
   },
   technicians: { routes: groupRoutes },
   offboarding: { routes: offboardingRoutes, start: startOffboarding },
+  departures: { routes: [...handoverRoutes, ...deletionRoutes] },
+  brand: { routes: brandRoutes },
   billing: { routes: billingRoutes },
   marketplace: { settings: marketplaceSettings, routes: marketplaceRoutes },
 
@@ -165,6 +176,7 @@ export const FEATURES: Record<string, Feature> = {
   labels: { routes: labelRoutes, start: startLabels },
   retention: { settings: retentionSettings, start: startRetention },
   subscriptions: { start: startSubscriptions },
+  deletion: { start: startDeletion },
 
   // Response
   notifications: { routes: notificationRoutes, start: startNotifications },
@@ -202,6 +214,9 @@ export const FEATURES: Record<string, Feature> = {
   summary: { routes: [...summaryRoutes, customerOverviewRoute] },
   search: { routes: searchRoutes },
   incidentTraffic: { routes: incidentTrafficRoutes, settings: asnSettings, start: startAsn },
+  periodicReports: { routes: reportRoutes, start: startReports },
+  usage: { routes: [usageRoute], start: startUsage },
+  archive: { routes: archiveRoutes },
   leads: { routes: leadRoutes },
   assistant: { routes: assistantRoutes, settings: assistantSettings },
 

@@ -1,10 +1,13 @@
 import { reattributeLeads } from '../../detection/leads/reattribute.ts'
 import { reviewSignIn } from '../../detection/unusual-login/review-sign-in.ts'
 import { reattributeFindings } from '../../incidents/store/reattribute.ts'
+import { deleteCompany } from '../../pipeline/deletion/delete-company.ts'
 import type { Hooks } from '../../platform/services/services.ts'
+import { countBeforeLeaving } from '../../reports/usage/count.ts'
 import { queueMails } from '../../response/alerts/queue-mails.ts'
 import { queueWebhooks } from '../../response/webhooks/queue-events.ts'
 import { confirmationSignIn } from '../../tenancy/accounts/confirmation/sign-in-hooks.ts'
+import { letterheadOfMail } from '../../tenancy/brand/find.ts'
 import { marketplaceSignUp } from '../../tenancy/marketplace/sign-up-hook.ts'
 import { operatorSignUp } from '../../tenancy/operator/sign-up-hook.ts'
 import { secondFactorSignIn } from '../../tenancy/second-factor/sign-in-hooks.ts'
@@ -17,6 +20,9 @@ export const HOOKS: Hooks = {
   signIn: [confirmationSignIn, secondFactorSignIn, requiredSso],
   signedIn: reviewSignIn,
   offboardingKinds: OFFBOARDING_KINDS,
+  letterheadOfMail,
+  customerLeaving: countBeforeLeaving,
+  deleteCompany,
   async holdersChanged(db, services, changes) {
     await reattributeFindings(db, services, changes)
     await reattributeLeads(db, changes)

@@ -152,6 +152,16 @@ export const OFFBOARDING_KINDS: Kinds = {
     },
   },
 
+  report_recipient: {
+    existing: (db) =>
+      sql`select id::text as item, address as name from ${db.table('report_recipients')}
+        where address is not null`,
+    ending: {
+      action: 'report_recipient_removed',
+      run: (db, items) => db.deleteFrom('report_recipients').where(isAmong(items)).execute(),
+    },
+  },
+
   webhook_url: { existing: webhooks },
 
   // An appliance makes its own key, which nobody is shown.

@@ -54,8 +54,9 @@ async function respond(
     request,
     reply,
   })
-  // A route with events or a CSV file has sent them itself.
-  return answer === reply || endpoint.events || endpoint.csv ? reply : reply.send(answer)
+  // A route with events or a file has sent them itself.
+  const isSent = answer === reply || endpoint.events || endpoint.csv || endpoint.media
+  return isSent ? reply : reply.send(answer)
 }
 
 function mountUnder(prefix: string, app: FastifyInstance, services: Services, route: Route): void {

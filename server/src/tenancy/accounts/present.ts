@@ -2,6 +2,7 @@ import type { Company, User } from '../../../../src/contract/api/user.ts'
 import { unauthorized } from '../../platform/http/refusal.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { meets } from '../access/levels.ts'
+import { brandOfCaller } from '../brand/find.ts'
 import { collectorKey } from '../companies/collector-key.ts'
 import { forCompany } from '../companies/company-db.ts'
 import { presentCompany } from '../companies/present.ts'
@@ -74,9 +75,11 @@ async function presentCustomers(
 
 /** The session's own user, read afresh. */
 export async function presentCaller(services: Services, caller: Caller): Promise<User> {
+  const brand = await brandOfCaller(services, caller)
   if (caller.msp) {
     const customers = caller.grants.length > 0 && (await presentCustomers(services, caller))
-    return { ...presentTechnician(caller, caller.msp), ...customers }
+    const technician = presentTechnician(caller, caller.msp)
+    return { ...technician, company: { ...technician.company, ...brand }, ...customers }
   }
   const db = forCompany(services.db, caller.home.id)
   const row = await db
@@ -88,7 +91,7 @@ export async function presentCaller(services: Services, caller: Caller): Promise
     .executeTakeFirstOrThrow(unauthorized)
   return {
     ...presentUser(row, caller.home, caller.jti),
-    company: await presentCompanyTo(services, caller, caller.home),
+    company: { ...(await presentCompanyTo(services, caller, caller.home)), ...brand },
     ...(await presentCustomers(services, caller)),
     ...(row.operator_id !== null && { operator: true }),
   }

@@ -52,6 +52,7 @@ async function mailInvitation(
   const link = { token, wanted: invitation.redirect_url, companyId: company.id }
   await send(services.db, {
     to: invitation.email,
+    companyId: company.id,
     language: invitation.language,
     subject: msg('You are invited to {brand}', { brand }),
     paragraphs: [msg('{name} has invited you to join {company} on {brand}.', names)],

@@ -43,7 +43,7 @@ export const customerRoutes: Route[] = [
     return customer
   }),
 
-  route(inviteFirstAdmin, { access: 'manager' }, async (call) => {
+  route(inviteFirstAdmin, { access: 'manager', scope: 'customers:write' }, async (call) => {
     const { services, company: provider, params, body } = call
     const customer = await findCustomer(services.db, provider.id, params)
     if (!customer) throw notFound()
@@ -64,7 +64,7 @@ export const customerRoutes: Route[] = [
     return { items: await previewOffboarding(services, db, { provider_id: provider.id }) }
   }),
 
-  route(releaseCustomer, { access: 'manager' }, async (call) => {
+  route(releaseCustomer, { access: 'manager', scope: 'customers:write' }, async (call) => {
     const { services, company: provider, params } = call
     const customer = await findCustomer(services.db, provider.id, params)
     if (!customer) throw notFound()

@@ -11,6 +11,7 @@ import { Stack } from '../../ui/controls/layout.tsx'
 import { PlusIcon } from '../../ui/icons/actions.tsx'
 import { OffboardingNotices } from '../../ui/offboarding/notices.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
+import { Departures } from './departures.tsx'
 import { AddDialog, InviteDialog, RequestDialog } from './dialogs.tsx'
 import { ManagersOnly } from './managers-only.tsx'
 import { PartnerKeyPanel } from './partner-key.tsx'
@@ -75,6 +76,7 @@ export default function CustomersPage(): ReactElement {
           )}
         </CustomerSearch>
       </Stack>
+      <Departures customers={customers} />
       <SentRequests customers={customers} />
       <PartnerKeyPanel />
       {OpenDialog && <OpenDialog {...dialogProps} />}

@@ -19,6 +19,8 @@ const FILE_ROUTES = [
 
 /** Replies that are nothing but a list and have no pages, with what keeps each short. */
 const UNPAGED_LISTS = {
+  'GET /companies/:companyId/report_periods': 'At most 13 weeks and 13 months',
+  'GET /departures': 'At most 1,000 of each kind',
   'GET /companies/:companyId/allowed_origins': '100 origins',
   'PUT /companies/:companyId/allowed_origins': '100 origins',
   'GET /companies/:companyId/feeds': 'the catalogue and 50 feeds',
