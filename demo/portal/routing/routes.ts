@@ -107,6 +107,7 @@ export const ROUTES: Route[] = [
     allows: technician,
   }),
   page('/health', msg('Health'), 'sonde-customer-health', { menu: 'main', allows: technician }),
+  page('/reports', msg('Reports'), 'sonde-reports', { menu: 'main' }),
   page('/customers', msg('Customers'), 'sonde-customers', { menu: 'main', allows: manager }),
   page('/playground', msg('Playground'), 'sonde-playground', {
     menu: 'main',
@@ -136,6 +137,7 @@ export const ROUTES: Route[] = [
     attributes: ({ params }) => ({ 'user-id': params.id }),
   }),
   settings('/settings/company', msg('Company'), 'sonde-company-settings', staff),
+  settings('/brand', msg('Brand'), 'sonde-brand', manager),
   settings('/settings/sso', msg('Single sign-on'), 'sonde-sso-settings', admin),
   settings('/settings/provider', msg('Provider'), 'sonde-provider', staff),
   settings('/settings/technicians', msg('Technicians'), 'sonde-technicians', manager),

@@ -14,6 +14,8 @@ const NAMES: Record<string, Message> = {
   entity_id: msg('Entity ID'),
   events: msg('Events'),
   findings: msg('Findings'),
+  first_day: msg('First day'),
+  frequency: msg('How often'),
   from: msg('Before'),
   group: msg('Group'),
   incidents: msg('Incidents'),
@@ -41,7 +43,7 @@ const NAMES: Record<string, Message> = {
 }
 
 /** These details hold the server's own words. The others hold people's, which stay as typed. */
-const WORDED = new Set(['method', 'role', 'from', 'to', 'read_only'])
+const WORDED = new Set(['frequency', 'method', 'role', 'from', 'to', 'read_only'])
 
 const WORDS: Record<string, Message> = {
   admin: msg('Admin'),
@@ -51,6 +53,9 @@ const WORDS: Record<string, Message> = {
   msp: msg('Partner’s token'),
   password: msg('Password'),
   sso: msg('Single sign-on'),
+  weekly: msg('Weekly'),
+  monthly: msg('Monthly'),
+  off: msg('Never'),
   true: msg('Yes'),
   false: msg('No'),
 }

@@ -84,6 +84,9 @@ import { up as incidentChanges } from './0901-incident-changes.ts'
 import { up as subscriptionStates } from './0910-subscription-states.ts'
 import { up as alertChannels } from './0920-alert-channels.ts'
 import { up as providerPolicy } from './0930-provider-policy.ts'
+import { up as brands } from './0940-brands.ts'
+import { up as reports } from './0941-reports.ts'
+import { up as departures } from './0942-departures.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -172,4 +175,7 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0910-subscription-states': subscriptionStates,
   '0920-alert-channels': alertChannels,
   '0930-provider-policy': providerPolicy,
+  '0940-brands': brands,
+  '0941-reports': reports,
+  '0942-departures': departures,
 }

@@ -1,12 +1,18 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
-import { isStaff, mayAdminister, mayHoldKey } from '../../../core/runtime/forms/permissions.ts'
+import {
+  isOwner,
+  isStaff,
+  mayAdminister,
+  mayHoldKey,
+} from '../../../core/runtime/forms/permissions.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { OffboardingNotices } from '../../ui/offboarding/notices.tsx'
 import { AdminsOnly } from '../../ui/settings/admins-only.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import { SupervisionPanel } from '../supervision/view.tsx'
 import { CollectorKeySection } from './collector-key.tsx'
+import { DepartureSection } from './departure.tsx'
 import { DetailsSection } from './details.tsx'
 import { OriginsSection } from './origins.tsx'
 
@@ -22,6 +28,9 @@ export default function CompanySettingsPage(): ReactElement {
       {mayHoldKey(user) && <CollectorKeySection />}
       {isStaff(user, company?.id) && <OriginsSection />}
       <SupervisionPanel />
+      {company && isStaff(user, company.id) && (
+        <DepartureSection company={company} mayDelete={isOwner(user)} />
+      )}
     </SettingsPage>
   )
 }
