@@ -22,18 +22,19 @@ export function createRenderer(session: Session, main: HTMLElement): Renderer {
     const focusedId = document.activeElement?.id
     const openMenuId = document.querySelector(':popover-open')?.id
     const frame: Frame = FRAMES[name]
-    const { header, menu, footer } = frame({ session, provider, destination })
+    const { header, sidebar, menu, footer } = frame({ session, provider, destination })
 
     for (const part of surroundings) part.remove()
-    surroundings = [header, menu, footer].filter((part) => part !== undefined)
+    surroundings = [header, sidebar, menu, footer].filter((part) => part !== undefined)
     if (!header) banner.remove()
     else if (!banner.isConnected) main.before(banner)
     if (header) banner.before(header)
+    if (sidebar) banner.before(sidebar)
     if (menu) main.before(menu)
     if (footer) main.after(footer)
     document.body.dataset.frame = name
-    // On a phone a menu scrolls sideways.
-    for (const link of document.querySelectorAll('nav [aria-current]')) {
+    // On a phone that menu scrolls sideways.
+    for (const link of document.querySelectorAll('.settings-menu [aria-current]')) {
       link.parentElement?.scrollBy(link.getBoundingClientRect().left - innerWidth / 3, 0)
     }
 

@@ -15,6 +15,7 @@ const LOGIN = tagFile('login', 'first-paint/view.tsx')
 /** In this build the login's view is wrapped in one that takes over the loader's paint. */
 const WRAPPED: Record<string, string> = { [tagFile('login', 'view.tsx')]: LOGIN }
 const LAZY_IMPORT = /\bimport\(\s*['"](\.[^'"]+)['"]\s*\)/g
+const VIEW_IMPORT = /view: \(\) => loadChunk\("[\w-]+-([\w-]{7})"\)/
 const SIGNED_IN = [
   'elements/shell/session-watch.tsx',
   'elements/ui/controls/loaded.tsx',
@@ -104,7 +105,9 @@ function linkChunks(chunks: Chunk[]): Plugin {
         return `loadChunk(${names.join()})`
       })
       if (linked === code) return null
-      return { code: `${linked}\nimport { loadChunk } from ${loader}`, map: null }
+      // A view's chunk is named after its tag, which need not be in the loader twice.
+      const short = linked.replace(VIEW_IMPORT, 'view() { return loadView(this, "$1") }')
+      return { code: `${short}\nimport { loadChunk, loadView } from ${loader}`, map: null }
     },
   }
 }

@@ -11,6 +11,7 @@ export interface FrameContext {
 /** What surrounds the page's element. */
 interface FrameParts {
   header?: HTMLElement
+  sidebar?: HTMLElement
   menu?: HTMLElement
   footer?: HTMLElement
 }

@@ -1,6 +1,6 @@
-import { msg } from '../../../src/core/index.ts'
+import { msg, type Message } from '../../../src/core/index.ts'
 import { element, setAttributes } from '../page/dom.ts'
-import type { Route } from '../routing/route.ts'
+import type { MenuGroup, Route } from '../routing/route.ts'
 import { ROUTES } from '../routing/routes.ts'
 import type { FrameContext } from './frame.ts'
 
@@ -35,18 +35,47 @@ function linksOf(menu: Route['menu'], context: FrameContext): HTMLElement[] {
   })
 }
 
+const GROUPS: Record<Exclude<MenuGroup, 'home'>, Message> = {
+  customers: msg('Your customers'),
+  investigate: msg('Investigate'),
+  connect: msg('Connect'),
+  configure: msg('Configure'),
+  developers: msg('For developers'),
+}
+
+function settingsLinks(context: FrameContext): HTMLElement[] {
+  const [first] = routesIn('settings', context)
+  const isCurrent = context.destination.match?.route.frame === 'settings'
+  const label = context.session.translate(msg('Settings'))
+  return first ? [link('to-settings', first.path, label, isCurrent)] : []
+}
+
+/** A sidebar where there is room. Otherwise `menuButton` opens it. */
 export function mainMenu(context: FrameContext): HTMLElement {
   const { translate } = context.session
-  const [firstSetting] = routesIn('settings', context)
-  const inSettings = context.destination.match?.route.frame === 'settings'
-  return element(
-    'nav',
-    { 'aria-label': translate(msg('Main navigation')) },
-    ...linksOf('main', context),
-    firstSetting
-      ? link('to-settings', firstSetting.path, translate(msg('Settings')), inSettings)
-      : '',
-  )
+  const groups = Object.entries(GROUPS).flatMap(([name, title]) => {
+    const links = linksOf(name as MenuGroup, context)
+    if (name === 'configure') links.push(...settingsLinks(context))
+    const heading = element('span', { id: `group-${name}` }, translate(title))
+    const group = element(
+      'div',
+      { role: 'group', 'aria-labelledby': heading.id },
+      heading,
+      ...links,
+    )
+    return links.length > 0 ? group : []
+  })
+  const attributes = {
+    id: 'main-menu',
+    popover: 'auto',
+    'aria-label': translate(msg('Main navigation')),
+  }
+  return element('nav', attributes, ...linksOf('home', context), ...groups)
+}
+
+export function menuButton({ session }: FrameContext): HTMLElement {
+  const attributes = { id: 'menu-button', type: 'button', popovertarget: 'main-menu' }
+  return element('button', attributes, session.translate(msg('Menu')))
 }
 
 export function settingsMenu(context: FrameContext): HTMLElement {

@@ -3,6 +3,9 @@ import type { Attributes } from '../page/dom.ts'
 
 export type FrameName = 'account' | 'tutorial' | 'application' | 'settings'
 
+export type MenuGroup =
+  'home' | 'customers' | 'investigate' | 'connect' | 'configure' | 'developers'
+
 export type Visitor = Pick<SessionUser, 'uid' | 'role' | 'show_tutorial' | 'isMsp' | 'technician'>
 
 export interface Visit {
@@ -29,8 +32,8 @@ export interface Route {
   attributes?: (input: RouteInput) => Attributes
   /** Whoever it does not allow is sent to `/`, and finds no link to the page. */
   allows?: (input: RouteInput) => boolean
-  /** The menu that links to the page. */
-  menu?: 'main' | 'settings'
+  /** The group of the main menu that links to the page, or the settings menu. */
+  menu?: MenuGroup | 'settings'
   /** The link carries the element's `badge` view. */
   badge?: boolean
 }

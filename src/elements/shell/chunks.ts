@@ -21,3 +21,7 @@ export async function loadChunk(name: string, ...imports: string[]): Promise<unk
     return import(/* @vite-ignore */ `${url}?retry=${failures[name]}`)
   }
 }
+
+export function loadView({ tag }: { tag: string }, hash: string): Promise<unknown> {
+  return loadChunk(`${tag.slice('sonde-'.length)}-${hash}`)
+}

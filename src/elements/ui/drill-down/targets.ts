@@ -37,7 +37,8 @@ const views = new Map<AnyDefinition, ComponentType<object>>()
 
 /** One component for each tag, so that a view keeps its state when the dialog is drawn again. */
 function componentOf(definition: AnyDefinition): ComponentType<object> {
-  const load = definition.view as () => Promise<{ default: ComponentType<object> }>
+  const load = (): Promise<{ default: ComponentType<object> }> =>
+    definition.view() as Promise<{ default: ComponentType<object> }>
   const View = views.get(definition) ?? lazyView(load)
   views.set(definition, View)
   return View
