@@ -12,7 +12,7 @@ import {
 import { endpoint } from './endpoint.ts'
 import { MAX_PASTED_LENGTH } from './intel.ts'
 import { pageFields } from './paging.ts'
-import { paged, text, wholeNumber } from './shapes.ts'
+import { list, paged, text, wholeNumber } from './shapes.ts'
 
 export const MAX_PREVIEWED_CUSTOMERS = 25
 export const MAX_REASON_LENGTH = 500
@@ -122,7 +122,7 @@ export const getCompanyPolicy = endpoint({
 export const listInherited = endpoint({
   method: 'GET',
   path: '/companies/:companyId/policy/inherited',
-  query: type({ ...pageFields, kinds: optional(array(kind)), search: optional(text(2048)) }),
+  query: type({ ...pageFields, kinds: optional(list(kind, 10)), search: optional(text(2048)) }),
   reply: paged(inherited),
 })
 

@@ -31,9 +31,11 @@ await manager.call(addOwnIndicator, { body: { indicator } })
 /** With a collector and open incidents. One adversary in four is also at other customers. */
 async function addCustomer(number: number) {
   const { id } = await addCompany(`Customer ${number}`)
+  // Idle: its last traffic has been looked at already.
+  const seen = { last_seen_at: new Date(), clients_checked_at: new Date() }
   const collector = await services.db
     .insertInto('collectors')
-    .values({ company_id: id, kind: 'custom', name: 'Office', last_seen_at: new Date() })
+    .values({ company_id: id, kind: 'custom', name: 'Office', ...seen })
     .returning('id')
     .executeTakeFirstOrThrow()
   const findings = Array.from({ length: INCIDENTS_EACH * MACHINES_EACH }, (_, at) => {
@@ -113,3 +115,4 @@ for (const name of ['statements', 'timers'] as const) {
   printRow(name, whole(few[name]), judged(whole(many[name]), isFlat))
 }
 await server.stop()
+process.exit()

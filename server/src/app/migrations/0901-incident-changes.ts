@@ -3,7 +3,7 @@ import { sql, type Kysely } from 'kysely'
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     alter table incidents add column assignee text;
-    create index open_incidents_by_adversary on incidents (adversary) where state = 'open';
+    create index incidents_by_state on incidents (company_id, state);
 
     create sequence incident_change_positions;
     create table incident_changes (

@@ -4,7 +4,7 @@ import { tableAcrossCompanies } from '../../platform/database/across-companies.t
 import { summarise } from '../read/read-incidents.ts'
 import { rowsOfIncident } from '../store/of-incident.ts'
 import type { IncidentRow } from '../store/tables.ts'
-import { INCIDENTS_IN_REACH, inReach, IS_SHAREABLE, OWNER, type QueueCall } from './in-reach.ts'
+import { incidentsInReach, inReach, IS_SHAREABLE, OWNER, type QueueCall } from './in-reach.ts'
 
 const NAMED_MACHINES = 3
 
@@ -55,8 +55,8 @@ export async function describeIncidents(
         where (company_id, id) = (key.company_id, key.id) offset 0
       ) as found
     ), spread as (
-      select adversary, sample, count(*)::integer as touched from ${INCIDENTS_IN_REACH}
-      where adversary = any(array(select adversary from wanted)) and ${IS_SHAREABLE} group by 1, 2
+      select adversary, sample, count(*)::integer as touched from ${incidentsInReach(IS_SHAREABLE)}
+      where adversary in (select adversary from wanted) group by 1, 2
     )
     select incidents.*, ${OWNER} as company, rights <> 'read_only' as writable, sees_endpoints, touched,
       (select count(distinct machine_id) from ${rowsOfIncident('incident_endpoints')}) as endpoint_count,

@@ -22,8 +22,16 @@ export function inReach({ services, caller }: QueueCall): RawBuilder<unknown> {
   )`
 }
 
-/** Follows a `from`. */
-export const INCIDENTS_IN_REACH = sql`in_reach join ${tableAcrossCompanies('incidents')} using (company_id)`
+/**
+ * Follows a `from`: the incidents in reach that meet a condition. One look-up for each company,
+ * since a planner without statistics may otherwise loop over the companies for each incident.
+ */
+export function incidentsInReach(condition: RawBuilder<unknown>): RawBuilder<unknown> {
+  return sql`in_reach join lateral (
+    select * from ${tableAcrossCompanies('incidents')}
+    where company_id = in_reach.company_id and ${condition} offset 0
+  ) as incidents using (company_id)`
+}
 
 /** Over `in_reach`. */
 export const OWNER = sql`json_build_object(

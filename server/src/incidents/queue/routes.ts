@@ -8,7 +8,7 @@ import { route, type Route } from '../../tenancy/access/route.ts'
 import { checkDecision, decide } from '../api/decide.ts'
 import { describeIncidents } from './describe.ts'
 import { numberChanges, readChanges } from './feed.ts'
-import { INCIDENTS_IN_REACH, inReach } from './in-reach.ts'
+import { incidentsInReach, inReach } from './in-reach.ts'
 import { selectQueue } from './select.ts'
 
 const READS = { access: 'user', scope: 'incidents:read' } as const
@@ -33,8 +33,8 @@ const change = route(
     if (!wanted.every((id) => UUID.test(id))) throw notFound()
     const { rows } = await sql<{ company_id: number; rights: string; ids: string[] }>`
       with ${inReach(call)}
-      select company_id, rights, array_agg(id::text) as ids from ${INCIDENTS_IN_REACH}
-      where id = any(${wanted}::uuid[]) group by 1, 2 order by 1
+      select company_id, rights, array_agg(id::text) as ids
+      from ${incidentsInReach(sql`id = any(${wanted}::uuid[])`)} group by 1, 2 order by 1
     `.execute(services.db)
     if (rows.flatMap(({ ids }) => ids).length < wanted.length) throw notFound()
     if (rows.some(({ rights }) => rights === 'read_only')) throw forbidden()
@@ -51,7 +51,7 @@ const assignees = route(api.listAssignees, READS, async (call) => {
   const colleagues = caller.msp ? sql`` : sql`union select email from ${db.table('users')}`
   const { rows } = await sql<{ name: string }>`
     with ${inReach(call)}
-    select assignee as name from ${INCIDENTS_IN_REACH} where state = 'open' and assignee is not null
+    select assignee as name from ${incidentsInReach(sql`state = 'open' and assignee is not null`)}
     union select ${caller.label}::text ${colleagues} order by 1 limit ${MOST_ASSIGNEES}
   `.execute(db)
   return { me: caller.label, assignees: rows.map(({ name }) => name) }

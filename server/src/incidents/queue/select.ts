@@ -5,26 +5,26 @@ import { pageWindow } from '../../platform/http/paging.ts'
 import { isCompany } from '../../tenancy/companies/reference.ts'
 import { all } from '../read/filter.ts'
 import type { IncidentKey } from './describe.ts'
-import { INCIDENTS_IN_REACH, inReach, IS_SHAREABLE, type QueueCall } from './in-reach.ts'
+import { incidentsInReach, inReach, IS_SHAREABLE, type QueueCall } from './in-reach.ts'
 
 const SHOWN_ADVERSARY = sql`case when sees_endpoints or not names_endpoint
   then lower(coalesce(shown_adversary, adversary)) end`
 
-const IS_SHARED = sql<boolean>`${IS_SHAREABLE} and (adversary, sample) in (
-  select adversary, sample from ${INCIDENTS_IN_REACH} where ${IS_SHAREABLE}
-  group by 1, 2 having count(*) > 1
-)`
+const IS_SHARED = sql<boolean>`${IS_SHAREABLE} and (
+  select coalesce(jsonb_object_agg(sample || adversary, true), '{}') from (
+    select adversary, sample from ${incidentsInReach(IS_SHAREABLE)} group by 1, 2 having count(*) > 1
+  ) as shared
+) ? (sample || adversary)`
 
 function refanged(text: string | undefined): string | undefined {
   return text?.trim().replaceAll('[.]', '.').replaceAll('[:]', ':')
 }
 
 function passes(selection: QueueSelection): RawBuilder<boolean> {
-  const { states, severities, types, companies, group_id, assigned, shared } = selection
+  const { severities, types, companies, group_id, assigned, shared } = selection
   const [text, adversary] = [refanged(selection.text), refanged(selection.adversary)]
   const assignee = selection.assignee?.trim()
   const filters = [
-    sql`state = any(${states?.length ? states : ['open']}::text[])`,
     severities?.length && sql`severity::text = any(${severities}::text[])`,
     types?.length && sql`threat_types && ${types}::text[]`,
     companies?.length &&
@@ -46,9 +46,11 @@ export async function selectQueue(
   selection: QueueSelection,
 ): Promise<{ keys: IncidentKey[]; total: number }> {
   const { limit, offset } = pageWindow(selection)
+  const states = selection.states?.length ? selection.states : ['open']
   const { rows } = await sql<{ keys: IncidentKey[] | null; total: number }>`
     with ${inReach(call)}, passed as materialized (
-      select company_id, id, severity, sample, last_at from ${INCIDENTS_IN_REACH}
+      select company_id, id, severity, sample, last_at
+      from ${incidentsInReach(sql`state = any(${states}::text[])`)}
       where ${passes(selection)}
     )
     select (select count(*) from passed) as total, json_agg(page) as keys from (

@@ -7,7 +7,6 @@ export const KINDS = [
   'admin',
   'another company’s admin',
   'a manager without supervision',
-  'a supervising manager',
   'a manager of the company itself',
   'a read-only MSP session',
   'a writing MSP session',
@@ -18,6 +17,8 @@ export const KINDS = [
   'a read-only technician',
   'a technician of another group',
   'the operator',
+  // Last, since a new partner key ends the MSP sessions.
+  'a supervising manager',
 ] as const
 
 export type Kind = (typeof KINDS)[number]

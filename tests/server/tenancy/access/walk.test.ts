@@ -19,7 +19,6 @@ let server: TestServer
 beforeAll(async () => void (server = await startServer()))
 afterAll(() => server.stop())
 
-/** Each route that changes something gets its own, since it may end sessions or supervision. */
 async function createWorld() {
   const { company, person, supervise, session, group, technician, key } = createCast(server)
   const [target, other, provider] = [await company(), await company(), await company()]
@@ -65,14 +64,14 @@ async function createWorld() {
   return { target, callers, makers, key }
 }
 
-/** Routes that only read share one world, and its sessions. */
+/** Routes share a world and its sessions, until one of them may have changed it. */
 async function createSharedWorld() {
   const world = await createWorld()
-  const { callers } = world
-  // A server has one operator, so each world takes the place from the one before.
-  for (const kind of KINDS.filter((kind) => kind !== 'the operator')) {
-    const caller = await callers[kind]()
-    callers[kind] = async () => caller
+  for (const makers of [world.callers, world.makers]) {
+    for (const [kind, make] of Object.entries(makers)) {
+      let made
+      makers[kind] = () => (made ??= make())
+    }
   }
   return world
 }
@@ -99,6 +98,7 @@ async function send([endpoint, , options = {}]: Entry, target, { token, userId }
   })
   await response.arrayBuffer()
   const { status } = response
+  if (endpoint.method !== 'GET' && status < 400) shared = undefined
   return [401, 403, 429].includes(status) || status >= 500 ? status : 'let in'
 }
 
@@ -110,15 +110,13 @@ test('every route has an entry, and every entry a route', () => {
 test.each(ENTRIES.map((entry) => [nameOf(entry[0]), entry] as const))(
   '%s lets in only those listed',
   async (_name, entry) => {
-    const [{ method }, allowed, options] = entry
+    const [, allowed, options] = entry
     if (options?.skipsHandler) {
       const route = ROUTES.find(({ endpoint }) => endpoint === entry[0])!
       const handle = vi.spyOn(route, 'handle').mockReturnValue({})
       onTestFinished(() => handle.mockRestore())
     }
-    const { target, callers, makers, key } = await (method === 'GET'
-      ? (shared ??= createSharedWorld())
-      : createWorld())
+    const { target, callers, makers, key } = await (shared ??= createSharedWorld())
     const [outcomes, expected] = [{}, {}]
     const scope = options?.scope
     const isOpen = allowed.includes('nobody')
