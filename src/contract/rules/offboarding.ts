@@ -19,6 +19,10 @@ const ENDED_KINDS = [
   'identity_provider',
   'alerts',
   'report_recipient',
+  'default_report_recipient',
+  'handover',
+  'deletion',
+  'customer_deletion',
 ] as const
 
 /** What goes on, because it is most likely the company's own, but needs an admin's look. */
@@ -34,6 +38,9 @@ export const MANAGERS_KINDS: OffboardingKind[] = [
   'provider_key',
   'provider_channel',
   'technician_invitation',
+  'default_report_recipient',
+  'handover',
+  'customer_deletion',
 ]
 
 interface Wording {
@@ -50,6 +57,11 @@ const apiKeys = (names: string): Wording => ({
 const invitations = (names: string): Wording => ({
   effect: msg('Invitations that they sent are revoked: {names}.', { names }),
   step: msg('Invite again those who should join.'),
+})
+
+const deletions = (names: string): Wording => ({
+  effect: msg('Deletions that they asked for are cancelled: {names}.', { names }),
+  step: msg('Ask again for those that should go ahead.'),
 })
 
 const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
@@ -107,6 +119,16 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
     effect: msg('Reports no longer go to outside addresses that they added: {names}.', { names }),
     step: msg('Add again those who should receive them.'),
   }),
+  default_report_recipient: (names) => ({
+    effect: msg('Customers’ reports no longer go to these addresses: {names}.', { names }),
+    step: msg('Add again those who should receive them.'),
+  }),
+  handover: (names) => ({
+    effect: msg('Handovers that they offered are cancelled: {names}.', { names }),
+    step: msg('Offer again those that should go ahead.'),
+  }),
+  deletion: deletions,
+  customer_deletion: deletions,
   webhook_url: (names) => ({
     effect: msg('Webhooks that they may have changed go on: {names}.', { names }),
     step: msg('Enter the URL of each again, to be sure where it leads.'),

@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from 'kysely'
 import { msg } from '../../../../src/contract/i18n/message.ts'
-import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
+import { acrossCompanies, tableAcrossCompanies } from '../../platform/database/across-companies.ts'
 import type { CompanyTable } from '../../platform/database/tables.ts'
 import { sealFor } from '../../response/webhooks/sealed.ts'
 import { newSigningSecret } from '../../response/webhooks/signature.ts'
@@ -39,6 +39,35 @@ const INVITATIONS: Kind = {
   ending: {
     action: 'invitation_revoked',
     run: (db, items) => db.deleteFrom('invitations').where(isAmong(items)).execute(),
+  },
+}
+
+const REPORT_RECIPIENTS: Kind = {
+  existing: (db) =>
+    sql`select listed.id::text as item, coalesce(address, email) as name
+      from ${db.table('report_recipients', 'listed')} left join ${db.table('users')} on users.id = user_id`,
+  ending: {
+    action: 'report_recipient_removed',
+    run: (db, items) => db.deleteFrom('report_recipients').where(isAmong(items)).execute(),
+  },
+}
+
+/** Over `company_deletions`: those that this company asked for, and can still cancel. */
+const isAskedBy = (db: CompanyDb): RawBuilder<boolean> =>
+  sql`coalesce(provider_id, company_id) = ${db.companyId} and not begun`
+
+const DELETIONS: Kind = {
+  existing: (db) =>
+    sql`select id::text as item, name from ${tableAcrossCompanies('company_deletions')}
+      join companies on id = company_id where ${isAskedBy(db)}`,
+  ending: {
+    action: 'deletion_cancelled',
+    run: (db, items) =>
+      acrossCompanies(db)
+        .deleteFrom('company_deletions')
+        .where(isAskedBy(db))
+        .where('company_id', 'in', items.map(Number))
+        .execute(),
   },
 }
 
@@ -171,15 +200,28 @@ export const OFFBOARDING_KINDS: Kinds = {
   invitation: INVITATIONS,
   technician_invitation: INVITATIONS,
 
-  report_recipient: {
-    existing: (db) =>
-      sql`select id::text as item, address as name from ${db.table('report_recipients')}
-        where address is not null`,
+  report_recipient: REPORT_RECIPIENTS,
+  default_report_recipient: REPORT_RECIPIENTS,
+
+  // Else they could offer a customer to themselves elsewhere, and accept once they have left.
+  handover: {
+    existing: (db, now) =>
+      sql`select handovers.id::text as item, name from ${tableAcrossCompanies('handovers')}
+        join companies on companies.id = company_id
+        where provider_id = ${db.companyId} and expires_at > ${now}`,
     ending: {
-      action: 'report_recipient_removed',
-      run: (db, items) => db.deleteFrom('report_recipients').where(isAmong(items)).execute(),
+      action: 'handover_cancelled',
+      run: (db, items) =>
+        acrossCompanies(db)
+          .deleteFrom('handovers')
+          .where('provider_id', '=', db.companyId)
+          .where(isAmong(items))
+          .execute(),
     },
   },
+
+  deletion: DELETIONS,
+  customer_deletion: DELETIONS,
 
   webhook_url: { existing: webhooks },
 

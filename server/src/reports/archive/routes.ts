@@ -11,14 +11,17 @@ import { readerOf } from '../../incidents/read/reader.ts'
 import { Refusal } from '../../platform/http/refusal.ts'
 import { limit, type Rule } from '../../platform/rate-limits/limit.ts'
 import type { Services } from '../../platform/services/services.ts'
+import { meets } from '../../tenancy/access/levels.ts'
 import { route, type Route } from '../../tenancy/access/route.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
 import { forCompany } from '../../tenancy/companies/company-db.ts'
 import type { CompanyRow } from '../../tenancy/companies/tables.ts'
-import { asProvider, reachableCustomers } from '../../tenancy/sessions/reach.ts'
+import { findCallerAgain } from '../../tenancy/sessions/key-caller.ts'
+import { reach } from '../../tenancy/sessions/reach.ts'
 import { consumeToken, issueToken, peekToken } from '../../tenancy/sessions/tokens.ts'
 import { writeArchive } from './write.ts'
 
+const ACCESS = 'adminInPerson'
 const PURPOSE = 'company_export'
 const LIFETIME_MS = 5 * MINUTE
 const LONGEST_STALL_MS = 2 * MINUTE
@@ -29,32 +32,26 @@ function spentLink(): Refusal {
   return new Refusal(422, 'invalid_token', msg('This link has expired or was already used'))
 }
 
-/** A link ends with the supervision under which it was made. */
+/** A link works only while the session or key that made it could make another. */
 async function companyOfLink(services: Services, token: string): Promise<CompanyRow | undefined> {
-  const grant = await peekToken<{ homeId: number }>(services, PURPOSE, token)
+  const grant = await peekToken<{ jti: string }>(services, PURPOSE, token)
   if (!grant?.companyId) return undefined
-  const { companyId, payload } = grant
-  if (payload.homeId !== companyId) {
-    return (await reachableCustomers(services.db, asProvider(payload.homeId), companyId))[0]
-  }
-  return services.db
-    .selectFrom('companies')
-    .selectAll()
-    .where('id', '=', companyId)
-    .executeTakeFirst()
+  const maker = await findCallerAgain(services, grant.payload.jti)
+  const reached = maker && (await reach(services.db, maker, grant.companyId))
+  return reached && meets(ACCESS, reached.caller, reached.company) ? reached.company : undefined
 }
 
 export const archiveRoutes: Route[] = [
   route(
     createCompanyExport,
-    { access: 'adminInPerson', scope: 'customers:write', status: 201 },
+    { access: ACCESS, scope: 'customers:write', status: 201 },
     async (call) => {
       const { services, company, caller } = call
       await limit(call, EXPORT_LIMIT, company.id)
       const token = await issueToken(services, PURPOSE, {
         userId: caller.userId,
         companyId: company.id,
-        payload: { homeId: caller.home.id },
+        payload: { jti: caller.jti },
         lifetimeMs: LIFETIME_MS,
       })
       await audit(call, 'company_exported')

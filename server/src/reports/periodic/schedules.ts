@@ -157,7 +157,7 @@ export async function saveSchedule(
     for (const address of added) {
       const user = await db
         .selectFrom('users')
-        .select('id')
+        .select(['id', 'role'])
         .where('email', '=', address)
         .executeTakeFirst()
       const { id } = await db
@@ -165,7 +165,13 @@ export async function saveSchedule(
         .values({ ...key, ...(user ? { user_id: user.id } : { address }) })
         .returning('id')
         .executeTakeFirstOrThrow()
-      if (!user) await setHolder(db, call, 'report_recipient', id)
+      const kind = for_customers ? 'default_report_recipient' : 'report_recipient'
+      if (!user) await setHolder(db, call, kind, id)
+      // A manager gets every customer's report only for as long as they are one.
+      if (for_customers && user?.role === 'customer_manager') {
+        const caller = { ...call.caller, userId: user.id, label: address }
+        await setHolder(db, { company, caller }, kind, id)
+      }
     }
     const action = for_customers ? 'report_default_changed' : 'report_schedule_changed'
     const details = { frequency, added, removed: removed.map(({ email }) => email) }

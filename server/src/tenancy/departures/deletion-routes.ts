@@ -9,7 +9,7 @@ import { route, type Route, type SignedIn } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
 import type { CompanyRow } from '../companies/tables.ts'
-import { lockHolders } from '../offboarding/holders.ts'
+import { lockHolders, setHolder } from '../offboarding/holders.ts'
 import { findCustomer } from '../providers/directory.ts'
 import {
   awaitingConsentOf,
@@ -48,6 +48,8 @@ async function change<Result>(
   const { services } = call
   const companies = new Set([target.id, call.company.id])
   const result = await forCompany(services.db, target.id).inTransaction(async (db) => {
+    // The asker's lock first, since its offboarding holds that while it cancels deletions.
+    await lockHolders(forCompany(db, call.company.id))
     await lockHolders(db)
     return work(db, async (action) => {
       for (const id of companies) {
@@ -93,6 +95,7 @@ async function schedule(
       .insertInto('company_deletions')
       .values({ company_id: target.id, provider_id, ...row })
       .execute()
+    await setHolder(db, call, isOwn ? 'deletion' : 'customer_deletion', target.id)
     await record('deletion_scheduled')
     await mailStaff(services, forCompany(db, company.id), (language) => {
       const date = row.due_at.toLocaleDateString(language, {

@@ -8,7 +8,7 @@ import { checkFields, notFound, Refusal } from '../../platform/http/refusal.ts'
 import { mailer } from '../../platform/mail/mailer.ts'
 import { route, type Route, type SignedIn } from '../access/route.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
-import { lockHolders } from '../offboarding/holders.ts'
+import { lockHolders, setHolder } from '../offboarding/holders.ts'
 import { auditBoth } from '../providers/audit-both.ts'
 import { findCustomer } from '../providers/directory.ts'
 import { spendQuota } from '../providers/limits.ts'
@@ -120,14 +120,18 @@ export const handoverRoutes: Route[] = [
     const customer = await findCustomer(services.db, provider.id, params)
     if (!customer) throw notFound()
     await forCompany(services.db, customer.id).inTransaction(async (db) => {
+      // The provider's lock first, since its offboarding holds that while it cancels offers.
+      await lockHolders(forCompany(db, provider.id))
       await lockHolders(db)
       if (!(await findCustomer(db.unscoped, provider.id, params))) throw notFound()
       await db.deleteFrom('handovers').where('provider_id', '=', provider.id).execute()
       const expires_at = new Date(services.clock.now().getTime() + LIFETIME_MS)
-      await db
+      const { id } = await db
         .insertInto('handovers')
         .values({ company_id: customer.id, provider_id: provider.id, email, expires_at })
-        .execute()
+        .returning('id')
+        .executeTakeFirstOrThrow()
+      await setHolder(db, call, 'handover', id)
       const source = { ...call, services: { ...services, db } }
       await auditBoth(source, 'handover_offered', { provider, customer }, { email })
     })
