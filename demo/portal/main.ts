@@ -5,6 +5,7 @@ import { element } from './page/dom.ts'
 import { showLoginEarly } from './early-login.ts'
 import { followBrand } from './frames/brand.ts'
 import { outageNotice } from './notices.ts'
+import { followAccountLanguage } from './page/language-choice.ts'
 import { followPreferences } from './page/preferences.ts'
 import { createRouter } from './routing/router.ts'
 import { removeServiceWorkers } from './service-workers.ts'
@@ -26,6 +27,7 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   const session = await root.getSession()
   followBrand(session)
 
+  followAccountLanguage(session, root)
   const arrived = arrive(session)
   const $provider = createProviderStore(session)
   const renderer = createRenderer(session, main)

@@ -23,3 +23,12 @@ export function outageNotice({ translate }: Session): HTMLElement {
     element('p', {}, translate(msg('You are still signed in. This page returns when it does.'))),
   )
 }
+
+/** Stands after a page until its code has arrived and drawn it, or has failed to. */
+export function showLoading({ translate }: Session, page: Element): void {
+  const notice = element('p', { class: 'loading', role: 'status' }, translate(msg('Loading…')))
+  page.after(notice)
+  for (const name of ['sonde-ready', 'sonde-error']) {
+    page.addEventListener(name, () => notice.remove(), { once: true })
+  }
+}

@@ -1,7 +1,7 @@
 import { brandOf, type Provider, type Session } from '../../src/core/index.ts'
 import type { Frame } from './frames/frame.ts'
 import { FRAMES } from './frames/frames.ts'
-import { NOT_FOUND, notFoundNotice } from './notices.ts'
+import { NOT_FOUND, notFoundNotice, showLoading } from './notices.ts'
 import { setAttributes, type Attributes } from './page/dom.ts'
 import type { Destination } from './routing/guards.ts'
 
@@ -53,7 +53,10 @@ export function createRenderer(session: Session, main: HTMLElement): Renderer {
     const outdated = Object.fromEntries(Object.keys(given).map((name) => [name, undefined]))
     given = route.attributes?.({ ...visit, params }) ?? {}
     setAttributes(page, { ...outdated, ...given })
-    if (!kept) main.replaceChildren(page)
+    if (kept) return
+    main.replaceChildren(page)
+    // The login paints itself at once.
+    if (route.tag !== 'sonde-login') showLoading(session, page)
   }
 
   function show(destination: Destination, provider: Provider | undefined): void {

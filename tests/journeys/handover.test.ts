@@ -105,4 +105,9 @@ test('a mail channel takes the code that was sent to its address', async () => {
   await dialog.getByLabel('Code').fill(/Code: (\w+)/.exec(text!)![1]!)
   await press(dialog, 'Save')
   await page.getByText('Nothing has been sent yet.').waitFor()
+
+  await page.getByRole('checkbox', { name: /Test Admin/ }).uncheck()
+  await page.getByText('You are removing the last recipient').waitFor()
+  await press(page, 'Save')
+  await page.getByText('Saved, with no recipient').waitFor()
 })

@@ -18,6 +18,18 @@ function storageNamed(name: 'localStorage' | 'sessionStorage'): Storage | undefi
 
 const storage = storageNamed('localStorage')
 
+export function readStored(key: string): string | null | undefined {
+  return storage?.getItem(key)
+}
+
+export function store(key: string, value: string): void {
+  try {
+    storage?.setItem(key, value)
+  } catch {
+    // The storage is full: the choice lasts until the page is left.
+  }
+}
+
 export const $language = atom<Language>(
   detectLanguage({
     search: location.search,
@@ -29,9 +41,7 @@ export const $language = atom<Language>(
   }),
 )
 
-export const $theme = atom<Theme>(
-  THEMES.find((theme) => theme === storage?.getItem(THEME_KEY)) ?? 'auto',
-)
+export const $theme = atom<Theme>(THEMES.find((theme) => theme === readStored(THEME_KEY)) ?? 'auto')
 
 /** Applies the language and the theme to the page and its elements, and remembers them. */
 export function followPreferences(sessionElement: HTMLElement): void {
@@ -39,18 +49,9 @@ export function followPreferences(sessionElement: HTMLElement): void {
     document.documentElement.lang = sessionElement.lang = language
     cacheLanguage(storage, language)
   })
-  sessionElement.addEventListener('sonde-language-change', (event) => {
-    $language.set((event as CustomEvent<{ language: Language }>).detail.language)
-  })
   $theme.subscribe((theme) => {
     document.documentElement.dataset.theme = theme
     sessionElement.setAttribute('theme', theme)
   })
-  $theme.listen((theme) => {
-    try {
-      storage?.setItem(THEME_KEY, theme)
-    } catch {
-      // The storage is full: the choice lasts until the page is left.
-    }
-  })
+  $theme.listen((theme) => store(THEME_KEY, theme))
 }

@@ -1,4 +1,5 @@
 import { enums, optional, string, type, type Infer } from 'superstruct'
+import { ASSISTANT_TOPICS } from '../guidance/assistant-questions.ts'
 import { endpoint } from './endpoint.ts'
 import { instant, list, text } from './shapes.ts'
 
@@ -20,6 +21,8 @@ export const answerSource = enums(['model', 'rules'])
 const question = type({
   ...subjectFields,
   question: text(MAX_QUESTION_LENGTH),
+  /** Which of the offered questions it is. Without it and without a model, its words decide. */
+  topic: optional(enums(ASSISTANT_TOPICS)),
   /** What a follow-up question refers to, oldest first. */
   earlier: optional(
     list(

@@ -39,6 +39,8 @@ const indicator = type({
   expired: boolean(),
   /** Empty unless an address is listed on some ports only. */
   ports: array(integer()),
+  /** Set if the allow-list covers it, so that it matches nothing. */
+  allowed: optional(boolean()),
 })
 
 const preview = type({
@@ -119,7 +121,8 @@ export const pasteIndicators = endpoint({
     threat_type: enums(CONTACT_TYPES),
     expires_at: optional(nullable(instant())),
   }),
-  reply: type({ indicators: integer() }),
+  /** `allowed` counts those of them that the allow-list covers. */
+  reply: type({ indicators: integer(), allowed: optional(integer()) }),
 })
 
 /** What it has found stays. */

@@ -18,6 +18,7 @@ const ENDED_KINDS = [
   'technician_invitation',
   'identity_provider',
   'alerts',
+  'last_alerts',
   'report_recipient',
   'default_report_recipient',
   'handover',
@@ -129,6 +130,10 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
   }),
   deletion: deletions,
   customer_deletion: deletions,
+  last_alerts: () => ({
+    effect: msg('They are the last recipient of mail alerts, so nobody is mailed about incidents.'),
+    step: msg('Choose another recipient under Intelligence, Alerts.'),
+  }),
   webhook_url: (names) => ({
     effect: msg('Webhooks that they may have changed go on: {names}.', { names }),
     step: msg('Enter the URL of each again, to be sure where it leads.'),

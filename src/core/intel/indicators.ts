@@ -1,4 +1,4 @@
-import { atom, type WritableAtom } from 'nanostores'
+import { atom, type ReadableAtom, type WritableAtom } from 'nanostores'
 import { msg } from '../../contract/i18n/message.ts'
 import { createPagedList, type PagedList } from '../runtime/loader/paged-list.ts'
 import type { ContactType } from '../../contract/rules/threats.ts'
@@ -23,6 +23,10 @@ export interface OwnIndicators {
   $search: WritableAtom<string>
   /** `expires_at` holds a number of days from now, or nothing for never. */
   form: SettingsForm<'value' | 'threat_type' | 'expires_at'>
+  /** The one that `form` saved last. */
+  $added: ReadableAtom<OwnIndicator | undefined>
+  /** How many of those that `paste` saved last are covered by the allow-list. */
+  $allowed: ReadableAtom<number>
   /** Enters every indicator of a text, such as an advisory. */
   paste: SettingsForm<'text' | 'threat_type' | 'expires_at'>
   /** Rejects with an `ApiError`. */
@@ -31,6 +35,8 @@ export interface OwnIndicators {
 
 export function createOwnIndicators(session: Session): OwnIndicators {
   const $search = atom('')
+  const $added = atom<OwnIndicator | undefined>()
+  const $allowed = atom(0)
   const list = createPagedList(session, {
     topics: ['intel'],
     filters: [$search],
@@ -55,6 +61,8 @@ export function createOwnIndicators(session: Session): OwnIndicators {
     list,
     sources,
     $search,
+    $added,
+    $allowed,
     form: createSettingsForm(session, {
       rules: {
         value: (value) => validateText(value, msg('Indicator'), { max: 4096 }),
@@ -67,7 +75,7 @@ export function createOwnIndicators(session: Session): OwnIndicators {
           threat_type: threat_type as ContactType,
           expires_at: expiryIn(days),
         }
-        await session.call(addOwnIndicator, { body: { indicator } })
+        $added.set(await session.call(addOwnIndicator, { body: { indicator } }))
         reload()
       },
     }),
@@ -79,7 +87,7 @@ export function createOwnIndicators(session: Session): OwnIndicators {
       },
       async save({ text, threat_type, expires_at: days }) {
         const body = { text, threat_type: threat_type as ContactType, expires_at: expiryIn(days) }
-        await session.call(pasteIndicators, { body })
+        $allowed.set((await session.call(pasteIndicators, { body })).allowed ?? 0)
         reload()
       },
     }),

@@ -22,6 +22,12 @@ const TARGET_MS = 200
 const IDLE_MS = 65_000
 const THREATS = ['C2C', 'Malware', 'Phishing', 'Mining', 'Spam']
 
+const timers = new Set<number>()
+createHook({
+  init: (id, type) => void (type === 'Timeout' && timers.add(id)),
+  destroy: (id) => void timers.delete(id),
+}).enable()
+
 const server = await startServer({ SONDE_CALLS_PER_MINUTE: '100000' })
 const { services } = server
 const { manager, addCompany } = await createPartner(server)
@@ -54,7 +60,7 @@ async function addCustomer(number: number) {
   await services.db.transaction().execute((db) => recordFindings(db, services, id, findings))
 }
 
-/** The statements run and the timers set while nobody calls, once the queued jobs are done. */
+/** The statements run and the most timers pending while nobody calls, once the queued jobs are done. */
 async function idleCost() {
   const due = () => services.db.selectFrom('jobs').select('id').where('due_at', '<=', new Date())
   while ((await due().limit(1).execute()).length > 0) await sleep(500)
@@ -65,11 +71,10 @@ async function idleCost() {
     cost.statements++
     return executeQuery.apply(this, input)
   }
-  const hook = createHook({
-    init: (_id, type) => void (type === 'Timeout' && cost.timers++),
-  }).enable()
-  await sleep(IDLE_MS)
-  hook.disable()
+  for (let waited = 0; waited < IDLE_MS; waited += 1000) {
+    await sleep(1000)
+    cost.timers = Math.max(cost.timers, timers.size)
+  }
   executor.executeQuery = executeQuery
   return cost
 }

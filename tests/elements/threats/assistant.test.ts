@@ -14,12 +14,15 @@ async function open(html) {
 
 describe('sonde-assistant', () => {
   it('says that a summary is built by rule, and shows a cut answer as marked text', async () => {
-    const { element, screen, press } = await open('<sonde-assistant></sonde-assistant>')
+    const { element, screen, press, field } = await open('<sonde-assistant></sonde-assistant>')
     await press('Summarise this period')
     await screen.findByRole('button', { name: 'Clear history' })
     await screen.findByText(/No traffic arrived in this period/)
-    await screen.findByText(/this summary is built by rule/)
+    await screen.findByText(/this answer is built by rule/)
     await expectAccessible(element)
+    fireEvent.input(field, { target: { value: 'Write a poem' } })
+    await press('Ask')
+    await screen.findByText(/That cannot be answered without an AI model/)
     await press('Got it')
     await waitFor(() => expect(screen.queryByText(/it can be wrong/)).to.equal(null))
 

@@ -4,6 +4,10 @@ import { afterAll, beforeEach, describe, expect, test } from 'vitest'
 import { assistantSettings } from '../../../server/src/reports/assistant/settings.ts'
 import { askAssistant, MAX_ANSWER_LENGTH } from '../../../src/contract/api/assistant.ts'
 import { listIncidents } from '../../../src/contract/api/incidents.ts'
+import {
+  INCIDENT_QUESTIONS,
+  PERIOD_QUESTIONS,
+} from '../../../src/contract/guidance/assistant-questions.ts'
 import { readEventStream } from '../../../src/contract/rules/event-stream.ts'
 import { signOut } from '../../../src/core/index.ts'
 import { createAssistant } from '../../../src/core/threats/assistant/assistant.ts'
@@ -219,7 +223,7 @@ test('without an endpoint the summary is built by rule, and says so', async () =
   const incident = await ask(office, { incident_id: office.incident_id })
   expect(incident).toMatchObject({ source: 'rules', end: 'complete' })
   expect(incident.text).toMatch(
-    /^Malware: malware\[\.\]sonde\[\.\]test.*• 10\.0\.0\.1.*What to do next/s,
+    /^Taken as: “Summarise this incident”\s+Malware: malware\[\.\]sonde\[\.\]test.*• 10\.0\.0\.1.*What to do next/s,
   )
   expect((await ask(office)).text).toContain(
     '1 incident from this period is open. Events analysed: 1.',
@@ -233,4 +237,29 @@ test('without an endpoint the summary is built by rule, and says so', async () =
   expect((await ask(quiet)).text).toContain('known threats are not being checked')
   const before = { from: '2024-01-01T00:00:00Z', to: '2024-02-01T00:00:00Z' }
   expect((await ask(office, before)).text).toContain('1 incident outside this selection is still')
+})
+
+test('without an endpoint each offered question has its own answer, and any other none', async () => {
+  const office = await infectedOffice()
+  for (const [subject, offered] of [
+    [YEAR_2025, PERIOD_QUESTIONS],
+    [{ incident_id: office.incident_id }, INCIDENT_QUESTIONS],
+  ] as const) {
+    const answers = new Set()
+    for (const [topic, { id: question }] of offered) {
+      const { text } = await ask(office, { ...subject, question })
+      expect((await ask(office, { ...subject, question: 'Anything', topic })).text).toBe(text)
+      answers.add(text)
+    }
+    expect(answers.size).toBe(offered.length)
+  }
+
+  const asker = await infectedOffice()
+  const answerTo = async (question) => (await ask(asker, { ...YEAR_2025, question })).text
+  for (const question of ['which computers are INFECTED', '¿Qué equipos están afectados?']) {
+    expect(await answerTo(question)).toContain('• 10.0.0.1: malware[.]sonde[.]test')
+  }
+  for (const question of ['Which machine sends the most traffic?', 'When is lunch?', 'Hello']) {
+    expect(await answerTo(question)).toMatch(/^That cannot be answered.*• What was not checked/s)
+  }
 })

@@ -1,8 +1,9 @@
 import { describeGap } from '../../../../src/contract/guidance/coverage.ts'
 import type { TimeRange } from '../../../../src/contract/rules/buckets.ts'
 import type { Reader } from '../../incidents/read/reader.ts'
-import type { Services } from '../../platform/services/services.ts'
+import { readRange } from '../../traffic/store/range.ts'
 import { readCoverage } from '../coverage/coverage.ts'
+import type { Facts, PeriodFacts } from './facts.ts'
 
 /** What keeps a quiet period from being good news. */
 export interface Caveats {
@@ -12,9 +13,16 @@ export interface Caveats {
   open_incidents_of_any_date: number
 }
 
-export async function readCaveats(
-  services: Services,
-  { db, translate }: Reader,
+export type GroundedFacts =
+  Exclude<Facts, { period: unknown }> | { period: PeriodFacts; grounds: Caveats }
+
+export async function withCaveats(reader: Reader, facts: Facts): Promise<GroundedFacts> {
+  if (!('period' in facts)) return facts
+  return { ...facts, grounds: await readCaveats(reader, readRange(facts.period)) }
+}
+
+async function readCaveats(
+  { services, db, translate }: Reader,
   range: TimeRange,
 ): Promise<Caveats> {
   const { lists, gaps } = await readCoverage(services, db.companyId, range)

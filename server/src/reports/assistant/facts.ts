@@ -24,7 +24,7 @@ const REASONS = 10
 const INCIDENTS_OF_A_PERIOD = 15
 const ENDPOINTS_IN_A_PERIOD = 3
 
-export type IncidentFacts = Omit<Incident, 'id' | 'state_reason' | 'endpoints'> & {
+export type IncidentFacts = Omit<Incident, 'id' | 'state_reason' | 'assignee' | 'endpoints'> & {
   /** Null on a tier without endpoint detail. */
   endpoints: ({ address: string; labels: string[]; contacts: number } & MachineDetails)[] | null
 }
@@ -50,7 +50,8 @@ export type Facts =
   { incident: IncidentFacts; evidence: string[]; next_steps: string[] } | { period: PeriodFacts }
 
 /** What colleagues wrote, such as the reason for muting, is not sent to a model. */
-function factsOf({ id: _id, state_reason: _reason, ...incident }: Incident): IncidentFacts {
+function factsOf(whole: Incident): IncidentFacts {
+  const { id: _id, state_reason: _reason, assignee: _assignee, ...incident } = whole
   const endpoints = incident.endpoints?.map(
     ({ client, name, site_name, speaks_for_many, labels, contacts }) => ({
       address: client,

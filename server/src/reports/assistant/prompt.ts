@@ -1,6 +1,5 @@
 import type { AssistantQuestion } from '../../../../src/contract/api/assistant.ts'
-import type { Facts } from './facts.ts'
-import type { Caveats } from './caveats.ts'
+import type { GroundedFacts } from './caveats.ts'
 import type { Locale } from './summary.ts'
 
 export interface ChatMessage {
@@ -22,7 +21,7 @@ const INSTRUCTIONS = [
 ].join(' ')
 
 export function composePrompt(
-  facts: Facts & { grounds?: Caveats },
+  facts: GroundedFacts,
   { question, earlier = [] }: AssistantQuestion,
   { language, timeZone }: Locale,
 ): ChatMessage[] {

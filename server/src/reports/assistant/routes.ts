@@ -7,13 +7,12 @@ import { checkFields } from '../../platform/http/refusal.ts'
 import { translate } from '../../platform/http/translation.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import { route, type Route } from '../../tenancy/access/route.ts'
-import { readRange } from '../../traffic/store/range.ts'
-import { readCaveats } from './caveats.ts'
+import { withCaveats } from './caveats.ts'
 import { readFacts } from './facts.ts'
 import { askModel, ModelFailure } from './model.ts'
 import { composePrompt, type ChatMessage } from './prompt.ts'
 import { assistantSettings } from './settings.ts'
-import { summarise } from './summary.ts'
+import { answerByRule } from './summary.ts'
 
 /** An MSP's technicians ask for many companies from one address. */
 const COMPANIES_PER_ADDRESS = 10
@@ -51,13 +50,11 @@ const ask = route(askAssistant, { access: 'user', reads: true, status: 200 }, as
   await limit(call, rule, company.id)
 
   const reader = await readerOf(call)
-  const facts = await readFacts(reader, body)
-  const grounds =
-    'period' in facts ? await readCaveats(services, reader, readRange(facts.period)) : undefined
+  const facts = await withCaveats(reader, await readFacts(reader, body))
   const locale = { translate: reader.translate, language, timeZone: company.time_zone }
   const events: Parameters<typeof encode>[0] = url
-    ? answerByModel(call, composePrompt({ ...facts, grounds }, body, locale))
-    : [{ source: 'rules' }, { text: summarise({ ...facts, grounds }, locale) }, { end: 'complete' }]
+    ? answerByModel(call, composePrompt(facts, body, locale))
+    : [{ source: 'rules' }, { text: answerByRule(facts, body, locale) }, { end: 'complete' }]
   void call.reply
     .type('text/event-stream; charset=utf-8')
     // nginx would otherwise hold the answer back until it is whole.

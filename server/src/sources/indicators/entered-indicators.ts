@@ -22,6 +22,7 @@ import type { SignedIn } from '../../tenancy/access/route.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { readEnteredIndicator, readEnteredValue } from './entered-value.ts'
+import { markAllowed } from './overridden.ts'
 
 export const MAX_INDICATORS = 10_000
 export const TOO_MANY: Message = msg(
@@ -77,7 +78,7 @@ async function renewSource(
 
 export type AdminCall = Pick<Call, 'services' | 'ip'> & SignedIn
 
-export function readEnteredIndicators(
+export async function readEnteredIndicators(
   db: CompanyDb,
   query: PageQuery & { search?: string },
   now: Date,
@@ -89,7 +90,8 @@ export function readEnteredIndicators(
     .where(contains(['value'], query.search))
     .selectAll('indicators')
     .orderBy('value')
-  return readPage(indicators, query, (row) => present(row, now))
+  const [pagination, page] = await readPage(indicators, query, (row) => present(row, now))
+  return [pagination, await markAllowed(db, page)]
 }
 
 /** In milliseconds since the epoch. */
@@ -140,7 +142,10 @@ export async function storeEntered(call: AdminCall, entries: Indicator[]): Promi
       .execute()
   })
   await announceLists(call.db, services)
-  return rows.map((row) => present(row, now))
+  return markAllowed(
+    call.db,
+    rows.map((row) => present(row, now)),
+  )
 }
 
 export async function enterIndicator(

@@ -56,9 +56,11 @@ export async function readPasted(text: string, defaultThreat: ContactType): Prom
 export async function enterPasted(
   call: AdminCall,
   pasted: { text: string; threat_type: ContactType; expires_at?: string | null },
-): Promise<{ indicators: number }> {
+): Promise<{ indicators: number; allowed?: number }> {
   const expiry = checkExpiry(call, pasted.expires_at)
   const entries = await readPasted(pasted.text, pasted.threat_type)
   const threats = entries.map((entry) => ({ ...entry, expires: entry.expires ?? expiry }))
-  return { indicators: (await storeEntered(call, threats)).length }
+  const stored = await storeEntered(call, threats)
+  const allowed = stored.filter((one) => one.allowed).length
+  return { indicators: stored.length, ...(allowed > 0 && { allowed }) }
 }

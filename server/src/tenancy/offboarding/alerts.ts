@@ -16,10 +16,15 @@ const PAGE = 200
 export async function alertsOf(db: CompanyDb, user: UserRow): Promise<OffboardingItem[]> {
   const chosen = await db
     .selectFrom('alert_settings')
-    .select('company_id')
+    .select(
+      sql<boolean>`exists (
+      select from ${db.table('users')} where id = any(recipients) and id <> ${user.id}
+    )`.as('hasOthers'),
+    )
     .where(sql<boolean>`${user.id} = any(recipients)`)
     .executeTakeFirst()
-  return chosen ? [{ kind: 'alerts', names: [], ended: true }] : []
+  if (!chosen) return []
+  return [{ kind: chosen.hasOthers ? 'alerts' : 'last_alerts', names: [], ended: true }]
 }
 
 function recipientOf(services: Services, job: JobRow): string | undefined {

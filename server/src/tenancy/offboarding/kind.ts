@@ -18,7 +18,7 @@ export interface Kind {
   }
 }
 
-export type Kinds = Record<Exclude<OffboardingKind, 'alerts'>, Kind>
+export type Kinds = Record<Exclude<OffboardingKind, 'alerts' | 'last_alerts'>, Kind>
 
 declare module '../../platform/services/services.ts' {
   interface Hooks {

@@ -8,6 +8,7 @@ import {
   type AssistantQuestion,
   type AssistantSubject,
 } from '../../../contract/api/assistant.ts'
+import type { AssistantTopic } from '../../../contract/guidance/assistant-questions.ts'
 import { streamAnswer } from './answer.ts'
 import { readHistory, writeHistory, type Entry } from './history.ts'
 
@@ -21,7 +22,7 @@ export interface Assistant {
   $error: ReadableAtom<ApiError | string | undefined>
   hideAlert(): void
   /** Resolves with whether an answer, or a part of one, joined the history. Never rejects. */
-  ask(question: string, language?: string): Promise<boolean>
+  ask(question: string, language?: string, topic?: AssistantTopic): Promise<boolean>
   stop(): void
   clear(): void
   dispose(): void
@@ -54,9 +55,18 @@ export function createAssistant(session: Session, incidentId?: string): Assistan
     return { ...isoRange(requireRange(selection)), labels: selection.labels }
   }
 
-  async function receive(question: string, language: string, signal: AbortSignal): Promise<Entry> {
+  async function receive(
+    { question, topic }: Pick<AssistantQuestion, 'question' | 'topic'>,
+    language: string,
+    signal: AbortSignal,
+  ): Promise<Entry> {
     const subject = currentSubject()
-    const body = { ...subject, question, earlier: earlierTurns(readHistory(session, key), subject) }
+    const body = {
+      ...subject,
+      question,
+      topic,
+      earlier: earlierTurns(readHistory(session, key), subject),
+    }
     let entry: Entry = { at: session.environment.clock.now(), subject, question, answer: '' }
     $current.set(entry)
     const events = streamAnswer(session, body, language, signal)
@@ -71,6 +81,7 @@ export function createAssistant(session: Session, incidentId?: string): Assistan
   async function ask(
     question: string,
     language: string = session.$language.get(),
+    topic?: AssistantTopic,
   ): Promise<boolean> {
     if (request || !question.trim()) return false
     const { signal } = (request = new AbortController())
@@ -78,7 +89,7 @@ export function createAssistant(session: Session, incidentId?: string): Assistan
     const stopWatching = $asker.listen(stop)
     $error.set(undefined)
     try {
-      const entry = await receive(question.trim(), language, signal)
+      const entry = await receive({ question: question.trim(), topic }, language, signal)
       // One company's answer must never be filed under the next one, or the next person.
       if ($asker.get() !== asker) return false
       if (entry.answer.trim()) {

@@ -43,6 +43,7 @@ function MailForm({
         limit: settings.hourly_cap,
       })}
       form={form}
+      savedLabel={chosen.length === 0 ? t('Saved, with no recipient') : undefined}
     >
       {!settings.sends_mail && (
         <Alert tone="warning">
@@ -76,6 +77,13 @@ function MailForm({
         <LowestSeveritySelect {...form.field('lowest_severity')} />
       </FieldGrid>
       <HealthCheckbox {...form.field('health')} />
+      {chosen.length === 0 && settings.recipients.length > 0 && (
+        <Alert tone="warning">
+          {t(
+            'You are removing the last recipient. Once you save, nobody is mailed about incidents.',
+          )}
+        </Alert>
+      )}
       {error && <Alert tone="danger">{error}</Alert>}
     </FormSection>
   )

@@ -6,6 +6,7 @@ import { defang } from '../../../contract/rules/defang.ts'
 import { formatExact } from '../../../core/format/number-formats.ts'
 import type { IntelSource, OwnIndicator } from '../../../contract/api/intel.ts'
 import { useLanguage, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { Alert } from '../../ui/controls/alert.tsx'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Field } from '../../ui/controls/field.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -38,6 +39,7 @@ function AddIndicator({ indicators, isShared }: EntryFormProps): ReactElement {
     threat_type: 'Malware',
     expires_at: '',
   })
+  const added = useStore(indicators.$added)
   const value = form.values.value.trim()
   const [previewed, setPreviewed] = useState<string>()
   const isPreviewed = previewed === value
@@ -55,7 +57,7 @@ function AddIndicator({ indicators, isShared }: EntryFormProps): ReactElement {
       description={t(
         'A contact with it opens an incident. For a long list, upload a file or add a feed.',
       )}
-      form={{ ...form, submit }}
+      form={{ ...form, submit, saved: form.saved && !added?.allowed }}
       saveLabel={isShared ? sharedLabel : t('Add')}
       savedLabel={t('Indicator added')}
     >
@@ -69,6 +71,18 @@ function AddIndicator({ indicators, isShared }: EntryFormProps): ReactElement {
         <ThreatTypeSelect {...form.field('threat_type')} />
         <LifetimeSelect {...form.field('expires_at')} />
       </FieldGrid>
+      {form.saved && added?.allowed && (
+        <Alert tone="warning">
+          {t('It was saved, but matches nothing while the allow-list covers it.')}
+        </Alert>
+      )}
+      {form.saved && added?.kind === 'url' && !added.allowed && (
+        <Alert>
+          {t(
+            'A URL matches only where a log or a mail has the whole URL. DNS and firewall logs do not: for them, add its domain.',
+          )}
+        </Alert>
+      )}
       {isPreviewed && <ImpactPreview written={{ value }} />}
     </FormSection>
   )
@@ -122,7 +136,15 @@ export function IndicatorsSection({ mayChange, policy }: SectionProps): ReactEle
   }
 
   const columns: Column<OwnIndicator>[] = [
-    { header: t('Indicator'), cell: (entry) => <IndicatorName {...entry} /> },
+    {
+      header: t('Indicator'),
+      cell: (entry) => (
+        <>
+          <IndicatorName {...entry} />{' '}
+          {entry.allowed && <Badge tone="warning">{t('Overridden by the allow-list')}</Badge>}
+        </>
+      ),
+    },
     { header: t('Threat type'), cell: ({ threat_type }) => <ListThreat type={threat_type} /> },
     { header: t('Expires'), cell: expiry },
   ]

@@ -1,7 +1,10 @@
+import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
+import { plural } from '../../../contract/i18n/message.ts'
 import { CONTACT_TYPES } from '../../../contract/rules/threats.ts'
 import type { OwnIndicators } from '../../../core/intel/indicators.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { Alert } from '../../ui/controls/alert.tsx'
 import { TextArea } from '../../ui/controls/text-area.tsx'
 import { FieldGrid, FormSection } from '../../ui/settings/form-section.tsx'
 import { ListPreview } from '../../ui/settings/list-preview.tsx'
@@ -22,6 +25,7 @@ export function PasteIndicators({ indicators, isShared }: EntryFormProps): React
     threat_type: 'Malware',
     expires_at: '',
   })
+  const allowed = useStore(indicators.$allowed)
   const { text, threat_type } = form.values
   const threatType = CONTACT_TYPES.find((type) => type === threat_type) ?? 'Malware'
   const [previewed, setPreviewed] = useState<string>()
@@ -56,6 +60,16 @@ export function PasteIndicators({ indicators, isShared }: EntryFormProps): React
       </FieldGrid>
       {isPreviewed && (
         <ListPreview key={threatType} list={new Blob([text])} threatType={threatType} />
+      )}
+      {form.saved && allowed > 0 && (
+        <Alert tone="warning">
+          {t(
+            plural(allowed, {
+              one: '# of them matches nothing while the allow-list covers it.',
+              other: '# of them match nothing while the allow-list covers them.',
+            }),
+          )}
+        </Alert>
       )}
       {isPreviewed && isShared && <ImpactPreview written={{ text }} />}
     </FormSection>

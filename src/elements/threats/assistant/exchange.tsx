@@ -28,11 +28,11 @@ export function Exchange({ entry }: { entry: Entry }): ReactElement {
     <article part="exchange" aria-label={question} css={exchange}>
       <Row justify="space-between">
         <strong part="question">{question}</strong>
-        {source && <Badge>{source === 'model' ? t('AI answer') : t('Rule-built summary')}</Badge>}
+        {source && <Badge>{source === 'model' ? t('AI answer') : t('Built by rule')}</Badge>}
       </Row>
       {source === 'rules' && (
         <Text muted small>
-          {t('No AI model is connected, so this summary is built by rule, whatever the question.')}
+          {t('No AI model is connected, so this answer is built by rule from your data.')}
         </Text>
       )}
       <Text part="answer" css={answer} muted={!entry.answer}>

@@ -2,6 +2,7 @@ import { useStore } from '@nanostores/react'
 import { useState, type FormEvent, type ReactElement, type RefObject } from 'react'
 import type { Assistant } from '../../../core/threats/assistant/assistant.ts'
 import { MAX_QUESTION_LENGTH } from '../../../contract/api/assistant.ts'
+import type { OfferedQuestion } from '../../../contract/guidance/assistant-questions.ts'
 import { useLanguage, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Field } from '../../ui/controls/field.tsx'
@@ -9,7 +10,7 @@ import { Row, Stack } from '../../ui/controls/layout.tsx'
 
 interface QuestionFormProps {
   assistant: Assistant
-  suggestions: string[]
+  suggestions: OfferedQuestion[]
   inputRef: RefObject<HTMLInputElement>
 }
 
@@ -59,15 +60,15 @@ export function QuestionForm({
         {isAnswering && <Button onClick={stop}>{t('Stop')}</Button>}
       </form>
       <Row role="group" aria-label={t('Suggested questions')}>
-        {suggestions.map((question) => (
+        {suggestions.map(([topic, question]) => (
           <Button
-            key={question}
+            key={topic}
             size="small"
             disabled={isSignedOut}
             aria-disabled={isAnswering || undefined}
-            onClick={() => void assistant.ask(question, language)}
+            onClick={() => void assistant.ask(t(question), language, topic)}
           >
-            {question}
+            {t(question)}
           </Button>
         ))}
       </Row>

@@ -1,5 +1,9 @@
 import { useStore } from '@nanostores/react'
 import { useRef, type ReactElement } from 'react'
+import {
+  INCIDENT_QUESTIONS,
+  PERIOD_QUESTIONS,
+} from '../../../contract/guidance/assistant-questions.ts'
 import { createAssistant } from '../../../core/threats/assistant/assistant.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
@@ -39,9 +43,7 @@ export default function Assistant({ incidentId }: Partial<AssistantProps>): Reac
   }
 
   const [latest, ...earlier] = current ? [current, ...history] : history
-  const suggestions = incidentId
-    ? [t('Summarise this incident'), t('What should I do next?')]
-    : [t('Summarise this period'), t('What should I look at first?')]
+  const suggestions = incidentId ? INCIDENT_QUESTIONS : PERIOD_QUESTIONS
 
   /** For a button that disappears when it is pressed. */
   const thenFocusField = (action: () => void) => (): void => {

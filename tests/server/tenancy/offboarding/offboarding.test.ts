@@ -286,7 +286,7 @@ describe('an admin', () => {
 
     const preview = await admin.call(wire.previewMemberOffboarding, { params, query: body })
     const expected = ['webhook', 'collector_key', 'origin', 'invitation']
-    expect(kinds(preview)).toEqual(body ? expected : [...expected, 'alerts'])
+    expect(kinds(preview)).toEqual(body ? expected : [...expected, 'last_alerts'])
     await admin.call(endpoint, { params, body })
 
     expect(await notices()).toMatchObject([{ party: leaver.user.email, items: preview.items }])
