@@ -101,7 +101,7 @@ try {
   console.log('Sonde / the best peer')
   const { typeable, working } = medians(entrants[0]!)
   compare('Time until typeable', typeable, 'typeable', 0.4)
-  compare('Time until fully working', working, 'working', 1)
+  compare('Time until fully working', working, 'working', 0.7)
   compare('Bytes in a React app', inApp.signingIn, 'bytes', 1)
 } finally {
   await Promise.all([browser.close(), product.stop(), host.stop()])
