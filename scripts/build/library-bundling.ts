@@ -4,11 +4,14 @@ import manifest from '../../package.json' with { type: 'json' }
 import { ROOT, sourceFile } from './element-folders.ts'
 import { compactStyles } from './embed-plugins.ts'
 
-const PACKAGES = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
-/** These come along, so that their contexts and emotion's default cache are never the app's. */
-const INLINED =
-  /^(@emotion\/|@lingui\/(core|react)|@nanostores\/|@r2wc\/|ofetch|lightweight-charts)/
-const EXTERNAL = PACKAGES.filter((name) => !INLINED.test(name))
+/**
+ * Emotion is no dependency, and comes along. The app's copy would make a default cache, which moves
+ * the page's server-rendered styles, and installing it brings Babel.
+ */
+const EXTERNAL = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
+/** The entries that lead to hooks, which the build of a React server component must not follow. */
+const FOR_BROWSERS = /^(index$|tags\/|react\/)/
+const HEADLESS = ['contract', 'core'].map(sourceFile)
 const SHELL = ['elements/shell/register.ts', 'elements/runtime/session/definition.ts'].map(
   sourceFile,
 )
@@ -31,12 +34,14 @@ function reachable(context: Rolldown.PluginContext, files: string[]): Set<string
 
 /**
  * An app's bundler keeps our chunks apart, and many small files compress badly. So the login is
- * three: what defines a tag, what the headless core shares, and what needs React.
+ * three: what defines a tag, what the headless core shares, and what needs React. The little that
+ * the first two have in common is apart, so that the core leads to no React, even by a lazy import.
  */
 function chunksAndPackages(): Plugin {
   let shell = new Set<string>()
   let login = new Set<string>()
   const tests: Record<string, (id: string) => boolean> = {
+    common: (id) => shell.has(id) && HEADLESS.some((folder) => id.startsWith(folder)),
     shell: (id) => shell.has(id),
     session: (id) => login.has(id) && id.startsWith(join(ROOT, 'src/core')),
     mount: (id) => login.has(id),
@@ -49,8 +54,12 @@ function chunksAndPackages(): Plugin {
         license: { fileName: 'THIRD-PARTY-LICENSES.md' },
         rolldownOptions: {
           preserveEntrySignatures: 'allow-extension',
-          external: (id, importer = '') => isExternal(id) && !importer.includes('/@lingui/core/'),
-          output: { codeSplitting: { groups } },
+          external: isExternal,
+          output: {
+            codeSplitting: { groups },
+            banner: ({ isEntry, name }) =>
+              isEntry && FOR_BROWSERS.test(name) ? "'use client'" : '',
+          },
         },
       },
     }),

@@ -1,43 +1,26 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import ts from 'typescript'
-import { build, type Plugin } from 'vite'
-import { readTags, writeManifest } from '../manifest/manifest.ts'
+import { build } from 'vite'
+import { readTags, writeManifest, type Tag } from '../manifest/manifest.ts'
+import { clientTypings, readOperations, type Operation } from '../manifest/operations.ts'
+import { componentIndex } from '../manifest/react-components.ts'
 import { typingsOf } from '../manifest/typings.ts'
 import { writeTemplates } from './catalogues.ts'
-import { elementFolders, ELEMENTS, ROOT, tagFile } from './element-folders.ts'
-import { drillDownTargets } from './element-imports.ts'
+import { ELEMENTS, ROOT, sourceFile } from './element-folders.ts'
 import { bundleForApps } from './library-bundling.ts'
+import { generatedEntries } from './library-entries.ts'
 
 const OUT = join(ROOT, 'dist')
 const CORE = join(ROOT, 'src/core/index.ts')
 const INDEX = join(ELEMENTS, 'index.ts')
-const TAG_ENTRY = join(ELEMENTS, 'entry-')
-
-/** Each entry also defines `sonde-session`, without which an element from npm has no API. */
-function tagEntry(name: string): string {
-  const imports = ['session', name, ...drillDownTargets(name)].map(
-    (tag, index) =>
-      `import { definition as tag${index} } from ${JSON.stringify(tagFile(tag, 'definition.ts'))}`,
-  )
-  const targets = imports.map((_line, index) => `tag${index}`).slice(2)
-  return `
-    import { register } from './shell/register.ts'
-    ${imports.join('\n')}
-    register([tag0, tag1], { definitions: [${targets.join()}] })`
-}
-
-const tagEntries: Plugin = {
-  name: 'tag-entries',
-  resolveId: (id) => (id.startsWith(TAG_ENTRY) ? id : null),
-  load: (id) => (id.startsWith(TAG_ENTRY) ? tagEntry(id.slice(TAG_ENTRY.length)) : null),
-}
 
 /** Core's declarations are the compiler's. The tags' come from the manifest, and need no React. */
-function emitCoreTypes(): void {
+function emitCoreTypes(operations: Operation[]): void {
+  const roots = [CORE, sourceFile('core/api/types.ts'), ...operations.map(({ file }) => file)]
   const { config } = ts.readConfigFile(join(ROOT, 'tsconfig.json'), ts.sys.readFile)
   const { diagnostics } = ts
-    .createProgram([CORE], {
+    .createProgram([...new Set(roots)], {
       ...ts.parseJsonConfigFileContent(config, ts.sys, ROOT).options,
       noEmit: false,
       incremental: false,
@@ -52,38 +35,38 @@ function emitCoreTypes(): void {
   }
 }
 
-async function writeDescriptions(): Promise<void> {
-  const tags = await readTags()
+async function writeDescriptions(tags: Tag[], operations: Operation[]): Promise<void> {
   const files = {
     ...typingsOf(tags),
-    'core.d.ts': `export * from './types/src/core/index.js'\n`,
-    // These two entries are types alone, but a bundler must find something to import.
-    'react.js': 'export {}\n',
+    ...clientTypings(operations),
+    // The client is a file apart, so that an app which does not call it leaves out every schema.
+    'core.js': `export * from './headless.js'\nexport * from './client.js'\n`,
+    'core.d.ts': `export * from './types/src/core/index.js'\nexport * from './client.js'\n`,
+    'react.js': componentIndex(tags),
+    // This entry is types alone, but a bundler must find something to import.
     'vue.js': 'export {}\n',
   }
   for (const [name, text] of Object.entries(files)) await writeFile(join(OUT, name), text)
   await writeManifest(OUT, tags)
 }
 
-/** Builds the npm package: one entry for each tag, one for all of them, and the headless core. */
+/** Builds the npm package: each tag and its React component, all the tags, and the headless core. */
 export async function buildLibrary(): Promise<void> {
-  const names = elementFolders()
-  const tags = Object.fromEntries(names.map((name) => [`tags/${name}`, TAG_ENTRY + name]))
+  const [tags, operations] = await Promise.all([readTags(), readOperations()])
+  const { entries, plugin } = generatedEntries(tags, operations)
   await build({
     configFile: join(ROOT, 'vite.config.ts'),
-    // For the libraries that come along: Lingui's development build has the ICU parser.
-    define: { 'process.env.NODE_ENV': '"production"' },
-    plugins: [bundleForApps, tagEntries],
+    plugins: [bundleForApps, plugin],
     build: {
       outDir: OUT,
       minify: false,
-      lib: { entry: { index: INDEX, core: CORE, ...tags }, formats: ['es'] },
+      lib: { entry: { index: INDEX, headless: CORE, ...entries }, formats: ['es'] },
       rolldownOptions: {
         output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' },
       },
     },
   })
-  emitCoreTypes()
-  await writeDescriptions()
+  emitCoreTypes(operations)
+  await writeDescriptions(tags, operations)
   await writeTemplates(OUT, ROOT)
 }

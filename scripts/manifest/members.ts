@@ -19,6 +19,10 @@ export function allowedWords({ type }: Schema.Attribute): string[] {
     .filter(Boolean)
 }
 
+export function settable(members: Member[]): Field[] {
+  return members.filter((member): member is Field => member.kind === 'field' && !member.readonly)
+}
+
 /** Turns the members of the source's interfaces into those of the manifest. */
 export class MemberReader {
   readonly #source: Source

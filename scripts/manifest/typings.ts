@@ -1,6 +1,7 @@
 import type * as Schema from 'custom-elements-manifest/schema.d.ts'
 import { entryOf, pascalCase, type Tag } from './manifest.ts'
-import type { Field, Member } from './members.ts'
+import { settable, type Field, type Member } from './members.ts'
+import { componentName } from './react-components.ts'
 
 interface Described {
   description?: string
@@ -16,10 +17,6 @@ function block(head: string, lines: string[]): string {
 
 function file(...sections: string[]): string {
   return `${sections.join('\n\n')}\n`
-}
-
-function settable({ members }: Tag): Field[] {
-  return members.filter((member): member is Field => member.kind === 'field' && !member.readonly)
 }
 
 /** Events bubble, so each can be heard on any element. */
@@ -72,7 +69,7 @@ type Listeners = {
   [Name in keyof Sonde.SondeEventMap as \`on\${Name}\`]?: (event: Sonde.SondeEventMap[Name]) => void
 }
 
-/** React 18 turns every prop of a custom element into text. There, set these through a ref. */
+/** React 18 turns every prop of a custom element into text. There, use the component or a ref. */
 type SinceReact19<Props> = 'useActionState' extends keyof typeof React
   ? Props
   : { [Name in keyof Props]?: never }
@@ -80,15 +77,41 @@ type SinceReact19<Props> = 'useActionState' extends keyof typeof React
 type Tag<Element, Attributes, Properties> = Attributes &
   SinceReact19<Properties & Listeners & { className?: string }> &
   Omit<React.HTMLAttributes<Element>, 'className' | keyof Attributes> &
-  React.ClassAttributes<Element> & { class?: string }`
+  React.ClassAttributes<Element> & { class?: string }
+
+type Props<Element, Own> = Own & SondeListeners & Omit<React.HTMLAttributes<Element>, keyof Own>
+
+type Component<Element, Props> = React.ForwardRefExoticComponent<Props & React.RefAttributes<Element>>`
 
 function prop(tag: Tag, field: Field, name = field.name): string {
   return line(field, `'${name}'?: Sonde.${tag.name}['${field.name}'] | undefined`)
 }
 
+function listeners(tags: Tag[]): string[] {
+  return allEvents(tags).map((event) => {
+    const type = `(event: Sonde.SondeEventMap['${event.name}']) => void`
+    return line(event, `on${pascalCase(event.name)}?: (${type}) | undefined`)
+  })
+}
+
+function ownProps(tag: Tag): string {
+  return block(
+    '',
+    settable(tag.members).map((field) => prop(tag, field)),
+  )
+}
+
+function componentTypes(tag: Tag): string[] {
+  const name = componentName(tag)
+  return [
+    `export type ${name}Props = Props<Sonde.${tag.name},${ownProps(tag)}>`,
+    line(tag, `export declare const ${name}: Component<Sonde.${tag.name}, ${name}Props>`),
+  ]
+}
+
 function reactTypes(tags: Tag[]): string {
   const entries = tags.map((tag) => {
-    const fields = settable(tag)
+    const fields = settable(tag.members)
     const attributes = fields.filter((field) => field.attribute)
     const properties = fields.filter((field) => !field.attribute)
     const groups = [attributes, properties].map((group) =>
@@ -100,7 +123,14 @@ function reactTypes(tags: Tag[]): string {
     return line(tag, `'${tag.tagName}': Tag<Sonde.${tag.name},${groups.join(',')}>`)
   })
   const elements = block('interface IntrinsicElements', entries)
-  return file(REACT_BASE, block("declare module 'react'", [block('namespace JSX', [elements])]))
+  return file(
+    REACT_BASE,
+    block('export interface SondeListeners', listeners(tags)),
+    ...tags.flatMap(componentTypes),
+    block("declare module 'react'", [block('namespace JSX', [elements])]),
+    // Without this, a declaration file exports its helper types too.
+    'export {}',
+  )
 }
 
 const VUE_BASE = `import type { HTMLAttributes, PublicProps } from 'vue'
@@ -112,20 +142,12 @@ type Tag<Element, Props> = new () => Element & {
 }`
 
 function vueTypes(tags: Tag[]): string {
-  const listeners = allEvents(tags).map((event) => {
-    const type = `(event: Sonde.SondeEventMap['${event.name}']) => void`
-    return line(event, `on${pascalCase(event.name)}?: ${type}`)
-  })
-  const entries = tags.map((tag) => {
-    const props = block(
-      '',
-      settable(tag).map((field) => prop(tag, field)),
-    )
-    return line(tag, `'${tag.tagName}': Tag<Sonde.${tag.name},${props}>`)
-  })
+  const entries = tags.map((tag) =>
+    line(tag, `'${tag.tagName}': Tag<Sonde.${tag.name},${ownProps(tag)}>`),
+  )
   return file(
     VUE_BASE,
-    block('interface Listeners', listeners),
+    block('interface Listeners', listeners(tags)),
     block("declare module 'vue'", [block('interface GlobalComponents', entries)]),
   )
 }

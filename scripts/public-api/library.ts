@@ -1,6 +1,8 @@
 import manifest from '../../package.json' with { type: 'json' }
 import { entryOf, type Tag } from '../manifest/manifest.ts'
 import { allowedWords } from '../manifest/members.ts'
+import { CLIENT_TYPES, readOperations } from '../manifest/operations.ts'
+import { componentName } from '../manifest/react-components.ts'
 import { CORE_ENTRY, type Source } from '../manifest/source.ts'
 
 /** The paths in a written type, such as `user` and `user.email`. */
@@ -37,6 +39,8 @@ export function tagApi(tag: Tag): string[] {
   ]
 }
 
+const operations = await readOperations()
+
 /** All that a partner's code can name in the npm package or on a page. */
 export function libraryApi(source: Source, tags: Tag[]): string[] {
   const paths = Object.keys(manifest.exports).flatMap((path) =>
@@ -45,6 +49,9 @@ export function libraryApi(source: Source, tags: Tag[]): string[] {
   return [
     ...tags.flatMap(tagApi),
     ...paths.map((path) => `import sonde-elements${path.slice(1)}`),
+    ...tags.map((tag) => `react ${componentName(tag)}`),
+    ...['createClient', ...CLIENT_TYPES].map((name) => `core ${name}`),
+    ...operations.map(({ name }) => `core Client.${name}`),
     ...source
       .exportsOf(CORE_ENTRY)
       .flatMap((symbol) => [
