@@ -39,28 +39,45 @@ function element(tag: string, attributes: string[], children: string[] = []): st
   return [...opening.slice(0, -1), `${opening.at(-1)}</${tag}>`]
 }
 
+/** How a framework writes a tag's name, an attribute's name and an attribute's value. */
+interface Syntax {
+  tag(name: string): string
+  attribute(name: string): string
+  value(text: string): string
+}
+
+function camelCase(dashed: string): string {
+  return dashed.replace(/-(\w)/g, (_match, letter: string) => letter.toUpperCase())
+}
+
+const TAGS: Syntax = { tag: (name) => name, attribute: (name) => name, value: markupValue }
+const COMPONENTS: Syntax = {
+  tag: (name) => camelCase(`-${name}`),
+  attribute: camelCase,
+  value: jsxValue,
+}
+
 /** The session and what is in it. `more` holds the session's attributes that differ by framework. */
-function markup(
-  options: SnippetOptions,
-  quote: (text: string) => string,
-  more: (string | false)[],
-): string[] {
+function markup(options: SnippetOptions, syntax: Syntax, more: (string | false)[]): string[] {
   const { tag, apiBase, lang, theme, attributes, withLogin } = options
   const written = (values?: Record<string, string | undefined>): string[] =>
-    filled(values).map(([name, value]) => `${name}=${quote(value)}`)
+    filled(values).map(([name, value]) => `${syntax.attribute(name)}=${syntax.value(value)}`)
   return element(
-    'sonde-session',
+    syntax.tag('sonde-session'),
     [...written({ 'api-base': apiBase, lang, theme }), ...more.filter((text) => text !== false)],
     [
-      ...(withLogin ? element('sonde-login', written({ layout: 'card' })) : []),
-      ...element(tag, written(attributes)),
+      ...(withLogin ? element(syntax.tag('sonde-login'), written({ layout: 'card' })) : []),
+      ...element(syntax.tag(tag), written(attributes)),
     ],
   )
 }
 
-function imports({ tag, withLogin }: SnippetOptions): string[] {
-  const tags = new Set(withLogin ? ['sonde-login', tag] : [tag])
-  return [...tags].map((name) => `import 'sonde-elements/${name.replace('sonde-', '')}'`)
+function drawnTags({ tag, withLogin }: SnippetOptions): string[] {
+  return [...new Set(withLogin ? ['sonde-login', tag] : [tag])]
+}
+
+function imports(options: SnippetOptions): string[] {
+  return drawnTags(options).map((name) => `import 'sonde-elements/${name.replace('sonde-', '')}'`)
 }
 
 function tokenFunction(opening: string, tokenUrl: string | undefined): string[] {
@@ -116,7 +133,7 @@ function html(options: SnippetOptions): string[] {
   ]
   return paragraphs(
     element('script', ['type="module"', source, ...checks]),
-    markup(options, markupValue, [
+    markup(options, TAGS, [
       Boolean(tokenUrl || readsAddress) && 'id="sonde"',
       Boolean(style) && `style=${markupValue(style)}`,
     ]),
@@ -127,12 +144,7 @@ function html(options: SnippetOptions): string[] {
 
 function react(options: SnippetOptions): string[] {
   const look = styleObject(options, '} as CSSProperties')
-  // React 18 turns every prop of a custom element into an attribute, so a function needs a ref.
-  const connect = [
-    `function connect(session: ${SESSION_TYPE} | null) {`,
-    '  if (session) session.getToken = getToken',
-    '}',
-  ]
+  const components = [...new Set(['sonde-session', ...drawnTags(options)])].map(COMPONENTS.tag)
   const reading = [
     `async function readAddress(element: ${SESSION_TYPE}) {`,
     ...indent(addressReading('element')),
@@ -142,19 +154,19 @@ function react(options: SnippetOptions): string[] {
     '  if (element) void readAddress(element)',
     '}',
   ]
-  const tree = markup(options, jsxValue, [
+  const tree = markup(options, COMPONENTS, [
     look.length > 0 && 'style={look}',
-    Boolean(options.tokenUrl || options.readsAddress) && 'ref={connect}',
+    Boolean(options.tokenUrl) && 'getToken={getToken}',
+    Boolean(options.readsAddress) && 'ref={connect}',
   ])
   return paragraphs(
+    ["'use client'"],
     [
       ...(look.length > 0 ? ["import type { CSSProperties } from 'react'"] : []),
-      "import type {} from 'sonde-elements/react'",
-      ...imports(options),
+      `import { ${components.join(', ')} } from 'sonde-elements/react'`,
     ],
     look,
     tokenFunction(TYPED_GET_TOKEN, options.tokenUrl),
-    options.tokenUrl ? connect : [],
     options.readsAddress ? reading : [],
     ['export default function Sonde() {', '  return (', ...indent(tree, 2), '  )', '}'],
   )
@@ -162,7 +174,7 @@ function react(options: SnippetOptions): string[] {
 
 function vue(options: SnippetOptions): string[] {
   const look = styleObject(options, '}')
-  const tree = markup(options, markupValue, [
+  const tree = markup(options, TAGS, [
     look.length > 0 && ':style="look"',
     Boolean(options.tokenUrl) && ':getToken.prop="getToken"',
     Boolean(options.readsAddress) && 'ref="sonde"',

@@ -37,7 +37,8 @@ function run(source: string, result: string, document?: object, more = {}) {
   const scope = {
     exports: {},
     document,
-    require: (name) => imported.push(name),
+    // Each export of a module is its own name.
+    require: (name) => imported.push(name) && new Proxy({}, { get: (_, exported) => exported }),
     React: { createElement: (tag, props, ...children) => ({ tag, props, children }) },
     async fetch(url) {
       fetched.push(url)
@@ -106,22 +107,20 @@ describe('the HTML snippet', () => {
 })
 
 describe('the React snippet', () => {
-  it('imports each tag that it draws', () => {
+  it('draws components, with their props’ names', () => {
     const source = writeSnippet('react', { ...BASE, withLogin: true })
     const { value, imported } = run(source, 'exports.default()')
-    expect(value.children.map(({ tag }) => tag)).toEqual(['sonde-login', 'sonde-search'])
-    expect(imported).toEqual(['sonde-elements/login', 'sonde-elements/search'])
+    expect(value.children.map(({ tag }) => tag)).toEqual(['SondeLogin', 'SondeSearch'])
+    expect([value.tag, value.props]).toEqual(['SondeSession', { apiBase: BASE.apiBase }])
+    expect(imported).toEqual(['sonde-elements/react'])
   })
 
-  it('gives back any text exactly, and sets getToken by a ref', () => {
+  it('gives back any text exactly, and passes getToken', () => {
     const property = fc.asyncProperty(awkward, async (text) => {
       const { value, fetched } = run(writeSnippet('react', withText(text)), 'exports.default()')
       expect(value.children[0].props).toEqual({ filter: text })
       expect(value.props.style).toEqual({ '--sonde-font': text })
-      const session = { getToken: undefined }
-      value.props.ref(session)
-      value.props.ref(null)
-      expect(await session.getToken()).toBe('minted')
+      expect(await value.props.getToken()).toBe('minted')
       expect(fetched).toEqual([text])
     })
     return fc.assert(property, RUNS)
