@@ -204,7 +204,7 @@ block('docs/translations.md', 'Se connecter', async (code) => {
   await (await open(LOGIN + script(code))).getByRole('button', { name: 'Se connecter' }).waitFor()
 })
 
-block('docs/headless-core.md', 'sonde-elements/core', async (code) => {
+block('docs/headless-core.md', 'sonde.createSession', async (code) => {
   // From the source, which spares a build. tests/outside imports the built package in Node.
   const core = pathToFileURL(join(CHECKOUT, 'src/core/index.ts')).href
   writeFileSync(join(folder, 'example.mjs'), code.replace('sonde-elements/core', core))

@@ -27,7 +27,7 @@ interface CallOptions {
   onResponse?(response: { status: number; headers: Headers; body: unknown }): void
 }
 
-type CallInput<Path extends string, Query, Body> = CallOptions &
+export type CallInput<Path extends string, Query, Body> = CallOptions &
   ParamsInput<Path> &
   QueryInput<Query> &
   BodyInput<Body>
