@@ -91,8 +91,7 @@ test('a password is recovered in the portal, by a link that works once', async (
   const link = await recover(page, email)
 
   await page.goto(link.href)
-  await choosePassword(page, 'New password', 'Change password')
-  await sees(page, 'Password change failed')
+  await sees(page, 'This link has expired or was already used')
   await press(page, 'Request a new link')
   await page.waitForURL('**/account/recover')
   await press(page, 'Sign in')

@@ -81,7 +81,8 @@ test('an admin invites someone, revokes it, and cannot remove the last admin', a
   await confirm('Cancel')
 
   await page.getByLabel('Email').fill('colleague@example.test')
-  await press('Send invitation')
+  await press('Create invitation')
+  await press('Done')
   await press('Revoke the invitation of colleague@example.test')
   await confirm('Revoke')
   await sees('No invitation is waiting')

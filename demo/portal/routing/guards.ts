@@ -25,6 +25,13 @@ export function localPathOf(url: URL): string {
   return url.pathname.replace(/^\/+/, '/') + url.search + url.hash
 }
 
+/** The page on which a mailed link is dealt with. */
+export function pageOfLink(link: Visit['link']): string | undefined {
+  if (link?.reset_password_token) return '/account/reset-password'
+  if (link?.invitation_token) return '/account/accept-invitation'
+  return link?.confirmation_token && LOGIN
+}
+
 const publicPages: Guard = ({ url, user, referrer, hasPurchase }, match) => {
   if (!isUnder(url.pathname, '/account')) return undefined
   if (user) return { redirect: hasPurchase ? '/aws-confirmation' : (referrer ?? '/') }
@@ -56,6 +63,9 @@ const GUARDS = [publicPages, signedInPages, tutorial, movedPages, restrictedPage
 
 /** Follows the guards' redirects to the page that this visitor may see. */
 export function admit(visit: Visit): Destination {
+  // Someone who is signed in follows a mailed link, or turns it down, before anything else.
+  const mailed = visit.user && pageOfLink(visit.link)
+  if (mailed) return { ...visit, url: new URL(mailed, visit.url), match: findRoute(mailed) }
   const match = findRoute(visit.url.pathname)
   for (const guard of GUARDS) {
     const objection = guard(visit, match)

@@ -2,7 +2,7 @@ import { boolean, optional, string, type } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 
-/** The reply is the same whether or not the address has an account that waits. */
+/** The reply is the same whether or not the address has an unconfirmed account. */
 export const resendConfirmation = endpoint({
   method: 'POST',
   path: '/users/confirmation_forwarding',
@@ -10,6 +10,7 @@ export const resendConfirmation = endpoint({
   reply: type({ success: boolean() }),
 })
 
+/** Confirms an account's address, or the one that it asked to change to. */
 export const confirmAddress = endpoint({
   method: 'PUT',
   path: '/users/confirmation',

@@ -1,5 +1,6 @@
 import { integer, nullable, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
+import { invitationLink } from './invitations.ts'
 import { pageFields } from './paging.ts'
 import { customer, customerQuery, newCustomer } from './partner.ts'
 import { paged, text } from './shapes.ts'
@@ -21,7 +22,7 @@ export const addCustomer = endpoint({
   method: 'POST',
   path: '/customers',
   body: type({ customer: type({ ...newCustomer.schema, admin_email: optional(text(1000)) }) }),
-  reply: customer,
+  reply: type({ ...customer.schema, ...invitationLink }),
 })
 
 /** Ends the supervision. The company stays, unless it is empty and nobody else could enter it. */
@@ -67,4 +68,5 @@ export const inviteFirstAdmin = endpoint({
   method: 'POST',
   path: '/customers/:customer/admin_invitation',
   body: type({ email: text(1000) }),
+  reply: type(invitationLink),
 })

@@ -1,8 +1,14 @@
-import { optional, string, type, type Infer } from 'superstruct'
+import { boolean, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 
-const offer = type({ email: string(), company_name: string(), invited_by: string() })
+const offer = type({
+  email: string(),
+  company_name: string(),
+  invited_by: string(),
+  /** The address has an account, which accepts with `PUT /account/company` once signed in. */
+  has_account: boolean(),
+})
 
 export type InvitationOffer = Infer<typeof offer>
 

@@ -22,6 +22,11 @@ const invitation = type({
 
 export type Invitation = Infer<typeof invitation>
 
+/** Only from a server that sends no mail: the link, for the inviter to pass on. It is given once. */
+export const invitationLink = { invitation_link: optional(string()) }
+
+const madeInvitation = type({ ...invitation.schema, ...invitationLink })
+
 /** The page that the mailed link opens, where its origin is allowed. The portal by default. */
 const redirectUrl = optional(text(2000))
 
@@ -37,7 +42,7 @@ export const createInvitation = endpoint({
       redirect_url: redirectUrl,
     }),
   }),
-  reply: invitation,
+  reply: madeInvitation,
 })
 
 /** Newest first. */
@@ -48,11 +53,11 @@ export const listInvitations = endpoint({
   reply: paged(invitation),
 })
 
-/** Mails a new link, good for seven days. The earlier link stops working. */
+/** Makes a new link, good for seven days. The earlier link stops working. */
 export const resendInvitation = endpoint({
   method: 'POST',
   path: '/companies/:companyId/invitations/:id/resend',
-  reply: invitation,
+  reply: madeInvitation,
 })
 
 export const revokeInvitation = endpoint({

@@ -1,4 +1,4 @@
-import { boolean, optional, type } from 'superstruct'
+import { boolean, optional, string, type } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 
@@ -10,6 +10,14 @@ export const requestPasswordReset = endpoint({
   path: '/users/password',
   body: type({ user: type({ email: optional(text(1000)), redirect_url: optional(text(2000)) }) }),
   reply: done,
+})
+
+/** Says whose password a link resets, and leaves it unused. */
+export const previewPasswordReset = endpoint({
+  method: 'POST',
+  path: '/users/password/preview',
+  body: type({ reset_password_token: text(200) }),
+  reply: type({ email: string() }),
 })
 
 /** Ends all of the person's sessions. */

@@ -1,6 +1,7 @@
 import { array, boolean, enums, integer, nullable, string, type, type Infer } from 'superstruct'
 import { TECHNICIAN_ROLES } from '../rules/technicians.ts'
 import { endpoint } from './endpoint.ts'
+import { invitationLink } from './invitations.ts'
 import { list, text, wholeNumber } from './shapes.ts'
 
 export const MAX_GROUPS = 200
@@ -77,7 +78,7 @@ export const inviteTechnician = endpoint({
   method: 'POST',
   path: '/technician_invitations',
   body: type({ email: text(1000), ...access }),
-  reply: invited,
+  reply: type({ ...invited.schema, ...invitationLink }),
 })
 
 export const revokeTechnicianInvitation = endpoint({

@@ -17,6 +17,7 @@ import {
   type Member,
 } from '../../contract/api/members.ts'
 import { createSettingsForm, type SettingsForm } from '../runtime/forms/settings-form.ts'
+import { createInvitationLinks, type InvitationLinks } from './invitation-link.ts'
 
 export interface Members {
   list: PagedList<Member>
@@ -56,6 +57,7 @@ export function createMembers(session: Session): Members {
 
 export interface Invitations {
   list: PagedList<Invitation>
+  links: InvitationLinks
   form: SettingsForm<'email' | 'role' | 'language'>
   /** These reject with an `ApiError`. */
   resend(id: number): Promise<void>
@@ -69,20 +71,27 @@ export function createInvitations(session: Session, returnUrl?: string): Invitat
     topics: ['users'],
     load: ({ call }, query) => call(listInvitations, { query }),
   })
+  const links = createInvitationLinks()
   return {
     list,
+    links,
     form: createSettingsForm(session, {
       rules: { email: validateEmail, role: null, language: null },
       async save({ email, language, ...values }) {
         const role = values.role === 'admin' ? 'admin' : 'user'
-        await session.call(createInvitation, {
+        const made = await session.call(createInvitation, {
           body: { invitation: { email, role, language, redirect_url: returnUrl || undefined } },
         })
+        links.offer(made.email, made)
         list.setPage(1)
         list.reload()
       },
     }),
-    resend: (id) => session.call(resendInvitation, { params: { id } }).then(list.reload),
+    async resend(id) {
+      const made = await session.call(resendInvitation, { params: { id } })
+      links.offer(made.email, made)
+      list.reload()
+    },
     revoke: (id) => session.call(revokeInvitation, { params: { id } }).then(list.reload),
   }
 }

@@ -4,6 +4,7 @@ import type { Call } from '../../platform/http/call.ts'
 import { networkOf } from '../../platform/http/peer.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
+import type { Caller } from '../sessions/caller.ts'
 
 const KEPT_ADDRESSES = 10
 export const ADDRESS_KNOWN_MS = 90 * DAY
@@ -42,9 +43,12 @@ export async function forgetAddresses(db: CompanyDb, userId: number): Promise<vo
 
 /**
  * Counts a guess at a password. An address that the person has signed in from has an allowance of
- * its own, so that a stranger's failures do not lock them out.
+ * its own, and so have their sessions elsewhere, so that a stranger's failures do not lock them out.
  */
-export async function limitPassword(call: Origin, email: string): ReturnType<typeof limit> {
+export async function limitPassword(
+  call: Origin & { caller?: Caller },
+  email: string,
+): ReturnType<typeof limit> {
   const { db, clock } = call.services
   const known = await acrossCompanies(db)
     .selectFrom('known_addresses')
@@ -54,5 +58,9 @@ export async function limitPassword(call: Origin, email: string): ReturnType<typ
     .where('network', '=', networkOf(call.ip))
     .where('used_at', '>', new Date(clock.now().getTime() - ADDRESS_KNOWN_MS))
     .executeTakeFirst()
-  return limit(call, 'password', known?.id ?? email)
+  return limit(
+    call,
+    'password',
+    known?.id ?? (call.caller ? `sessions of ${call.caller.userId}` : email),
+  )
 }

@@ -3,7 +3,7 @@ import type { Call } from '../../platform/http/call.ts'
 import { checkFields } from '../../platform/http/refusal.ts'
 import type { JobKind } from '../../platform/jobs/kind.ts'
 import { jobQueue } from '../../platform/jobs/queue.ts'
-import { limit } from '../../platform/rate-limits/limit.ts'
+import { limit, RULES } from '../../platform/rate-limits/limit.ts'
 import type { Services, Stop } from '../../platform/services/services.ts'
 import { normalizeEmail } from '../sessions/credentials.ts'
 import { findUserByEmail } from '../sessions/find-user.ts'
@@ -44,7 +44,8 @@ export function requestedMail(
     async request(call, { email: typed = '', redirect_url }) {
       checkFields({ email: validateEmail(typed) })
       const email = normalizeEmail(typed)
-      await limit(call, 'recovery', email)
+      // Each kind has its own count, or requests that mail nothing would use up those that do.
+      await limit(call, { ...RULES.recovery, name }, email)
       await call.services.use(jobQueue).enqueue(call.services.db, kind, { email, redirect_url })
       return { success: true }
     },

@@ -4,7 +4,7 @@ import { validateEmail, validatePassword } from '../../../../src/contract/rules/
 import type { Call } from '../../platform/http/call.ts'
 import { checkFields, Refusal } from '../../platform/http/refusal.ts'
 import { sendsMail } from '../../platform/mail/settings.ts'
-import { limit } from '../../platform/rate-limits/limit.ts'
+import { limit, RULES } from '../../platform/rate-limits/limit.ts'
 import { providerSettings } from '../../platform/settings/branding.ts'
 import { route } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
@@ -17,9 +17,11 @@ import { sessions } from '../sessions/sessions.ts'
 import type { UserRow } from '../sessions/tables.ts'
 import { holdAccount } from './confirmation/pending.ts'
 import { emailTaken } from './email-taken.ts'
+import { rememberAddress } from './known-addresses.ts'
 import { presentUser } from './present.ts'
 
 const SIGN_UPS = { name: 'sign-up', minutes: 60, perAccount: 2000, perAddress: 2000 }
+const MAILED_SIGN_UPS = { ...RULES.recovery, name: 'mailed-sign-up' }
 
 async function register(
   { services, language, ip }: Pick<Call, 'services' | 'language' | 'ip'>,
@@ -85,9 +87,10 @@ export const signUpRoute = route(signUp, { access: 'public', status: 201 }, asyn
     password: validatePassword(password),
   })
   const pending = sendsMail(services)
-  await (pending ? limit(call, 'recovery', normalizeEmail(email)) : limit(call, SIGN_UPS))
+  await (pending ? limit(call, MAILED_SIGN_UPS, normalizeEmail(email)) : limit(call, SIGN_UPS))
   const form = { ...body, name, company_name, email, password }
   const { user, company } = await register(call, form, pending)
+  await rememberAddress(call, user)
   if (pending) return presentUser(user, company, null)
   const { caller, token } = await services.use(sessions).begin(call, user.id)
   reply.header('authorization', `Bearer ${token}`)

@@ -4,6 +4,7 @@ import { DAY } from '../../../../src/contract/rules/wall-clock.ts'
 import { countRows } from '../../platform/database/count-rows.ts'
 import { checkFields, notFound, Refusal } from '../../platform/http/refusal.ts'
 import { mailer } from '../../platform/mail/mailer.ts'
+import { sendsMail } from '../../platform/mail/settings.ts'
 import type { Rule } from '../../platform/rate-limits/limit.ts'
 import { hashSecret, randomSecret } from '../../platform/secrets/sealing.ts'
 import type { Services } from '../../platform/services/services.ts'
@@ -26,31 +27,46 @@ export const INVITATION_LIMIT: Rule = {
 const MAX_PEOPLE = 10_000
 
 type Company = Pick<CompanyRow, 'id' | 'name'>
-type Link = Pick<InvitationRow, 'token_hash' | 'sent_at' | 'expires_at'>
+type Link = Pick<InvitationRow, 'token_hash' | 'shown_hash' | 'sent_at' | 'expires_at'>
 
 type NewInvitation = Pick<InvitationRow, 'email' | 'role' | 'language' | 'invited_by'> & {
   redirect_url?: string
   technician_roles?: InvitationRow['technician_roles']
 }
 
-function linkColumns({ clock }: Services, token: string): Link {
+/** `invitation_link` is for the inviter to pass on, where the server sends no mail. */
+export type MadeInvitation = InvitationRow & { invitation_link?: string }
+
+interface Tokens {
+  mailed: string
+  shown?: string
+}
+
+function newTokens(services: Services): Tokens {
+  return { mailed: randomSecret(), shown: sendsMail(services) ? undefined : randomSecret() }
+}
+
+function linkColumns({ clock }: Services, { mailed, shown }: Tokens): Link {
   const sent_at = clock.now()
   return {
-    token_hash: hashSecret(token),
+    token_hash: hashSecret(mailed),
+    shown_hash: shown ? hashSecret(shown) : null,
     sent_at,
     expires_at: new Date(sent_at.getTime() + 7 * DAY),
   }
 }
 
-async function mailInvitation(
+async function deliver(
   services: Services,
   company: Company,
   invitation: InvitationRow,
-  token: string,
-): Promise<void> {
+  { mailed, shown }: Tokens,
+): Promise<MadeInvitation> {
   const { brand, send } = services.use(mailer)
   const names = { name: invitation.invited_by, company: company.name, brand }
-  const link = { token, wanted: invitation.redirect_url, companyId: company.id }
+  const target = { wanted: invitation.redirect_url, companyId: company.id }
+  const linkWith = (token: string): Promise<string> =>
+    tokenLink(services, { parameter: 'invitation_token', token, ...target })
   await send(services.db, {
     to: invitation.email,
     companyId: company.id,
@@ -59,13 +75,14 @@ async function mailInvitation(
     paragraphs: [msg('{name} has invited you to join {company} on {brand}.', names)],
     action: {
       label: msg('Accept invitation'),
-      url: await tokenLink(services, { parameter: 'invitation_token', ...link }),
+      url: await linkWith(mailed),
     },
     notes: [
       msg('The link works once, for seven days.'),
       msg('If you did not expect this invitation, ignore this email.'),
     ],
   })
+  return { ...invitation, invitation_link: shown && (await linkWith(shown)) }
 }
 
 function alreadyInvited(): Refusal {
@@ -86,21 +103,21 @@ export async function invite(
   services: Services,
   company: Company,
   wanted: NewInvitation,
-): Promise<InvitationRow> {
+): Promise<MadeInvitation> {
   const { clock } = services
   const db = forCompany(services.db, company.id)
   checkFields({ email: validateEmail(wanted.email) })
   const email = normalizeEmail(wanted.email)
-  if (await findUserByEmail(db, email)) throw emailTaken()
+  if ((await findUserByEmail(db, email))?.company_id === company.id) throw emailTaken()
   await checkPeopleLimit(db)
 
-  const token = randomSecret()
+  const tokens = newTokens(services)
   const columns = {
     ...wanted,
     redirect_url: wanted.redirect_url ?? null,
     technician_roles: JSON.stringify(wanted.technician_roles ?? []),
     email,
-    ...linkColumns(services, token),
+    ...linkColumns(services, tokens),
   }
   const invitation = await db
     .insertInto('invitations')
@@ -113,22 +130,20 @@ export async function invite(
     )
     .returningAll()
     .executeTakeFirstOrThrow(alreadyInvited)
-  await mailInvitation(services, company, invitation, token)
-  return invitation
+  return deliver(services, company, invitation, tokens)
 }
 
 export async function inviteAgain(
   services: Services,
   company: Company,
   id: number,
-): Promise<InvitationRow> {
-  const token = randomSecret()
+): Promise<MadeInvitation> {
+  const tokens = newTokens(services)
   const invitation = await forCompany(services.db, company.id)
     .updateTable('invitations')
-    .set(linkColumns(services, token))
+    .set(linkColumns(services, tokens))
     .where('id', '=', id)
     .returningAll()
     .executeTakeFirstOrThrow(notFound)
-  await mailInvitation(services, company, invitation, token)
-  return invitation
+  return deliver(services, company, invitation, tokens)
 }

@@ -6,16 +6,17 @@ import {
   type Invitation,
 } from '../../../../src/contract/api/invitations.ts'
 import { matchLanguage } from '../../../../src/contract/i18n/languages.ts'
+import { msg } from '../../../../src/contract/i18n/message.ts'
 import type { Call } from '../../platform/http/call.ts'
 import { readPage } from '../../platform/http/read-page.ts'
-import { notFound, unauthorized } from '../../platform/http/refusal.ts'
+import { notFound, Refusal, unauthorized } from '../../platform/http/refusal.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { route, type SignedIn } from '../access/route.ts'
 import { audit } from '../audit/audit.ts'
 import type { CompanyDb } from '../companies/company-db.ts'
-import { lockHolders, setHolder } from '../offboarding/holders.ts'
-import { INVITATION_LIMIT, invite, inviteAgain } from './invite.ts'
+import { addHolder, lockHolders, setHolder } from '../offboarding/holders.ts'
+import { INVITATION_LIMIT, invite, inviteAgain, type MadeInvitation } from './invite.ts'
 import type { InvitationRow } from './tables.ts'
 
 function present({ clock }: Services, row: InvitationRow): Invitation {
@@ -34,13 +35,13 @@ function present({ clock }: Services, row: InvitationRow): Invitation {
 async function change(
   call: Pick<Call, 'services' | 'ip'> & SignedIn,
   action: string,
-  make: (transaction: CompanyDb, services: Services) => Promise<InvitationRow>,
-): Promise<Invitation> {
+  make: (transaction: CompanyDb, services: Services) => Promise<MadeInvitation>,
+): Promise<Invitation & Pick<MadeInvitation, 'invitation_link'>> {
   const invitation = await call.db.inTransaction(async (db) => {
     const services = { ...call.services, db }
     const row = await make(db, services)
     await audit({ ...call, services }, action, { email: row.email, role: row.role })
-    return present(services, row)
+    return { ...present(services, row), invitation_link: row.invitation_link }
   })
   call.services.live.publish(call.company.id, ['users'])
   return invitation
@@ -70,9 +71,18 @@ const create = route(createInvitation, { access: 'owner', status: 201 }, async (
 
 const resend = route(resendInvitation, { access: 'owner' }, async (call) => {
   await limit(call, INVITATION_LIMIT, call.company.id)
-  return change(call, 'invitation_resent', (_db, services) =>
-    inviteAgain(services, call.company, call.params.id),
-  )
+  return change(call, 'invitation_resent', async (db, services) => {
+    await lockHolders(db)
+    const invitation = await inviteAgain(services, call.company, call.params.id)
+    if (!invitation.invitation_link) return invitation
+    // Whoever holds the link can take the account, and with it the customers that it reaches.
+    if (invitation.role === 'customer_manager' || invitation.technician_roles.length > 0) {
+      const reason = msg('Only a customer manager can make a new link for a technician')
+      throw new Refusal(403, 'forbidden', reason)
+    }
+    await addHolder(db, call, 'invitation', String(invitation.id))
+    return invitation
+  })
 })
 
 const revoke = route(revokeInvitation, { access: 'owner' }, async (call) => {

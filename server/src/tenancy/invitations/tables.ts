@@ -17,6 +17,8 @@ interface InvitationsTable {
   /** A name, so that it outlives the sender's account. */
   invited_by: string
   token_hash: string
+  /** Of a second link, which the inviter was given. Unlike the mailed one, it proves no address. */
+  shown_hash: string | null
   sent_at: Date
   expires_at: Date
 }

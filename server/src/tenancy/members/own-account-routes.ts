@@ -16,6 +16,7 @@ import { readPage } from '../../platform/http/read-page.ts'
 import { checkFields, notFound } from '../../platform/http/refusal.ts'
 import { route, type SignedIn } from '../access/route.ts'
 import { limitPassword } from '../accounts/known-addresses.ts'
+import { tellOfPassword } from '../accounts/notices.ts'
 import { findUser } from '../accounts/reachable-user.ts'
 import { audit } from '../audit/audit.ts'
 import { hashPassword, isPassword } from '../sessions/credentials.ts'
@@ -39,7 +40,7 @@ export const ownAccountRoutes = [
       password: validatePassword(password),
       password_confirmation: validatePasswordConfirmation(password, password_confirmation),
     })
-    const { id, email, password_hash } = await findUser(call, caller.userId)
+    const { id, email, language, password_hash } = await findUser(call, caller.userId)
     // Counted with sign-ins, so that a stolen session is no better place to guess.
     const counted = await limitPassword(call, email)
     if (!(await isPassword(current_password, password_hash))) {
@@ -57,6 +58,7 @@ export const ownAccountRoutes = [
     if (!changed) checkFields({ current_password: WRONG_PASSWORD })
     await endSessions(services, { userId: id, except: caller.jti })
     await audit(call, 'password_changed')
+    await tellOfPassword(services, { email, language }, 'changed')
     services.live.publish(caller.home.id, ['audit'])
   }),
 

@@ -9,11 +9,15 @@ import { ACCESS_ENDED_CHANNEL } from '../sessions/end-sessions.ts'
 import type { UserRow } from '../sessions/tables.ts'
 import { changeMember } from './roles.ts'
 
-/** Deletes an account unless `check` refuses, and ends what the person held here and at customers. */
+/**
+ * Deletes an account unless `check` refuses, and ends what the person held here and at customers.
+ * `finish` runs last in the same transaction.
+ */
 export async function deleteMember(
   call: Pick<Call, 'services' | 'ip'> & SignedIn,
   userId: number,
   check: (member: UserRow, isLastAdmin: boolean, transaction: CompanyDb) => void | Promise<void>,
+  finish?: (member: UserRow, transaction: CompanyDb) => Promise<void>,
 ): Promise<void> {
   const { services, company, caller } = call
   const removed = await changeMember(call.db, userId, async (db, member, isLastAdmin) => {
@@ -28,6 +32,7 @@ export async function deleteMember(
     const source = { ...call, services: { ...services, db } }
     await audit(source, 'user_removed', { email, role })
     await offboard(source, { party: email, also: await alertsOf(db, member) })
+    await finish?.(member, db)
     return { sessions, email }
   })
   for (const { jti } of removed.sessions) services.bus.publish(ACCESS_ENDED_CHANNEL, jti)

@@ -3,6 +3,7 @@ import { validatePassword } from '../../../../src/contract/rules/validation.ts'
 import { clearLimit } from '../../platform/rate-limits/limit.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forgetAddresses } from '../accounts/known-addresses.ts'
+import { tellOfPassword } from '../accounts/notices.ts'
 import { audit } from '../audit/audit.ts'
 import { forCompany } from '../companies/company-db.ts'
 import { hashPassword } from '../sessions/credentials.ts'
@@ -36,6 +37,7 @@ export async function resetPassword(services: Services, user: UserRow): Promise<
   await audit({ services, company: { id: company_id }, actor: 'operator' }, 'password_reset', {
     email,
   })
+  await tellOfPassword(services, user, 'reset')
   services.live.publish(company_id, ['users'])
   return password
 }

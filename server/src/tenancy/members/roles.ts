@@ -1,5 +1,6 @@
 import { sql } from 'kysely'
 import { msg } from '../../../../src/contract/i18n/message.ts'
+import { countRows } from '../../platform/database/count-rows.ts'
 import { notFound, Refusal } from '../../platform/http/refusal.ts'
 import type { CompanyDb } from '../companies/company-db.ts'
 import type { UserRow } from '../sessions/tables.ts'
@@ -25,6 +26,19 @@ export function changeMember<Result>(
   })
 }
 
+/** The refusal, if this member is the provider's only customer manager. */
+export async function lastManager(db: CompanyDb, member: UserRow): Promise<Refusal | undefined> {
+  const managers = db.selectFrom('users').where('role', '=', 'customer_manager')
+  if (member.role !== 'customer_manager' || (await countRows(managers)) > 1) return undefined
+  const reason = msg('A provider needs a customer manager. Make someone else one first')
+  return new Refusal(422, 'last_manager', reason)
+}
+
+export function lastAdmin(): Refusal {
+  const reason = msg('A company needs an admin. Make someone else an admin first')
+  return new Refusal(422, 'last_admin', reason)
+}
+
 /** Refuses what would take a role that an admin may not take. */
 export function checkMayLoseRole(member: UserRow, isLastAdmin: boolean): void {
   if (member.role === 'customer_manager') {
@@ -33,8 +47,5 @@ export function checkMayLoseRole(member: UserRow, isLastAdmin: boolean): void {
     )
     throw new Refusal(403, 'forbidden', reason)
   }
-  if (isLastAdmin) {
-    const reason = msg('A company needs an admin. Make someone else an admin first')
-    throw new Refusal(422, 'last_admin', reason)
-  }
+  if (isLastAdmin) throw lastAdmin()
 }

@@ -36,12 +36,14 @@ export const customerRoutes: Route[] = [
     checkFields({ admin_email: customerRules.admin_email(email) })
     const invites = email.trim() !== ''
     if (invites) await limit(call, INVITATION_LIMIT, call.company.id)
+    let invitation_link: string | undefined
     const { customer, created } = await ensureCustomer(call, form, async (db, company) => {
-      if (invites) await inviteAdmin(call, db, company, email).catch(blameAdminEmail)
+      if (invites)
+        invitation_link = await inviteAdmin(call, db, company, email).catch(blameAdminEmail)
     })
     const taken = msg('{name} already has this external ID', { name: customer.name })
     checkFields({ external_id: created ? undefined : taken })
-    return customer
+    return { ...customer, invitation_link }
   }),
 
   route(inviteFirstAdmin, { access: 'manager', scope: 'customers:write' }, async (call) => {
@@ -54,9 +56,10 @@ export const customerRoutes: Route[] = [
       throw new Refusal(409, 'has_admin', msg('This company has an admin, who invites its users'))
     }
     await limit(call, INVITATION_LIMIT, provider.id)
-    await forCompany(services.db, customer.id).inTransaction((db) =>
+    const invitation_link = await forCompany(services.db, customer.id).inTransaction((db) =>
       inviteAdmin(call, db, customer, body.email),
     )
+    return { invitation_link }
   }),
 
   route(previewRelease, { access: 'manager' }, async ({ services, company: provider, params }) => {

@@ -1,7 +1,6 @@
 import { sql, type RawBuilder } from 'kysely'
 import * as api from '../../../../src/contract/api/technicians.ts'
 import { msg } from '../../../../src/contract/i18n/message.ts'
-import { countRows } from '../../platform/database/count-rows.ts'
 import { checkFields, notFound, Refusal } from '../../platform/http/refusal.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import { route, type Route } from '../access/route.ts'
@@ -10,7 +9,7 @@ import type { CompanyDb } from '../companies/company-db.ts'
 import { INVITATION_LIMIT, invite } from '../invitations/invite.ts'
 import type { InvitationRow } from '../invitations/tables.ts'
 import { deleteMember } from '../members/remove-member.ts'
-import { changeMember } from '../members/roles.ts'
+import { changeMember, lastManager } from '../members/roles.ts'
 import { lockHolders, setHolder } from '../offboarding/holders.ts'
 import { normalizeEmail } from '../sessions/credentials.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
@@ -52,10 +51,8 @@ async function checkAccess(db: CompanyDb, access: api.TechnicianAccess): Promise
 }
 
 async function checkNotLastManager(db: CompanyDb, member: UserRow): Promise<void> {
-  const managers = db.selectFrom('users').where('role', '=', 'customer_manager')
-  if (member.role !== 'customer_manager' || (await countRows(managers)) > 1) return
-  const reason = msg('A provider needs a customer manager. Make someone else one first')
-  throw new Refusal(422, 'last_manager', reason)
+  const obstacle = await lastManager(db, member)
+  if (obstacle) throw obstacle
 }
 
 function checkNotAdmin({ role }: UserRow): void {
@@ -104,7 +101,7 @@ const inviteOne = route(api.inviteTechnician, { access: 'manager', status: 201 }
     return made
   })
   call.services.live.publish(company.id, ['users', 'company'])
-  return presentInvitation(invitation)
+  return { ...presentInvitation(invitation), invitation_link: invitation.invitation_link }
 })
 
 const revoke = route(api.revokeTechnicianInvitation, { access: 'manager' }, async (call) => {

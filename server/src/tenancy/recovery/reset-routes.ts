@@ -1,4 +1,4 @@
-import { resetPassword } from '../../../../src/contract/api/recovery.ts'
+import { previewPasswordReset, resetPassword } from '../../../../src/contract/api/recovery.ts'
 import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
 import {
   MAX_PASSWORD_LENGTH,
@@ -6,21 +6,22 @@ import {
   validatePasswordConfirmation,
 } from '../../../../src/contract/rules/validation.ts'
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
+import type { Call } from '../../platform/http/call.ts'
 import { checkFields, Refusal } from '../../platform/http/refusal.ts'
-import type { Mail } from '../../platform/mail/compose.ts'
-import { mailer } from '../../platform/mail/mailer.ts'
 import { clearLimit, limit } from '../../platform/rate-limits/limit.ts'
 import { invalidLink } from '../access/mail-links.ts'
 import { route } from '../access/route.ts'
 import { releaseAccount } from '../accounts/confirmation/pending.ts'
+import { credentialStamp } from '../accounts/credential-stamp.ts'
 import { forgetAddresses, rememberAddress } from '../accounts/known-addresses.ts'
+import { tellOfPassword } from '../accounts/notices.ts'
 import { audit } from '../audit/audit.ts'
 import { forCompany } from '../companies/company-db.ts'
 import { hashPassword } from '../sessions/credentials.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
 import type { UserRow } from '../sessions/tables.ts'
 import { peekToken, revokeTokens } from '../sessions/tokens.ts'
-import { credentialStamp, PASSWORD_RESET } from './reset-link.ts'
+import { PASSWORD_RESET } from './reset-link.ts'
 
 /** Clients put the word "Password" before it. */
 function passwordPredicate(password: string): Message {
@@ -39,28 +40,31 @@ function checkPassword(password: string, confirmation: string): void {
   checkFields({ password_confirmation: validatePasswordConfirmation(password, confirmation) })
 }
 
-function changeNotice({ email, language }: UserRow, brand: string): Mail {
-  return {
-    to: email,
-    language,
-    subject: msg('Your password has been changed'),
-    paragraphs: [
-      msg('The password of your {brand} account was reset, and all of its sessions were ended.', {
-        brand,
-      }),
-      msg('If it was not you, reset it again now and tell your administrator.'),
-    ],
-  }
+const refuse = (): Refusal => invalidLink('reset_password_token')
+
+/** The account whose password a link can still reset. */
+async function findAccount(call: Pick<Call, 'services' | 'ip'>, token: string): Promise<UserRow> {
+  const counted = await limit(call, 'token')
+  const grant = await peekToken<string>(call.services, PASSWORD_RESET, token)
+  if (!grant) throw refuse()
+  await counted.refund()
+  const user = await acrossCompanies(call.services.db)
+    .selectFrom('users')
+    .selectAll()
+    .where('id', '=', grant.userId)
+    .executeTakeFirstOrThrow(refuse)
+  if (credentialStamp(user) !== grant.payload) throw refuse()
+  return user
 }
+
+export const previewRoute = route(previewPasswordReset, { access: 'public' }, async (call) => ({
+  email: (await findAccount(call, call.body.reset_password_token)).email,
+}))
 
 export const resetRoute = route(resetPassword, { access: 'public' }, async (call) => {
   const { services, ip } = call
   const { password = '', password_confirmation = '', reset_password_token = '' } = call.body.user
-  const refuse = (): Refusal => invalidLink('reset_password_token')
-  const counted = await limit(call, 'token')
-  const grant = await peekToken<string>(services, PASSWORD_RESET, reset_password_token)
-  if (!grant) throw refuse()
-  await counted.refund()
+  const account = await findAccount(call, reset_password_token)
   checkPassword(password, password_confirmation)
   const password_hash = await hashPassword(password)
 
@@ -69,10 +73,10 @@ export const resetRoute = route(resetPassword, { access: 'public' }, async (call
     const found = await acrossCompanies(db)
       .selectFrom('users')
       .selectAll()
-      .where('id', '=', grant.userId)
+      .where('id', '=', account.id)
       .forNoKeyUpdate()
       .executeTakeFirstOrThrow(refuse)
-    if (credentialStamp(found) !== grant.payload) throw refuse()
+    if (credentialStamp(found) !== credentialStamp(account)) throw refuse()
     // The link reached them, which proves the address as well as a confirmation does.
     const confirmed_at = found.confirmed_at ?? services.clock.now()
     await forCompany(db, found.company_id)
@@ -84,8 +88,7 @@ export const resetRoute = route(resetPassword, { access: 'public' }, async (call
     await releaseAccount(services, db, found)
     const company = { id: found.company_id }
     await audit({ services: inside, company, ip, actor: found.email }, 'password_reset')
-    const { brand, send } = services.use(mailer)
-    await send(db, changeNotice(found, brand))
+    await tellOfPassword(inside, found, 'reset')
     return found
   })
   await endSessions(services, { userId: user.id })

@@ -3,7 +3,7 @@ import type { Start } from '../../platform/services/services.ts'
 import { route, type Route } from '../access/route.ts'
 import { requestedMail } from '../accounts/requested-mail.ts'
 import { mailResetLink } from './reset-link.ts'
-import { resetRoute } from './reset-routes.ts'
+import { previewRoute, resetRoute } from './reset-routes.ts'
 
 const recovery = requestedMail('recovery', mailResetLink)
 
@@ -11,6 +11,7 @@ export const recoveryRoutes: Route[] = [
   route(requestPasswordReset, { access: 'public' }, (call) =>
     recovery.request(call, call.body.user),
   ),
+  previewRoute,
   resetRoute,
 ]
 

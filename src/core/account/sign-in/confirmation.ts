@@ -28,6 +28,8 @@ export function createConfirmation(session: Session): Confirmation {
       const body = { confirmation_token }
       const { email } = await session.call(confirmAddress, { body, token: null })
       $state.set({ status: 'confirmed', email })
+      // It may be the signed-in user's new address.
+      if (session.$user.get()) void session.check()
     } catch (thrown) {
       const error = toApiError(thrown)
       $state.set({ status: 'failed', error })

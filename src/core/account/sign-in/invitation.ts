@@ -2,6 +2,7 @@ import { atom, type ReadableAtom } from 'nanostores'
 import { msg } from '../../../contract/i18n/message.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import { validateText } from '../../../contract/rules/validation.ts'
+import { readItem, writeItem } from '../../runtime/environment/storage.ts'
 import type { Credentials } from '../../runtime/session/sign-in.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import {
@@ -17,6 +18,9 @@ interface InvitationAcceptance extends Form<'name' | PasswordField> {
   offer: Loader<InvitationOffer>
   /** The account exists, but could not be signed in. */
   $needsLogin: ReadableAtom<boolean>
+  /** The name as typed so far, which this tab keeps across a reload. */
+  typedName(): string
+  keepName(name: string): void
 }
 
 /** Creates the invited person's account, then signs it in with `attempt`. */
@@ -26,6 +30,8 @@ export function createInvitationAcceptance(
   attempt: (credentials: Credentials) => Promise<void>,
 ): InvitationAcceptance {
   const $needsLogin = atom(false)
+  const { tabStorage } = session.environment
+  const nameKey = (): string => `sonde.invited ${offer.$state.get().data?.email}`
   const offer = createLoader(session, {
     anonymous: true,
     load: ({ signal }) =>
@@ -39,6 +45,7 @@ export function createInvitationAcceptance(
       const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone
       const user = { invitation_token, name, password, password_confirmation, time_zone }
       const { email } = await session.call(acceptInvitation, { body: { user }, token: null })
+      writeItem(tabStorage, nameKey(), null)
       try {
         await attempt({ email, password })
         session.updateLink({ invitation_token: undefined })
@@ -47,5 +54,11 @@ export function createInvitationAcceptance(
       }
     },
   )
-  return { ...form, offer, $needsLogin }
+  return {
+    ...form,
+    offer,
+    $needsLogin,
+    typedName: () => readItem(tabStorage, nameKey()) ?? '',
+    keepName: (name) => void writeItem(tabStorage, nameKey(), name),
+  }
 }

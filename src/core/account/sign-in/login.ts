@@ -40,6 +40,7 @@ export async function attemptLogin(
   const links = linksSubscription && session.$link.get().aws_subscription
   session.updateLink({
     so: undefined,
+    confirmation_token: undefined,
     ended: undefined,
     aws_status: undefined,
     aws_link_status: undefined,

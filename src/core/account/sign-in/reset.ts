@@ -1,8 +1,9 @@
 import { atom, type ReadableAtom } from 'nanostores'
 import { toApiError, type ApiError } from '../../runtime/client/error.ts'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
+import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import type { Session } from '../../runtime/session/types.ts'
-import { resetPassword } from '../../../contract/api/recovery.ts'
+import { previewPasswordReset, resetPassword } from '../../../contract/api/recovery.ts'
 import type { Form } from '../../runtime/forms/form.ts'
 import { createNewPasswordForm, type PasswordField } from './new-password-form.ts'
 
@@ -13,6 +14,8 @@ export type ResetState =
 
 interface PasswordReset extends Form<PasswordField> {
   $reset: ReadableAtom<ResetState>
+  /** Whose password it is. Fails with the code `invalid_token` for a link that is used or expired. */
+  account: Loader<{ email: string }>
 }
 
 function stateAfter({ errors, status, text }: ApiError): ResetState {
@@ -34,12 +37,23 @@ function stateAfter({ errors, status, text }: ApiError): ResetState {
 
 export function createPasswordReset(session: Session, token: string): PasswordReset {
   const $reset = atom<ResetState>({ status: 'Initial' })
+  const account = createLoader(session, {
+    anonymous: true,
+    load: ({ signal }) =>
+      session.call(previewPasswordReset, {
+        body: { reset_password_token: token },
+        token: null,
+        signal,
+      }),
+  })
   const form = createNewPasswordForm(session, {}, async ({ password, password_confirmation }) => {
     $reset.set({ status: 'Initial' })
     try {
       const user = { password, password_confirmation, reset_password_token: token }
       await session.call(resetPassword, { body: { user }, token: null })
       $reset.set({ status: 'success' })
+      // It may have ended this tab's own session.
+      if (session.$user.get()) await session.check()
     } catch (thrown) {
       const error = toApiError(thrown)
       $reset.set(stateAfter(error))
@@ -49,6 +63,7 @@ export function createPasswordReset(session: Session, token: string): PasswordRe
   return {
     ...form,
     $reset,
+    account,
     submit: async (values) => (await form.submit(values)) && $reset.get().status === 'success',
   }
 }

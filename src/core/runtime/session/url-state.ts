@@ -1,12 +1,13 @@
-const KEPT = [
-  'reset_password_token',
-  'invitation_token',
-  'confirmation_token',
-  'so',
-  'aws_status',
-  'aws_subscription',
-] as const
+const MAILED = ['reset_password_token', 'invitation_token', 'confirmation_token'] as const
+const KEPT = [...MAILED, 'so', 'aws_status', 'aws_subscription'] as const
 const EXCHANGED = ['auth_token', 'msp_auth_token', 'supervised-company'] as const
+
+/** What outlasts a reload, by its name in the tab's storage. */
+export const LASTING = [
+  ['aws_subscription', 'subscription'],
+  ['reset_password_token', 'reset'],
+  ['invitation_token', 'invitation'],
+] as const
 
 /** What the link that opened the page carried, by the names of its query parameters. */
 export type LinkState = Partial<Record<(typeof KEPT)[number], string>> & {
@@ -33,5 +34,9 @@ export function splitUrl(url: string): [cleaned: string, found: LinkParameters] 
     const rest = query.split('&').filter(isForeign).join('&')
     return rest ? `${path}?${rest}` : path
   })
+  // A mailed link takes the place of one that this tab opened earlier.
+  if (MAILED.some((name) => found[name])) {
+    for (const name of MAILED) found[name] ||= undefined
+  }
   return [cleaned, found]
 }

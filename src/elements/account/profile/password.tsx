@@ -4,7 +4,6 @@ import { createPasswordChange } from '../../../core/settings/profile.ts'
 import type { Member } from '../../../contract/api/members.ts'
 import { CredentialForm } from '../../ui/forms/credential-form.tsx'
 import { useTranslate } from '../../runtime/hooks.ts'
-import { Slotted } from '../../runtime/slotted.tsx'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Field } from '../../ui/controls/field.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
@@ -12,6 +11,7 @@ import { Panel } from '../../ui/controls/panel.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { SubmitButton } from '../../ui/controls/submit-button.tsx'
 import { useForm } from '../../ui/forms/use-form.ts'
+import { CurrentPassword } from './current-password.tsx'
 
 interface PasswordFormProps {
   email: string
@@ -25,17 +25,7 @@ function PasswordForm({ email, onChanged }: PasswordFormProps): ReactElement {
   return (
     <CredentialForm label={t('Change password')} onSubmit={(...sent) => void form.submit(...sent)}>
       <Stack css={{ maxWidth: 440 }}>
-        {/* Tells a password manager whose password this is. */}
-        <Slotted>
-          <input hidden readOnly name="username" autoComplete="username" value={email} />
-        </Slotted>
-        <Field
-          label={t('Current password')}
-          type="password"
-          autoComplete="current-password"
-          autoFocus
-          {...form.field('current_password')}
-        />
+        <CurrentPassword email={email} autoFocus {...form.field('current_password')} />
         <Field
           label={t('New password')}
           hint={t(passwordHint())}

@@ -5,7 +5,9 @@ import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import SecondFactorPanel from '../second-factor/view.tsx'
+import { Address } from './address.tsx'
 import type { ProfileProps } from './definition.ts'
+import { Deletion } from './deletion.tsx'
 import { Password } from './password.tsx'
 import { ProfileSections } from './sections.tsx'
 import { Sessions } from './sessions.tsx'
@@ -13,9 +15,11 @@ import { Sessions } from './sessions.tsx'
 function signInSections(member: Member): ReactElement {
   return (
     <>
+      <Address member={member} />
       <Password member={member} />
       <SecondFactorPanel />
       <Sessions />
+      <Deletion member={member} />
     </>
   )
 }

@@ -2,7 +2,7 @@ import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import { createInvitationAcceptance } from '../../../core/account/sign-in/invitation.ts'
 import { CredentialForm } from '../../ui/forms/credential-form.tsx'
-import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Field } from '../../ui/controls/field.tsx'
@@ -12,23 +12,25 @@ import { Skeleton } from '../../ui/controls/skeleton.tsx'
 import { SubmitButton } from '../../ui/controls/submit-button.tsx'
 import { TermsNotice } from './terms-notice.tsx'
 import { ScreenHeading } from './heading.tsx'
+import { JoinCompany } from './join-company.tsx'
 import { NewPasswordFields } from './new-password-fields.tsx'
 import type { ScreenProps } from './screen.ts'
 import { useForm } from '../../ui/forms/use-form.ts'
 import { useLinkToken } from './use-link-token.ts'
 import { useProvider } from './use-provider.ts'
 
-interface AcceptProps extends Pick<ScreenProps, 'attempt'> {
+interface AcceptProps extends Pick<ScreenProps, 'attempt' | 'go'> {
   token: string
   leave: ScreenProps['go']
 }
 
-function Accept({ token, attempt, leave }: AcceptProps): ReactElement {
+function Accept({ token, attempt, go, leave }: AcceptProps): ReactElement {
   const t = useTranslate()
   const { provider } = useProvider()
   const invitation = useModel((session) => createInvitationAcceptance(session, token, attempt))
   const form = useForm(() => invitation)
   const { error } = useStore(invitation.offer.$state)
+  const user = useStore(useSession().$user)
   const needsLogin = useStore(invitation.$needsLogin)
 
   if (needsLogin || error?.code === 'invalid_token') {
@@ -44,7 +46,7 @@ function Accept({ token, attempt, leave }: AcceptProps): ReactElement {
           </ScreenHeading>
         )}
         <Button variant="primary" onClick={() => leave('password')}>
-          {t('Go to Login')}
+          {user ? t('Continue') : t('Go to Login')}
         </Button>
       </>
     )
@@ -52,37 +54,47 @@ function Accept({ token, attempt, leave }: AcceptProps): ReactElement {
 
   return (
     <Loaded loader={invitation.offer} skeleton={<Skeleton height={420} />}>
-      {({ email, company_name, invited_by }) => (
-        <>
-          <ScreenHeading title={t('Join {company}', { company: company_name })}>
-            {t('{name} has invited you. Enter your name and choose a password.', {
-              name: invited_by,
-            })}
-          </ScreenHeading>
-          {form.failure && <Alert tone="danger">{form.failure}</Alert>}
-          <CredentialForm label={t('Accept invitation')} onSubmit={form.submit}>
-            <Stack>
-              <Field
-                label={t('Email')}
-                type="email"
-                name="email"
-                autoComplete="username"
-                value={email}
-                readOnly
-              />
-              <Field label={t('Name')} autoComplete="name" {...form.field('name')} />
-              <NewPasswordFields label={t('Password')} field={form.field} />
-              <SubmitButton busy={form.sending}>{t('Accept invitation')}</SubmitButton>
-            </Stack>
-          </CredentialForm>
-          {provider && <TermsNotice provider={provider} />}
-        </>
-      )}
+      {(offer) =>
+        offer.has_account || (user && !form.sending) ? (
+          <JoinCompany {...{ offer, token, attempt, go, leave }} />
+        ) : (
+          <>
+            <ScreenHeading title={t('Join {company}', { company: offer.company_name })}>
+              {t('{name} has invited you. Enter your name and choose a password.', {
+                name: offer.invited_by,
+              })}
+            </ScreenHeading>
+            {form.failure && <Alert tone="danger">{form.failure}</Alert>}
+            <CredentialForm label={t('Accept invitation')} onSubmit={form.submit}>
+              <Stack>
+                <Field
+                  label={t('Email')}
+                  type="email"
+                  name="email"
+                  autoComplete="username"
+                  value={offer.email}
+                  readOnly
+                />
+                <Field
+                  label={t('Name')}
+                  autoComplete="name"
+                  defaultValue={invitation.typedName()}
+                  {...form.field('name')}
+                  onChange={({ target }) => invitation.keepName(target.value)}
+                />
+                <NewPasswordFields label={t('Password')} field={form.field} />
+                <SubmitButton busy={form.sending}>{t('Accept invitation')}</SubmitButton>
+              </Stack>
+            </CredentialForm>
+            {provider && <TermsNotice provider={provider} />}
+          </>
+        )
+      }
     </Loaded>
   )
 }
 
 export default function AcceptInvitationScreen({ go, attempt }: ScreenProps): ReactElement | null {
   const { token, leave } = useLinkToken('invitation_token', go)
-  return token ? <Accept key={token} {...{ token, attempt, leave }} /> : null
+  return token ? <Accept key={token} {...{ token, attempt, go, leave }} /> : null
 }

@@ -7,12 +7,15 @@ import {
 } from '../../../core/account/sign-in/login.ts'
 import type { Credentials } from '../../../core/runtime/session/sign-in.ts'
 import { useHost, useNavigate, useSession } from '../../runtime/hooks.ts'
+import { lazyView } from '../../runtime/lazy-view.ts'
 import { Skeleton } from '../../ui/controls/skeleton.tsx'
 import { AccountFrame } from './frame.tsx'
 import { FocusHeadingContext } from './heading.tsx'
 import type { Layout, ScreenName, ScreenProps } from './screen.ts'
 import { SCREENS } from './screens.ts'
 import { SignedIn } from './signed-in.tsx'
+
+const Confirmed = lazyView(() => import('./confirmed.tsx'))
 
 interface AccountScreensProps {
   view: ScreenName
@@ -41,7 +44,11 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
   const [wasUsed, setUsed] = useState(false)
   const asksForCode = view === '2fa' || view === 'backup-code'
   const isStranded = asksForCode && !pending && !user
-  const Screen = loaded?.[view] ?? SCREENS[view][1]
+  const mailed = link.reset_password_token
+    ? 'reset-password'
+    : link.invitation_token && 'accept-invitation'
+  const shown = (user && mailed) || view
+  const Screen = loaded?.[shown] ?? SCREENS[shown][1]
 
   useEffect(() => {
     if (!asksForCode) $pending.set(undefined)
@@ -53,11 +60,8 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
   }, [isStranded])
 
   // A mailed link opens its own screen, on a page that has no router to do so.
-  const mailed = link.reset_password_token
-    ? 'reset-password'
-    : link.invitation_token && 'accept-invitation'
   useEffect(() => {
-    if (mailed && view !== mailed && !user) go(mailed)
+    if (mailed && view !== mailed) go(mailed)
     // eslint-disable-next-line react-hooks/exhaustive-deps -- once for each link
   }, [mailed, !user])
 
@@ -89,13 +93,18 @@ export function AccountScreens(props: AccountScreensProps): ReactElement {
   useEffect(() => void (latest.current = tryLogin))
   const attempt = (credentials: Credentials): Promise<void> => latest.current(credentials)
 
+  const signedIn = link.confirmation_token ? (
+    <Confirmed token={link.confirmation_token} />
+  ) : (
+    user && <SignedIn user={user} />
+  )
   const waiting = <Skeleton height={320} />
   const screen = <Screen {...{ go, attempt, done, pending, referrer, returnUrl }} />
   return (
     <AccountFrame layout={layout} marketplace={props.marketplace} onFocus={() => setUsed(true)}>
       <FocusHeadingContext.Provider value={wasUsed}>
         <Suspense fallback={waiting}>
-          {user ? <SignedIn user={user} /> : isStranded ? waiting : screen}
+          {user && !mailed ? signedIn : isStranded ? waiting : screen}
         </Suspense>
       </FocusHeadingContext.Provider>
     </AccountFrame>

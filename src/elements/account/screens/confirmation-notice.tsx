@@ -12,31 +12,34 @@ interface NoticeProps extends Pick<ScreenProps, 'returnUrl'> {
   unconfirmed?: string
 }
 
-function Result({ token }: { token: string }): ReactElement {
+export function ConfirmationResult({ token }: { token: string }): ReactElement {
   const t = useTranslate()
   const session = useSession()
   const confirmation = session.shared(createConfirmation)
   const state = useStore(confirmation.$state)
+  const isSignedIn = useStore(session.$user) !== undefined
 
   useEffect(() => {
     void confirmation.confirm(token)
+    if (isSignedIn) return undefined
     return session.$user.listen((user) => {
       if (user) session.updateLink({ confirmation_token: undefined })
     })
-  }, [confirmation, session, token])
+  }, [confirmation, session, token, isSignedIn])
 
   if (state.status === 'confirming') return <Alert>{t('Confirming your email address…')}</Alert>
   if (state.status === 'confirmed') {
     return (
       <Alert tone="success" title={t('Your email address is confirmed')}>
-        {t('Sign in as {email} to continue.', { email: state.email })}
+        {isSignedIn ? state.email : t('Sign in as {email} to continue.', { email: state.email })}
       </Alert>
     )
   }
   if (state.error.code === 'invalid_token') {
     return (
       <Alert tone="warning" title={t('This link has expired or was already used')}>
-        {t('Sign in. If your address still needs confirming, you can ask for a new link.')}
+        {!isSignedIn &&
+          t('Sign in. If your address still needs confirming, you can ask for a new link.')}
       </Alert>
     )
   }
@@ -56,5 +59,5 @@ function Result({ token }: { token: string }): ReactElement {
 export default function ConfirmationNotice(props: NoticeProps): ReactElement | null {
   const { confirmation_token } = useStore(useSession().$link)
   if (props.unconfirmed) return <Resend email={props.unconfirmed} returnUrl={props.returnUrl} />
-  return confirmation_token ? <Result token={confirmation_token} /> : null
+  return confirmation_token ? <ConfirmationResult token={confirmation_token} /> : null
 }

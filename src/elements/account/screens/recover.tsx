@@ -14,11 +14,11 @@ import { ScreenHeading } from './heading.tsx'
 import type { ScreenProps } from './screen.ts'
 import { footer } from './styles.ts'
 import { useForm } from '../../ui/forms/use-form.ts'
-import { useProvider } from './use-provider.ts'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 
 export default function RecoverScreen({ go, returnUrl }: ScreenProps): ReactElement {
   const t = useTranslate()
-  const { provider } = useProvider()
+  const sendsMail = useSendsMail()
   const recovery = useModel(createPasswordRecovery)
   const form = useForm(() => recovery)
   const email = useStore(recovery.$sentTo)
@@ -26,24 +26,27 @@ export default function RecoverScreen({ go, returnUrl }: ScreenProps): ReactElem
   if (email) {
     return (
       <>
-        <ScreenHeading key="sent" title={t('Check your email')}>
-          {t(
-            'If {email} has an account, a link to reset its password is on its way. It works for one hour.',
-            { email },
-          )}
-        </ScreenHeading>
-        {provider?.mail_confirmation === false && (
-          <Alert>
+        {sendsMail ? (
+          <ScreenHeading key="sent" title={t('Check your email')}>
             {t(
-              'This server does not send email. Its operator will find your link in the outbox folder.',
+              'If {email} has an account, a link to reset its password is on its way. It works for one hour.',
+              { email },
             )}
-          </Alert>
+          </ScreenHeading>
+        ) : (
+          <ScreenHeading key="sent" title={t('Ask the operator for your link')}>
+            {t(
+              'If {email} has an account, its link is in this server’s outbox folder. It works for one hour.',
+              { email },
+            )}
+          </ScreenHeading>
         )}
         <Button variant="primary" onClick={() => go('password')}>
           {t('Go to Login')}
         </Button>
         <Text part="footer" muted css={footer}>
-          {t('Nothing arrived?')} <Link onClick={recovery.startAgain}>{t('Try again')}</Link>
+          {sendsMail && t('Nothing arrived?')}{' '}
+          <Link onClick={recovery.startAgain}>{t('Try again')}</Link>
         </Text>
       </>
     )
@@ -52,9 +55,18 @@ export default function RecoverScreen({ go, returnUrl }: ScreenProps): ReactElem
   return (
     <>
       <ScreenHeading title={t('Reset your password')}>
-        {t('Enter your email and we will send you a link.')}
+        {sendsMail
+          ? t('Enter your email and we will send you a link.')
+          : t(
+              'This server does not send email. Its operator will find your link in the outbox folder.',
+            )}
       </ScreenHeading>
       {form.failure && <Alert tone="danger">{form.failure}</Alert>}
+      {form.failure && (
+        <Text muted>
+          {t('Any reset link from the last hour still works, whoever asked for it.')}
+        </Text>
+      )}
       <CredentialForm
         label={t('Reset your password')}
         onSubmit={(values, element) => form.submit({ ...values, redirect_url: returnUrl }, element)}

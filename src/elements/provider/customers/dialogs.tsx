@@ -6,6 +6,7 @@ import { Field } from '../../ui/controls/field.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { PromptDialog } from '../../settings/departure/prompt-dialog.tsx'
 import { useForm } from '../../ui/forms/use-form.ts'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 
 interface CustomerDialogProps {
   customers: Customers
@@ -15,6 +16,7 @@ interface CustomerDialogProps {
 
 export function AddDialog({ customers, onDone, onClose }: CustomerDialogProps): ReactElement {
   const t = useTranslate()
+  const sendsMail = useSendsMail()
   const form = useForm(customers.createAddForm, () => onDone(t('The customer was added.')))
   return (
     <PromptDialog title={t('Add a customer')} submitLabel={t('Add')} form={form} onClose={onClose}>
@@ -28,7 +30,11 @@ export function AddDialog({ customers, onDone, onClose }: CustomerDialogProps): 
       <Field
         type="email"
         label={t('Email of its first admin (optional)')}
-        hint={t('We send an invitation. Without an admin, only your staff have access.')}
+        hint={
+          sendsMail
+            ? t('We send an invitation. Without an admin, only your staff have access.')
+            : t('You get a link to pass on. Without an admin, only your staff have access.')
+        }
         {...form.field('admin_email')}
         required={false}
       />
@@ -57,14 +63,16 @@ export function RequestDialog({ customers, onDone, onClose }: CustomerDialogProp
 export function InviteDialog(props: CustomerDialogProps & { customer: Customer }): ReactElement {
   const { customers, customer, onDone, onClose } = props
   const t = useTranslate()
+  const sendsMail = useSendsMail()
   const form = useForm(
     () => customers.createInvitationForm(customer.id),
-    () => onDone(t('The invitation was sent.')),
+    () =>
+      onDone(customers.links.$link.get() ? t('Invitation created') : t('The invitation was sent.')),
   )
   return (
     <PromptDialog
       title={t('Invite an admin to {name}', { name: customer.name })}
-      submitLabel={t('Send invitation')}
+      submitLabel={sendsMail ? t('Send invitation') : t('Create invitation')}
       form={form}
       onClose={onClose}
     >

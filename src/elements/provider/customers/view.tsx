@@ -10,6 +10,7 @@ import { cardStyles } from '../../ui/controls/card.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { PlusIcon } from '../../ui/icons/actions.tsx'
 import { OffboardingNotices } from '../../ui/offboarding/notices.tsx'
+import { InvitationLinkDialog } from '../../ui/settings/invitation-link.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import { Departures } from './departures.tsx'
 import { AddDialog, InviteDialog, RequestDialog } from './dialogs.tsx'
@@ -81,6 +82,7 @@ export default function CustomersPage(): ReactElement {
       <PartnerKeyPanel />
       {OpenDialog && <OpenDialog {...dialogProps} />}
       {inviting && <InviteDialog customer={inviting} {...dialogProps} />}
+      <InvitationLinkDialog links={customers.links} />
     </SettingsPage>
   )
 }

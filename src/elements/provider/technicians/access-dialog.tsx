@@ -11,6 +11,7 @@ import { Field } from '../../ui/controls/field.tsx'
 import { Select } from '../../ui/controls/select.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { FormDialog } from '../../ui/settings/form-dialog.tsx'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 
 interface AccessDialogProps {
@@ -23,6 +24,7 @@ interface AccessDialogProps {
 
 export function AccessDialog({ model, groups, person, onClose }: AccessDialogProps): ReactElement {
   const t = useTranslate()
+  const sendsMail = useSendsMail()
   const access = person ?? {
     manager: false,
     roles: [{ group_id: null, role: 'responder' as const }],
@@ -42,7 +44,7 @@ export function AccessDialog({ model, groups, person, onClose }: AccessDialogPro
     <FormDialog
       title={person ? t('Roles of {name}', { name: person.name }) : t('Invite a technician')}
       form={form}
-      saveLabel={person ? t('Save') : t('Send invitation')}
+      saveLabel={person ? t('Save') : sendsMail ? t('Send invitation') : t('Create invitation')}
       onClose={onClose}
     >
       {!person && <Field type="email" label={t('Email')} {...form.field('email')} />}

@@ -15,6 +15,7 @@ import { Button } from '../../ui/controls/button.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
 import { PlusIcon } from '../../ui/icons/actions.tsx'
+import { InvitationLinkDialog } from '../../ui/settings/invitation-link.tsx'
 import { AccessDialog } from './access-dialog.tsx'
 import { OwnAdminDialog } from './own-admin.tsx'
 
@@ -120,6 +121,7 @@ export function PeoplePanel({ groups }: { groups: CustomerGroup[] }): ReactEleme
       {opened && opened !== 'admin' && (
         <AccessDialog model={model} groups={groups} person={opened.person} onClose={close} />
       )}
+      <InvitationLinkDialog links={model.links} />
     </Panel>
   )
 }

@@ -12,14 +12,17 @@ import type { Column } from '../../ui/controls/table.tsx'
 import { ActionButton } from '../../ui/settings/action-button.tsx'
 import { LanguageSelect, RoleSelect } from '../../ui/settings/choices.tsx'
 import { FieldGrid, FormSection } from '../../ui/settings/form-section.tsx'
+import { InvitationLinkDialog } from '../../ui/settings/invitation-link.tsx'
 import { PagedTable } from '../../ui/settings/paged-table.tsx'
 import { useMoment } from '../../ui/settings/use-moment.ts'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 import type { UsersProps } from './definition.ts'
 
 function InviteForm({ invitations }: { invitations: Invitations }): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
+  const sendsMail = useSendsMail()
   const form = useSettingsForm(invitations.form, {
     email: '',
     role: 'user',
@@ -28,10 +31,14 @@ function InviteForm({ invitations }: { invitations: Invitations }): ReactElement
   return (
     <FormSection
       title={t('Invite someone')}
-      description={t('They get a link by mail that works once, for seven days.')}
+      description={
+        sendsMail
+          ? t('They get a link by mail that works once, for seven days.')
+          : t('This server sends no email, so you get a link to pass on.')
+      }
       form={form}
-      saveLabel={t('Send invitation')}
-      savedLabel={t('Invitation sent')}
+      saveLabel={sendsMail ? t('Send invitation') : t('Create invitation')}
+      savedLabel={sendsMail ? t('Invitation sent') : t('Invitation created')}
     >
       <FieldGrid>
         <Field
@@ -54,16 +61,25 @@ function OpenInvitations({ invitations }: { invitations: Invitations }): ReactEl
   const t = useTranslate()
   const session = useSession()
   const moment = useMoment()
+  const sendsMail = useSendsMail()
 
   const actions = ({ id, email }: Invitation): ReactElement => (
     <Row justify="flex-end">
       <ActionButton
-        button={{ 'aria-label': t('Resend to {email}', { email }) }}
-        title={t('Send {email} a new link?', { email })}
-        confirmLabel={t('Resend')}
+        button={{
+          'aria-label': sendsMail
+            ? t('Resend to {email}', { email })
+            : t('New link for {email}', { email }),
+        }}
+        title={
+          sendsMail
+            ? t('Send {email} a new link?', { email })
+            : t('Make a new link for {email}?', { email })
+        }
+        confirmLabel={sendsMail ? t('Resend') : t('New link')}
         perform={() => invitations.resend(id)}
       >
-        {t('The link that was sent before stops working.')}
+        {t('The earlier link stops working.')}
       </ActionButton>
       <ActionButton
         danger
@@ -72,7 +88,7 @@ function OpenInvitations({ invitations }: { invitations: Invitations }): ReactEl
         confirmLabel={t('Revoke')}
         perform={() => invitations.revoke(id)}
       >
-        {t('The link that was sent before stops working.')}
+        {t('The earlier link stops working.')}
       </ActionButton>
     </Row>
   )
@@ -106,6 +122,7 @@ export function InvitationSections({ returnUrl }: UsersProps): ReactElement {
     <>
       <InviteForm invitations={invitations} />
       <OpenInvitations invitations={invitations} />
+      <InvitationLinkDialog links={invitations.links} />
     </>
   )
 }

@@ -89,12 +89,14 @@ describe('consumeUrl', () => {
     expect([errors, session.$link.get().so]).toEqual([['invalid_token'], '401'])
   })
 
-  test('keeps mailed tokens in memory, and a subscription across a reload', () => {
+  test('keeps the newest mailed token and a subscription across a reload', () => {
     const tab = createProfile().openTab()
     const session = bench.open(tab)
     session.consumeUrl('/?reset_password_token=r&aws_subscription=s')
     expect(session.$link.get()).toEqual({ reset_password_token: 'r', aws_subscription: 's' })
-    expect(bench.open(tab).$link.get()).toEqual({ aws_subscription: 's' })
+    expect(bench.open(tab).$link.get()).toEqual(session.$link.get())
+    session.consumeUrl('/?invitation_token=i')
+    expect(bench.open(tab).$link.get()).toEqual({ invitation_token: 'i', aws_subscription: 's' })
     expect(bench.open(tab, { scope: 'other' }).$link.get()).toEqual({})
   })
 

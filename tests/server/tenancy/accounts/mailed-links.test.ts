@@ -216,6 +216,7 @@ describe('an invitation', () => {
       email,
       company_name: 'Test Company',
       invited_by: 'Test Admin',
+      has_account: false,
     })
 
     await expect(accept(invitation_token, ' ')).rejects.toThrow('Please complete Name')

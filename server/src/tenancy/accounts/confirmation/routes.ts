@@ -8,16 +8,21 @@ import { route, type Route } from '../../access/route.ts'
 import { audit } from '../../audit/audit.ts'
 import { peekToken } from '../../sessions/tokens.ts'
 import { requestedMail } from '../requested-mail.ts'
-import { CONFIRMATION, isPending, mailConfirmation, releaseAccount } from './pending.ts'
+import { ADDRESS_CHANGE, completeAddressChange } from './address-change.ts'
+import { CONFIRMATION, mailConfirmation, releaseAccount } from './pending.ts'
 
 const resent = requestedMail('confirmation', async (services, user, redirectUrl) => {
-  if (await isPending(services.db, user)) await mailConfirmation(services, user, redirectUrl)
+  if (!user.confirmed_at) await mailConfirmation(services, user, redirectUrl)
 })
 
 const confirm = route(confirmAddress, { access: 'public' }, async (call) => {
   const { services, body, ip } = call
   const refuse = (): Refusal => invalidLink('confirmation_token')
   const counted = await limit(call, 'token')
+  if (await peekToken(services, ADDRESS_CHANGE, body.confirmation_token)) {
+    await counted.refund()
+    return completeAddressChange(call, body.confirmation_token)
+  }
   const grant = await peekToken<string>(services, CONFIRMATION, body.confirmation_token)
   if (!grant) throw refuse()
   await counted.refund()

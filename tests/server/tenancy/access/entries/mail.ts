@@ -9,11 +9,16 @@ import {
   resendInvitation,
   revokeInvitation,
 } from '../../../../../src/contract/api/invitations.ts'
-import { requestPasswordReset, resetPassword } from '../../../../../src/contract/api/recovery.ts'
+import {
+  previewPasswordReset,
+  requestPasswordReset,
+  resetPassword,
+} from '../../../../../src/contract/api/recovery.ts'
 import { WHO, type Entry } from '../entry.ts'
 
 export const entries: Entry[] = [
   [requestPasswordReset, WHO.anyone],
+  [previewPasswordReset, WHO.anyone],
   [resetPassword, WHO.anyone],
   [resendConfirmation, WHO.anyone],
   [confirmAddress, WHO.anyone],
