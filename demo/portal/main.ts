@@ -6,6 +6,7 @@ import { showLoginEarly } from './early-login.ts'
 import { followBrand } from './frames/brand.ts'
 import { outageNotice } from './notices.ts'
 import { followPreferences } from './page/preferences.ts'
+import { pageOfLink } from './routing/guards.ts'
 import { createRouter } from './routing/router.ts'
 import { removeServiceWorkers } from './service-workers.ts'
 import { createRenderer } from './renderer.ts'
@@ -40,6 +41,9 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   for (const $store of [session.$status, session.$user, session.$i18n, $provider]) {
     $store.listen(router.refresh)
   }
+  session.$link.listen((link, before) => {
+    if (session.$user.get() && pageOfLink(link) !== pageOfLink(before)) router.refresh()
+  })
 
   // Filters live in the URL, so that a view can be shared and survives a reload.
   for (const name of ['period', 'view'] as const) {

@@ -57,7 +57,7 @@ test('a provider sets its brand, sends a report, reads usage and offboards a cus
   await press(page, 'Save')
   await page.getByText('Saved').waitFor()
   await press(page, 'Send now')
-  await page.getByText('The report is on its way to 1 recipient.').waitFor()
+  await page.getByText('Its operator will find the report in the outbox folder.').waitFor()
   expect(await download(page, 'Download report')).toMatch(/North IT[^]*Nothing was watched/)
 
   await page.goto(`${url}/customers`)

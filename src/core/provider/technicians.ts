@@ -10,6 +10,7 @@ import {
 } from '../runtime/forms/settings-form.ts'
 import { createLoader, type Loader } from '../runtime/loader/loader.ts'
 import type { Session } from '../runtime/session/types.ts'
+import { createInvitationLinks, type InvitationLinks } from '../settings/invitation-link.ts'
 
 export const TECHNICIAN_ROLE_NAMES: Record<TechnicianRole, Message> = {
   admin: msg('Admin'),
@@ -28,6 +29,7 @@ export interface Technicians extends Loader<{
   technicians: api.Technician[]
   invitations: api.InvitedTechnician[]
 }> {
+  links: InvitationLinks
   /** Changes that person's access, or else invites the form's `email`. */
   createAccessForm(id?: number): AccessForm
   /** Invites the first admin of the provider's own company. */
@@ -60,8 +62,10 @@ export function createTechnicians(session: Session): Technicians {
     load: ({ call }) => call(api.listTechnicians),
   })
   const change = (request: Promise<unknown>): Promise<void> => request.then(list.reload)
+  const links = createInvitationLinks()
   return {
     ...list,
+    links,
     createAccessForm: (id) =>
       createSettingsForm<string>(session, {
         rules: id ? {} : { email: validateEmail },
@@ -70,9 +74,11 @@ export function createTechnicians(session: Session): Technicians {
           return change(
             id
               ? session.call(api.setTechnicianAccess, { params: { id }, body })
-              : session.call(api.inviteTechnician, {
-                  body: { ...body, email: values.email ?? '' },
-                }),
+              : session
+                  .call(api.inviteTechnician, {
+                    body: { ...body, email: values.email ?? '' },
+                  })
+                  .then((made) => links.offer(made.email, made)),
           )
         },
       }),
@@ -81,7 +87,11 @@ export function createTechnicians(session: Session): Technicians {
         rules: { email: validateEmail },
         save(body) {
           const params = { customer: session.$user.get()?.company.id ?? 0 }
-          return change(session.call(inviteFirstAdmin, { params, body }))
+          return change(
+            session
+              .call(inviteFirstAdmin, { params, body })
+              .then((made) => links.offer(body.email, made)),
+          )
         },
       }),
     remove: (id) => change(session.call(api.removeTechnician, { params: { id } })),

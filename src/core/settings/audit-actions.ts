@@ -1,6 +1,6 @@
 import { msg, type Message } from '../../contract/i18n/message.ts'
 
-const ACTIONS: Record<string, Message> = {
+export const ACTIONS: Record<string, Message> = {
   signed_up: msg('Signed up'),
   signed_in: msg('Signed in'),
   password_refused: msg('Sign-in refused: wrong password'),
@@ -11,9 +11,11 @@ const ACTIONS: Record<string, Message> = {
   user_updated: msg('Profile changed'),
   role_changed: msg('Role changed'),
   user_removed: msg('User removed'),
+  email_change_requested: msg('Change of email requested'),
+  email_changed: msg('Email changed'),
   email_confirmed: msg('Email confirmed'),
-  invitation_sent: msg('Invitation sent'),
-  invitation_resent: msg('Invitation sent again'),
+  invitation_sent: msg('Person invited'),
+  invitation_resent: msg('Invitation renewed'),
   invitation_revoked: msg('Invitation revoked'),
   invitation_accepted: msg('Invitation accepted'),
 
@@ -125,7 +127,7 @@ const ACTIONS: Record<string, Message> = {
 
   brand_changed: msg('Brand changed'),
   brand_removed: msg('Brand removed'),
-  report_sent: msg('Report sent'),
+  report_sent: msg('Report issued'),
   report_schedule_changed: msg('Report schedule changed'),
   report_schedule_removed: msg('Report schedule removed'),
   report_default_changed: msg('Customers’ report schedule changed'),

@@ -2,7 +2,7 @@ import { msg, type Message } from '../../contract/i18n/message.ts'
 import type { Session } from '../runtime/session/types.ts'
 import type { AuditEntry } from '../../contract/api/audit-log.ts'
 
-const NAMES: Record<string, Message> = {
+export const NAMES: Record<string, Message> = {
   access_ended_for: msg('Access ended for'),
   added: msg('Added'),
   address: msg('Address'),
@@ -43,9 +43,9 @@ const NAMES: Record<string, Message> = {
 }
 
 /** These details hold the server's own words. The others hold people's, which stay as typed. */
-const WORDED = new Set(['frequency', 'method', 'role', 'from', 'to', 'read_only'])
+export const WORDED = new Set(['frequency', 'method', 'role', 'from', 'to', 'read_only'])
 
-const WORDS: Record<string, Message> = {
+export const WORDS: Record<string, Message> = {
   admin: msg('Admin'),
   customer_manager: msg('Customer manager'),
   user: msg('User'),

@@ -10,7 +10,12 @@ COMPANY is an id from "sonde companies".`,
     const { companyNamed } = await import('../operator/find.ts')
     const { inviteMissingAdmin } = await import('../../tenancy/invitations/missing-admin.ts')
     const company = await companyNamed(services.db, given.company)
-    const email = await inviteMissingAdmin(services, company, given.email)
-    return `${email} is invited to be the admin of ${company.name}.`
+    const { email, invitation_link: link } = await inviteMissingAdmin(
+      services,
+      company,
+      given.email,
+    )
+    const invited = `${email} is invited to be the admin of ${company.name}.`
+    return link ? `${invited}\nNo mail server is set, so give them this link: ${link}` : invited
   },
 })

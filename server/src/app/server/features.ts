@@ -99,6 +99,8 @@ import { marketplaceSettings } from '../../tenancy/marketplace/settings.ts'
 import { ownAccountRoutes } from '../../tenancy/members/own-account-routes.ts'
 import { memberRoutes } from '../../tenancy/members/routes.ts'
 import { offboardingRoutes } from '../../tenancy/offboarding/routes.ts'
+import { addressRoutes } from '../../tenancy/own-account/address-routes.ts'
+import { leaveRoutes } from '../../tenancy/own-account/leave-routes.ts'
 import { startOffboarding } from '../../tenancy/offboarding/start.ts'
 import { consentRoutes } from '../../tenancy/providers/consent-routes.ts'
 import { customerRoutes } from '../../tenancy/providers/customer-routes.ts'
@@ -150,6 +152,7 @@ export const FEATURES: Record<string, Feature> = {
   secondFactor: { routes: [...enrolmentRoutes, ...secondFactorRoutes] },
   sso: { routes: [...startRoutes, consumeRoute, ...providerRoutes, ...domainRoutes] },
   members: { routes: [...memberRoutes, ...ownAccountRoutes] },
+  ownAccount: { routes: [...addressRoutes, ...leaveRoutes] },
   invitations: { routes: [...manageRoutes, ...acceptRoutes] },
   providers: {
     routes: [...customerRoutes, ...requestRoutes, ...consentRoutes, ...keyRoutes, ...partnerRoutes],

@@ -1,6 +1,7 @@
 import { reattributeLeads } from '../../detection/leads/reattribute.ts'
 import { reviewSignIn } from '../../detection/unusual-login/review-sign-in.ts'
 import { reattributeFindings } from '../../incidents/store/reattribute.ts'
+import { renameAssignee } from '../../incidents/store/rename-assignee.ts'
 import { deleteCompany } from '../../pipeline/deletion/delete-company.ts'
 import type { Hooks } from '../../platform/services/services.ts'
 import { alertsSignUp } from '../../response/alerts/first-admin.ts'
@@ -26,6 +27,7 @@ export const HOOKS: Hooks = {
   letterheadOfMail,
   customerLeaving: countBeforeLeaving,
   deleteCompany,
+  addressChanged: renameAssignee,
   async holdersChanged(db, services, changes) {
     await reattributeFindings(db, services, changes)
     await reattributeLeads(db, changes)

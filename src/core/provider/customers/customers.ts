@@ -24,11 +24,13 @@ import {
   type Departures,
 } from '../../../contract/api/departures.ts'
 import { deletionRules } from '../../settings/departure.ts'
+import { createInvitationLinks, type InvitationLinks } from '../../settings/invitation-link.ts'
 import { createCustomerDirectory, type CustomerDirectory } from './directory.ts'
 
 export interface Customers extends CustomerDirectory {
   requests: PagedList<SentRequest>
   departures: Loader<Departures>
+  links: InvitationLinks
   createAddForm(): Form<keyof typeof customerRules>
   createRequestForm(): Form<'email'>
   createInvitationForm(companyId: number): Form<'email'>
@@ -62,6 +64,8 @@ export function createCustomers(session: Session): Customers {
     load: ({ call }) => call(listDepartures),
   })
 
+  const links = createInvitationLinks()
+
   async function depart(sent: Promise<unknown>): Promise<void> {
     await sent
     departures.reload()
@@ -78,9 +82,11 @@ export function createCustomers(session: Session): Customers {
     ...directory,
     requests,
     departures,
+    links,
     createAddForm: () =>
       createForm(session, customerRules, async ({ name, external_id, admin_email }) => {
-        await session.call(addCustomer, { body: { customer: { name, external_id, admin_email } } })
+        const body = { customer: { name, external_id, admin_email } }
+        links.offer(admin_email, await session.call(addCustomer, { body }))
         showChange()
       }),
     createRequestForm: () =>
@@ -91,7 +97,8 @@ export function createCustomers(session: Session): Customers {
       }),
     createInvitationForm: (id) =>
       createForm(session, { email: validateEmail }, async ({ email }) => {
-        await session.call(inviteFirstAdmin, { params: { customer: id }, body: { email } })
+        const params = { customer: id }
+        links.offer(email, await session.call(inviteFirstAdmin, { params, body: { email } }))
         directory.list.reload()
       }),
     createHandoverForm: (customer) =>

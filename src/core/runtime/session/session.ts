@@ -13,7 +13,7 @@ import { createEvents } from './events.ts'
 import { resumeSignOuts } from './pending-sign-outs.ts'
 import { createRenewal } from './renewal.ts'
 import type { Session, SessionOptions, SessionSettings, SessionStatus } from './types.ts'
-import { splitUrl, type LinkState } from './url-state.ts'
+import { LASTING, splitUrl, type LinkState } from './url-state.ts'
 import { createUserStore } from './user-store.ts'
 import { effectiveCompany, type SessionUser } from './user.ts'
 
@@ -104,8 +104,10 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
     uncheckedUid = users.get()?.uid
     link = error = undefined
     if (!apiBase || !key) return
-    const aws_subscription = readItem(environment.tabStorage, `${key} subscription`)
-    if (aws_subscription) $link.set({ aws_subscription, ...$link.get() })
+    for (const [name, item] of LASTING) {
+      const value = readItem(environment.tabStorage, `${key} ${item}`)
+      if (value) $link.set({ [name]: value, ...$link.get() })
+    }
     const target = { apiUrl: apiBase + API_PREFIX, signal }
     const askPartner = settings.getToken
       ? async (): Promise<void> => (await import('./partner.ts')).askPartner(session, signal)
@@ -145,7 +147,9 @@ export function createSession({ environment, ...initial }: SessionOptions): Sess
 
   function updateLink(changes: LinkState): void {
     const next = { ...$link.get(), ...changes }
-    writeItem(environment.tabStorage, `${users.key()} subscription`, next.aws_subscription ?? null)
+    for (const [name, item] of LASTING) {
+      writeItem(environment.tabStorage, `${users.key()} ${item}`, next[name] ?? null)
+    }
     $link.set(next)
   }
 

@@ -55,7 +55,7 @@ export interface Session {
   $language: ReadableAtom<string>
   /** A new instance whenever the language changes or its catalogue arrives. */
   $i18n: ReadableAtom<I18n>
-  /** What `consumeUrl` found. In memory, but for `aws_subscription`, which outlasts a reload. */
+  /** What `consumeUrl` found. A subscription, a reset and an invitation outlast a reload. */
   $link: ReadableAtom<LinkState>
   /** The stored user, for the functions that sign in, sign out and update it. */
   users: UserStore

@@ -11,6 +11,7 @@ import { Panel } from '../../ui/controls/panel.tsx'
 import { Select } from '../../ui/controls/select.tsx'
 import { useTask } from '../../ui/settings/use-task.ts'
 import { saveFile } from './save-file.ts'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 
 interface ChoiceProps {
   reports: Reports
@@ -23,6 +24,7 @@ const keyOf = ({ frequency, first_day }: ReportPeriod): string => `${frequency} 
 function Choice({ reports, periods, maySend }: ChoiceProps): ReactElement | null {
   const t = useTranslate()
   const language = useLanguage()
+  const sendsMail = useSendsMail()
   const [key, setKey] = useState<string>()
   const [sentTo, setSentTo] = useState<number>()
   const [download, send] = [useTask(), useTask()]
@@ -72,7 +74,12 @@ function Choice({ reports, periods, maySend }: ChoiceProps): ReactElement | null
         </Button>
       </Row>
       {failure && <Alert tone="danger">{failure}</Alert>}
-      {sentTo !== undefined && (
+      {sentTo !== undefined && !sendsMail && (
+        <Alert tone="warning">
+          {t('This server sends no email. Its operator will find the report in the outbox folder.')}
+        </Alert>
+      )}
+      {sentTo !== undefined && sendsMail && (
         <Alert tone="success">
           {t(
             plural(sentTo, {

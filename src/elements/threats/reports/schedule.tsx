@@ -6,12 +6,14 @@ import {
   type ScheduleControl,
 } from '../../../core/threats/reports/schedule.ts'
 import { useLanguage, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { Alert } from '../../ui/controls/alert.tsx'
 import { Checkbox } from '../../ui/controls/checkbox.tsx'
 import { Select } from '../../ui/controls/select.tsx'
 import { TextArea } from '../../ui/controls/text-area.tsx'
 import { LanguageSelect } from '../../ui/settings/choices.tsx'
 import { FieldGrid, FormSection } from '../../ui/settings/form-section.tsx'
 import { LoadedSection } from '../../ui/settings/loaded-section.tsx'
+import { useSendsMail } from '../../ui/settings/use-sends-mail.ts'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
 
 interface ScheduleFormProps {
@@ -24,6 +26,7 @@ interface ScheduleFormProps {
 function ScheduleForm({ title, forCustomers, control, settings }: ScheduleFormProps): ReactElement {
   const t = useTranslate()
   const form = useSettingsForm(control.form, scheduleValues(settings, useLanguage()))
+  const sendsMail = useSendsMail()
   const names = { off: t('Never'), weekly: t('Weekly'), monthly: t('Monthly') }
   const options = Object.entries(names).map(([value, label]) => ({ value, label }))
   if (settings.inherited) {
@@ -38,6 +41,11 @@ function ScheduleForm({ title, forCustomers, control, settings }: ScheduleFormPr
     : t('A report is mailed on the morning after each week or month ends.')
   return (
     <FormSection title={title} description={description} form={form}>
+      {!sendsMail && (
+        <Alert tone="warning">
+          {t('This server has no mail server set, so no report is mailed.')}
+        </Alert>
+      )}
       <FieldGrid>
         <Select label={t('How often')} options={options} {...form.field('frequency')} />
       </FieldGrid>
