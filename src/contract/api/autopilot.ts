@@ -17,6 +17,8 @@ const autopilot = type({
   provider: optional(string()),
   /** Whether the plan has Autopilot. Nothing is blocked without it. */
   available: boolean(),
+  /** Whether a gateway, an appliance or a firewall has been in touch that can do the blocking. */
+  connected: boolean(),
   /** Null until a firewall's address has been made. */
   block_list: nullable(
     type({

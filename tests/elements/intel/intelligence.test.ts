@@ -101,7 +101,8 @@ describe('sonde-intelligence', () => {
   it('turns Autopilot on and shows the block list’s URLs', async () => {
     const page = await open('autopilot')
     ;(await findByShadowRole(page, 'switch')).click()
-    await findByShadowText(page, 'Blocking')
+    await findByShadowText(page, /^Nothing is blocked until/)
+    await findByShadowText(page, 'Not blocking')
     await press(page, 'Make the URLs')
     await findByShadowText(page, /domains\.txt$/)
     await expectAccessible(page)

@@ -10,7 +10,7 @@ export const command = operatorCommand({
   options: { force: { type: 'boolean' }, undo: { type: 'boolean' } },
   async act(services, { email }, { force, undo }) {
     const { userNamed } = await import('../operator/find.ts')
-    const { makeManager, unmakeManager } = await import('../../tenancy/members/managers.ts')
+    const { makeManager, unmakeManager } = await import('../../tenancy/providers/managers.ts')
     const user = await userNamed(services.db, email)
     if (!undo) {
       await makeManager(services, user, force === true)

@@ -18,11 +18,20 @@ async function present({
   company,
 }: Pick<Call, 'services'> & SignedIn): Promise<wire.Autopilot> {
   const [provider] = await autopilotProviders(db)
+  const blockList = await describeBlockList(db)
+  const resolver = await db
+    .selectFrom('collectors')
+    .select('id')
+    .where('kind', '<>', 'custom')
+    .where('retired_at', 'is', null)
+    .where('last_seen_at', 'is not', null)
+    .executeTakeFirst()
   return {
     autopilot_status: company.autopilot_status || provider !== undefined,
     ...(provider && { provider: provider.name }),
     available: await hasAutopilot(services, company),
-    block_list: await describeBlockList(db),
+    connected: Boolean(resolver ?? blockList?.last_pulled_at),
+    block_list: blockList,
   }
 }
 

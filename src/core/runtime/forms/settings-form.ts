@@ -8,7 +8,7 @@ export type Values<Field extends string> = Record<Field, string>
 interface Draft<Field extends string> {
   /** Only what the person changed, so that the other fields follow the server. */
   edits: Partial<Values<Field>>
-  /** From a save until the next edit. */
+  /** From a save until the next edit, and briefly, as other changes can outdate it. */
   saved: boolean
 }
 
@@ -26,6 +26,8 @@ interface SettingsFormOptions<Field extends string> {
   /** The edits are dropped once this resolves, so the stored values should be new by then. */
   save(values: Values<Field>, edits: Partial<Values<Field>>): Promise<unknown>
 }
+
+const SAVED_NOTICE_MS = 10_000
 
 /** A form over values that the server holds, and that may change while it is open. */
 export function createSettingsForm<Field extends string>(
@@ -46,7 +48,12 @@ export function createSettingsForm<Field extends string>(
     const { edits } = $draft.get()
     await save(values, edits)
     // What was typed while the save was under way is not saved yet.
-    if ($draft.get().edits === edits) $draft.set({ edits: {}, saved: true })
+    if ($draft.get().edits !== edits) return
+    const draft = { edits: {}, saved: true }
+    $draft.set(draft)
+    setTimeout(() => {
+      if ($draft.get() === draft) $draft.set({ ...draft, saved: false })
+    }, SAVED_NOTICE_MS)
   })
 
   return {

@@ -33,14 +33,15 @@ function isBlocking({ available, autopilot_status }: Autopilot): boolean {
 }
 
 function Blocking({ settings, autopilot, mayChange }: PartProps): ReactElement {
-  const { available, autopilot_status: isOn } = autopilot
+  const { available, connected, autopilot_status: isOn } = autopilot
   const t = useTranslate()
   const { failure, run } = useInstantChange()
-  const state = isBlocking(autopilot) ? (
-    <Badge tone="success">{t('Blocking')}</Badge>
-  ) : (
-    <Badge>{t('Not blocking')}</Badge>
-  )
+  const state =
+    isBlocking(autopilot) && connected ? (
+      <Badge tone="success">{t('Blocking')}</Badge>
+    ) : (
+      <Badge>{t('Not blocking')}</Badge>
+    )
   return (
     <Panel
       title={t('Autopilot')}
@@ -57,6 +58,11 @@ function Blocking({ settings, autopilot, mayChange }: PartProps): ReactElement {
         />
       </Row>
       {failure}
+      {isBlocking(autopilot) && !connected && (
+        <Alert tone="warning">
+          {t('Nothing is blocked until a gateway, an appliance or a firewall is connected.')}
+        </Alert>
+      )}
       {autopilot.provider && (
         <Text muted small>
           {t('{provider} turned it on. Turning it off makes an exception.', {

@@ -194,6 +194,14 @@ test('a firewall gets the worst entries first, up to its limit, and the rest are
   expect((await fetch(`${domains_url}?limit=0`)).ok).toBe(false)
 })
 
+test('it counts as connected once something that can block has been in touch', async () => {
+  const { call } = await server.signUp()
+  const { domains_url } = await call(rotateBlockList)
+  expect((await call(getAutopilot)).connected).toBe(false)
+  await (await fetch(domains_url)).text()
+  await expect.poll(async () => (await call(getAutopilot)).connected, POLLING).toBe(true)
+})
+
 test('the gateway answers the names by which a client would leave it', async () => {
   const from = '127.5.0.9'
   await addGateway(server, await server.signUp(), [from])

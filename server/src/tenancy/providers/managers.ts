@@ -2,11 +2,11 @@ import { StartupError } from '../../platform/process/startup-error.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { audit } from '../audit/audit.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
+import { changeMember } from '../members/roles.ts'
 import { offboardEverywhere } from '../offboarding/offboard.ts'
-import { nameDependents } from '../providers/dependence.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
 import type { Role, UserRow } from '../sessions/tables.ts'
-import { changeMember } from './roles.ts'
+import { nameDependents } from './dependence.ts'
 
 async function setRole(
   services: Services,
