@@ -52,6 +52,10 @@ export const incident = type({
   contacts: integer(),
   /** With `count_matching`: the contacts of the filter's range, types and endpoints. */
   matching_contacts: optional(integer()),
+  /** With `count_matching`: how many machines made those contacts. */
+  matching_endpoint_count: optional(integer()),
+  /** With `count_matching`: those that made the most of them. Null as `endpoints` is. */
+  matching_endpoints: optional(nullable(array(incidentEndpoint))),
   first_contact_at: string(),
   last_contact_at: string(),
   opened_at: string(),
@@ -65,6 +69,8 @@ export const incident = type({
   sample: boolean(),
   /** Set while it has no findings. It is then kept for its comments and history, and is never open. */
   findings_removed_at: optional(nullable(string())),
+  /** True while it is closed and the allow-list covers it. It then counts in no period. */
+  allowed: optional(boolean()),
   /** Machines that older evidence has added since it was closed. */
   unreviewed_endpoints: optional(integer()),
   /** Those that retention removed. They are not among `contacts`. */
@@ -77,10 +83,14 @@ const filters = {
   types: optional(list(enums(THREAT_TYPES), 20)),
   severities: optional(list(enums(SEVERITIES), 20)),
   labels: optional(nullable(list(text(64), 100))),
+  /** None of its machines has one of these labels. */
+  without_labels: optional(list(text(64), 100)),
   from: optional(instant()),
   to: optional(instant()),
-  /** What must fall in the range: by default, any contact. */
-  range_of: optional(enums(['any_contact', 'first_contact'])),
+  /** What must fall in the range: by default, any contact. `no_contact` selects the others. */
+  range_of: optional(enums(['any_contact', 'first_contact', 'no_contact'])),
+  /** An incident's id. */
+  id: optional(text(255)),
   /** An address, a CIDR range or a part of a machine's name. */
   client: optional(text(255)),
   /** A machine's id. */

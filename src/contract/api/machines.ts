@@ -13,7 +13,7 @@ import { INCIDENT_STATES, SEVERITIES } from '../rules/incidents.ts'
 import { THREAT_TYPES } from '../rules/threats.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
-import { paged, text } from './shapes.ts'
+import { instant, paged, text } from './shapes.ts'
 
 export const MACHINE_LIMITS = { name: 100, owner: 100, note: 2000 }
 
@@ -84,6 +84,8 @@ const machineDetail = type({
       threat_type: enums(THREAT_TYPES),
       severity: enums(SEVERITIES),
       state: enums(INCIDENT_STATES),
+      /** It is closed, and the allow-list covers it. */
+      allowed: boolean(),
       contacts: integer(),
       first_at: string(),
       last_at: string(),
@@ -117,6 +119,13 @@ export const listMachines = endpoint({
     site_id: optional(text(36)),
     /** A part of a name, address, hardware address, owner or user, in any case; or a network. */
     search: optional(text(255)),
+    /** Only those with an open incident. */
+    incidents: optional(enums(['open'])),
+    /** With `to`: only the affected endpoints of that range. */
+    from: optional(instant()),
+    to: optional(instant()),
+    /** Ids, comma-separated. They narrow `incidents` and the range to findings with such a label. */
+    labels: optional(text(4096)),
   }),
   reply: paged(machine),
 })

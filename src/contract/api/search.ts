@@ -26,6 +26,10 @@ const terms = {
    * Of a URL, the host is taken.
    */
   destination: longTerm,
+  /** As `destination`, and a domain is also found in a DNS answer, as an indicator finds it. */
+  adversary: longTerm,
+  /** This very destination, without its subdomains or the names that resolved to it. */
+  exact_destination: longTerm,
   /** A domain, address or network in a DNS answer. */
   answer: longTerm,
   /** Text that the URL contains. */

@@ -1,4 +1,16 @@
-import { array, nullable, number, optional, string, type, type Infer } from 'superstruct'
+import {
+  array,
+  boolean,
+  enums,
+  nullable,
+  number,
+  optional,
+  string,
+  type,
+  type Infer,
+} from 'superstruct'
+import { SEVERITIES } from '../rules/incidents.ts'
+import { THREAT_TYPES } from '../rules/threats.ts'
 import { coverage } from './coverage.ts'
 import { endpoint } from './endpoint.ts'
 import { machineMention } from './incidents.ts'
@@ -14,6 +26,20 @@ const totals = type({
   affected_endpoints: number(),
 })
 
+/** A machine with open incidents, or an open incident whose machine is not known or not shown. */
+const concern = type({
+  machine: nullable(type(machineMention)),
+  open_incidents: number(),
+  /** Of its most severe open incident, as are the next four. Of equals, the latest counts. */
+  incident_id: string(),
+  adversary: string(),
+  threat_type: enums(THREAT_TYPES),
+  severity: enums(SEVERITIES),
+  sample: boolean(),
+  /** The latest contact in any of them. */
+  last_contact_at: string(),
+})
+
 const summary = type({
   totals,
   /** The period before, cut to the length of this one that has passed. */
@@ -25,6 +51,8 @@ const summary = type({
   open_incidents: type({ total: number(), severities: counts, outside_period: number() }),
   /** Of any date. `outside_labels` are those that the label filter leaves out. */
   all_open_incidents: type({ total: number(), severities: counts, outside_labels: number() }),
+  /** Of any date, the gravest first. `machines` counts all that have an open incident, or is null. */
+  attention: type({ machines: nullable(number()), first: array(concern) }),
   /** Null on a tier without endpoint detail. */
   top_endpoints: nullable(array(type({ ...machineMention, contacts: number() }))),
   top_adversaries: array(
@@ -46,4 +74,5 @@ export const getSummary = endpoint({
 })
 
 export type Summary = Infer<typeof summary>
+export type Concern = Infer<typeof concern>
 export type SummaryTotals = Infer<typeof totals>

@@ -112,6 +112,8 @@ describe('the summary', () => {
       .execute()
     const summary = await office.summary()
     expect(summary.top_endpoints).toBeNull()
+    expect(summary.attention.machines).toBeNull()
+    expect(summary.attention.first.map(({ machine }) => machine)).toEqual([null, null, null, null])
     expect(summary.top_adversaries[0]?.adversary).toBe('One of your machines')
     expect(JSON.stringify(summary)).not.toMatch(/10\.0\.\d\.|reception/)
   })

@@ -8,7 +8,7 @@ import type { AuditDetails } from '../../tenancy/audit/tables.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
 import type { Caller } from '../../tenancy/sessions/caller.ts'
-import { assign, setState } from '../store/states.ts'
+import { assign, restateMute, setState } from '../store/states.ts'
 
 const ACTIONS = { open: 'incidents_reopened', muted: 'incidents_muted', closed: 'incidents_closed' }
 const NAMED_IN_AUDIT = 10
@@ -61,6 +61,7 @@ export async function decide(
     const assignment = name ? 'incidents_assigned' : 'incidents_unassigned'
     await auditIncidents(call, db, assignment, assigned, { assignee: name })
     const moved = state ? await setState(db, these, state, decision) : []
+    if (state === 'muted') moved.push(...(await restateMute(db, these, decision)))
     if (state) await auditIncidents(call, db, ACTIONS[state], moved)
     return new Set([...assigned, ...moved]).size
   })

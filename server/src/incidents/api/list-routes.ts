@@ -9,7 +9,7 @@ import { THREAT_TYPES } from '../../../../src/contract/rules/threats.ts'
 import { pagedReply, pageWindow } from '../../platform/http/paging.ts'
 import { route } from '../../tenancy/access/route.ts'
 import { incidentTypes, selectIncidents } from '../read/filter.ts'
-import { countMatchingContacts } from '../read/matching-contacts.ts'
+import { presentMatching } from '../read/matching-contacts.ts'
 import { findRows, present, readRows } from '../read/read-incidents.ts'
 import { readerOf } from '../read/reader.ts'
 import { sumOf, tally, type IncidentGroup } from '../read/tally.ts'
@@ -23,11 +23,10 @@ const list = route(listIncidents, READS, async (call) => {
   const { body } = call
   const reader = await readerOf(call)
   const { rows, total } = await readRows(reader, body, pageWindow(body))
-  const incidents = await present(reader, rows, LISTED_ENDPOINTS)
-  if (!body.count_matching) return pagedReply(body, total, incidents)
-  const counts = await countMatchingContacts(reader, body, rows)
-  const counted = incidents.map((one) => ({ ...one, matching_contacts: counts.get(one.id) }))
-  return pagedReply(body, total, counted)
+  const incidents = body.count_matching
+    ? await presentMatching(reader, body, rows, LISTED_ENDPOINTS)
+    : await present(reader, rows, LISTED_ENDPOINTS)
+  return pagedReply(body, total, incidents)
 })
 
 const count = route(countIncidents, READS, async (call) => {

@@ -5,6 +5,7 @@ import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { labelFilter } from '../../traffic/labels/membership.ts'
 import { dayOf, quarterOf } from '../../traffic/store/quarters.ts'
 import { eventsInQuarters } from '../store/finding-days.ts'
+import { isOfThreat } from './allowed.ts'
 import { requireEndpoints, type Reader } from './reader.ts'
 import { ROWS_PER_STEP } from './slices.ts'
 
@@ -68,7 +69,7 @@ export async function readAffected(
     const { rows } = await sql<{ [Name in keyof Affected]: Affected[Name] | null }>`
       with found as materialized (
         select machine_id, client, client_name, collector_id, adversary, sample, ${eventsInQuarters(first, end)} as events
-        from ${db.table('finding_days')} where ${step} and ${labelled}
+        from ${db.table('finding_days')} where ${step} and ${labelled} and ${isOfThreat(db)}
       )
       select (select json_agg(total) from (
         select machine_id, max(client) as client, max(client_name collate "C") as client_name,

@@ -10,13 +10,15 @@ type Row = Omit<IncidentEndpoint, 'first_contact_at' | 'last_contact_at'> & {
   last_at: Date
 }
 
-/** A page of each incident's machines, those with the most contacts first. */
+/** A page of each incident's machines, those with the most contacts first. `among` narrows them. */
 export async function readEndpoints(
   db: CompanyDb,
   incidentIds: string[],
   { limit, offset }: { limit: number; offset: number },
+  among?: Map<string, string[]>,
 ): Promise<Map<string, IncidentEndpoint[]>> {
   const own = sql`${db.table('incident_endpoints')} where incident_id = wanted.incident_id`
+  const chosen = incidentIds.map((id) => among?.get(id)?.join() ?? null)
   const { rows } = await sql<Row>`
     select incident_id, page.machine_id, client, details.*, contacts, first_at, last_at, (
       select coalesce(json_agg(
@@ -28,10 +30,11 @@ export async function readEndpoints(
         from unnest(addresses) as held (address)
       ))
     ) as labels
-    from unnest(${incidentIds}::uuid[]) as wanted (incident_id), lateral (
+    from unnest(${incidentIds}::uuid[], ${chosen}::text[]) as wanted (incident_id, chosen), lateral (
       select machine_id, sum(contacts)::bigint as contacts, min(client) as lowest,
         min(first_at) as first_at, max(last_at) as last_at
-      from ${own} group by machine_id order by 2 desc, 3, 1 limit ${limit} offset ${offset}
+      from ${own} and (chosen is null or machine_id = any(string_to_array(chosen, ',')::uuid[]))
+      group by machine_id order by 2 desc, 3, 1 limit ${limit} offset ${offset}
     ) as page, lateral (
       select page.machine_id, (array_agg(collector_id))[1] as collector_id,
         (array_agg(client order by last_at desc))[1] as client,

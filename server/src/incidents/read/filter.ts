@@ -10,6 +10,7 @@ import { labelFilter } from '../../traffic/labels/membership.ts'
 import { checkBounds } from '../../traffic/store/range.ts'
 import { findingsOfEndpoint } from '../store/lookup-keys.ts'
 import { rowsOfIncident } from '../store/of-incident.ts'
+import { IS_ALLOWED } from './allowed.ts'
 import { atWithin, findingTotals, type Bounds } from './finding-totals.ts'
 import { requireEndpoints, type Reader } from './reader.ts'
 import { sliceIncidents, type Slice } from './slices.ts'
@@ -26,7 +27,9 @@ export async function selectIncidents<Row>(
   query: (incidents: RawBuilder<unknown>) => RawBuilder<Row>,
 ): Promise<Row[]> {
   const { db } = reader
-  const readsEndpoints = Boolean(filters.labels?.length || filters.client || filters.machine)
+  const readsEndpoints = Boolean(
+    filters.labels?.length || filters.without_labels?.length || filters.client || filters.machine,
+  )
   const slices: Row[][] = []
   for (const slice of await sliceIncidents(db, { readsEndpoints })) {
     const passes = await incidentFilter(reader, filters, slice)
@@ -41,9 +44,13 @@ async function incidentFilter(
   filters: IncidentSelection,
   slice: Slice,
 ): Promise<Condition> {
-  const { states, types, severities, from, to } = filters
+  const { id, states, types, severities, without_labels, from, to } = filters
   checkBounds(filters)
   const conditions = [slice('id')]
+  if (id) {
+    checkFields({ id: UUID.test(id) ? null : msg('This is not the id of an incident') })
+    conditions.push(sql`id = ${id}::uuid`)
+  }
   if (states?.length) conditions.push(sql`state = any(${states}::text[])`)
   if (severities?.length) conditions.push(sql`severity::text = any(${severities}::text[])`)
 
@@ -58,8 +65,15 @@ async function incidentFilter(
     // Not a join, which the planner may loop over for each incident while it lacks statistics.
     conditions.push(sql`exists (select from ${ownEndpoints(ofEndpoint)} offset 0)`)
   }
-  if (from || to)
-    conditions.push(sql`findings_removed_at is null`, rangeFilter(filters, ofEndpoint))
+  if (without_labels?.length) {
+    const labelled = await endpointFilters(reader, { labels: without_labels })
+    conditions.push(sql`not exists (select from ${ownEndpoints(labelled)} offset 0)`)
+  }
+  if (from || to) {
+    const counts = sql<boolean>`findings_removed_at is null and not ${IS_ALLOWED}`
+    const isInRange = all([counts, rangeFilter(filters, ofEndpoint)])
+    conditions.push(filters.range_of === 'no_contact' ? sql`not ${isInRange}` : isInRange)
+  }
   if (types?.length) {
     conditions.push(
       sql`threat_types::text[] && ${types}::text[]`,
@@ -96,7 +110,7 @@ export async function endpointFilters(
 
 /** The range that the findings themselves must lie in, if there is one. */
 export function findingBounds({ from, to, range_of }: IncidentSelection): Bounds | undefined {
-  if (range_of === 'first_contact' || !(from || to)) return undefined
+  if ((range_of && range_of !== 'any_contact') || !(from || to)) return undefined
   return { from: from ? Date.parse(from) : undefined, to: to ? Date.parse(to) : undefined }
 }
 
@@ -162,5 +176,5 @@ function rangeFilter(filters: IncidentSelection, ofEndpoint: Condition[]): Condi
   // Only an incident that reaches past the range needs its findings read.
   const evident = sql`first_at >= ${start} ${ofEndpoint.length > 0 ? sql`and` : sql`or`} last_at < ${end}`
   return sql`first_at < ${end} and last_at >= ${start}
-    and (${evident} or ${hasFinding(sql`incidents.threat_types`, findingBounds(filters) ?? {}, ofEndpoint)})`
+    and (${evident} or ${hasFinding(sql`incidents.threat_types`, findingBounds({ from, to }) ?? {}, ofEndpoint)})`
 }

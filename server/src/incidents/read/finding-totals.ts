@@ -45,27 +45,34 @@ export function findingTotals({ from, to }: Bounds = {}): RawBuilder<unknown> {
   return sql`(${sql.join(parts, sql` union all `)})`
 }
 
-/** The same by machine, with the columns that filters ask of one. Its size grows with machines and days. */
+/** For a row of `incidents`: its rows of `finding_days` from one day to another, both included. */
+export function daysOfIncident(firstDay: number, lastDay: number): RawBuilder<unknown> {
+  const dayAt = (column: RawBuilder<unknown>): RawBuilder<number> =>
+    sql`floor(date_part('epoch', ${column}) / ${sql.lit(DAY / 1000)})::int`
+  return sql`(
+    select totals.* from generate_series(
+      greatest(${firstDay}::int, ${dayAt(sql`incidents.first_at`)}),
+      least(${lastDay}::int, ${dayAt(sql`incidents.last_at`)})
+    ) as wanted, lateral (
+      select * from ${tableAcrossCompanies('finding_days')}
+      where (company_id, day, adversary, sample)
+        = (incidents.company_id, wanted, incidents.adversary, incidents.sample)
+      offset 0
+    ) as totals
+  )`
+}
+
+/** As `findingTotals`, by machine, with the columns that filters ask of one. Its size grows with machines and days. */
 export function endpointTotals({ from, to }: Required<Bounds>): RawBuilder<unknown> {
   const columns = sql`machine_id, client, client_name, collector_id, threat_type`
   const rowsOf = (bounds: Bounds): RawBuilder<unknown> =>
     sql`select ${columns}, events from ${findingsOfIncident()} and ${atWithin(bounds)}`
   const [first, end] = [Math.ceil(from / QUARTER), Math.floor(to / QUARTER)]
   if (first >= end) return sql`(${rowsOf({ from, to })})`
-  const dayAt = (column: RawBuilder<unknown>): RawBuilder<number> =>
-    sql`floor(date_part('epoch', ${column}) / ${sql.lit(DAY / 1000)})::int`
   const parts = [
     sql`
-      select totals.* from generate_series(
-        greatest(${dayOf(first)}::int, ${dayAt(sql`incidents.first_at`)}),
-        least(${dayOf(end - 1)}::int, ${dayAt(sql`incidents.last_at`)})
-      ) as wanted, lateral (
-        select ${columns}, ${eventsInQuarters(first, end)} as events
-        from ${tableAcrossCompanies('finding_days')}
-        where (company_id, day, adversary, sample)
-          = (incidents.company_id, wanted, incidents.adversary, incidents.sample)
-        offset 0
-      ) as totals
+      select ${columns}, ${eventsInQuarters(first, end)} as events
+      from ${daysOfIncident(dayOf(first), dayOf(end - 1))} as days
     `,
   ]
   if (from < first * QUARTER) parts.push(rowsOf({ from, to: first * QUARTER }))

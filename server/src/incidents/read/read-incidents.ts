@@ -9,6 +9,7 @@ import { UUID } from '../../platform/database/uuid.ts'
 import { notFound } from '../../platform/http/refusal.ts'
 import { rowsOfIncident } from '../store/of-incident.ts'
 import type { IncidentRow } from '../store/tables.ts'
+import { isAllowed } from './allowed.ts'
 import { readEndpoints } from './endpoints.ts'
 import { selectIncidents } from './filter.ts'
 import { shownAdversary, type Reader } from './reader.ts'
@@ -106,19 +107,30 @@ export async function findRow(reader: Reader, id: string): Promise<CountedRow> {
   return row
 }
 
+/** By incident: up to `limit` of its machines, or of those that `among` has for it. */
+export async function readListedEndpoints(
+  reader: Reader,
+  rows: CountedRow[],
+  limit: number,
+  among?: Map<string, string[]>,
+): Promise<Map<string, IncidentEndpoint[]>> {
+  const endpoints = new Map<string, IncidentEndpoint[]>()
+  const weightOf = (row: CountedRow): number => row.endpoint_count + INCIDENT_COST
+  for (const step of reader.seesEndpoints ? cutByWeight(rows, ENDPOINTS_PER_STEP, weightOf) : []) {
+    const ids = step.map(({ id }) => id)
+    const found = await readEndpoints(reader.db, ids, { limit, offset: 0 }, among)
+    for (const [id, list] of found) endpoints.set(id, list)
+  }
+  return endpoints
+}
+
 /** The incidents as the reader may see them, each with up to `endpointLimit` endpoints. */
 export async function present(
   reader: Reader,
   rows: CountedRow[],
   endpointLimit: number,
 ): Promise<Incident[]> {
-  const endpoints = new Map<string, IncidentEndpoint[]>()
-  const weightOf = (row: CountedRow): number => row.endpoint_count + INCIDENT_COST
-  for (const step of reader.seesEndpoints ? cutByWeight(rows, ENDPOINTS_PER_STEP, weightOf) : []) {
-    const ids = step.map(({ id }) => id)
-    const found = await readEndpoints(reader.db, ids, { limit: endpointLimit, offset: 0 })
-    for (const [id, list] of found) endpoints.set(id, list)
-  }
+  const endpoints = await readListedEndpoints(reader, rows, endpointLimit)
   return rows.map((row) => ({
     ...summarise(reader, row),
     endpoints: endpoints.get(row.id) ?? null,
@@ -143,6 +155,7 @@ export function summarise(
     last_contact_at: row.last_at.toISOString(),
     opened_at: row.opened_at.toISOString(),
     findings_removed_at: row.findings_removed_at?.toISOString() ?? null,
+    allowed: isAllowed(row) || undefined,
     unreviewed_endpoints: row.unreviewed_endpoints,
     expired_contacts: row.expired_contacts,
     endpoint_count: row.endpoint_count,

@@ -1,4 +1,5 @@
 import { sql } from 'kysely'
+import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
 import { sliceIncidents } from '../../incidents/read/slices.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { labelFilter } from '../../traffic/labels/membership.ts'
@@ -24,7 +25,7 @@ export async function readIncidentCounts(
       select width_bucket(first_at, ${edges}::timestamptz[]) - 1 as bucket, 'Incidents' as series,
         sample, count(*)
       from ${db.table('incidents')}
-      where findings_removed_at is null and ${slice('id')} and ${labelled}
+      where findings_removed_at is null and not ${IS_ALLOWED} and ${slice('id')} and ${labelled}
         and first_at >= ${edges[0]} and first_at < ${edges.at(-1)}
       group by 1, sample
     `.execute(db)

@@ -1,6 +1,7 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { MachineDetail } from '../../../../src/contract/api/machines.ts'
 import { SEVERITIES } from '../../../../src/contract/rules/incidents.ts'
+import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
 import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { ofSite } from '../../traffic/machines/sites.ts'
@@ -60,7 +61,8 @@ export async function readHistory(db: CompanyDb, machine: MachineRow, now: Date)
     incidents: await read(
       db,
       sql`
-        select id, coalesce(shown_adversary, adversary) as adversary, threat_type, severity, state, own.contacts, own.first_at, own.last_at
+        select id, coalesce(shown_adversary, adversary) as adversary, threat_type, severity, state,
+          ${IS_ALLOWED} as allowed, own.contacts, own.first_at, own.last_at
         from ${db.table('incidents')} join (
           select incident_id, sum(contacts)::bigint as contacts, min(first_at) as first_at, max(last_at) as last_at
           from ${db.table('incident_endpoints')} where machine_id = ${id} group by 1

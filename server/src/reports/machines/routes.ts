@@ -8,6 +8,7 @@ import { pagedReply, pageWindow } from '../../platform/http/paging.ts'
 import { checkFields, notFound } from '../../platform/http/refusal.ts'
 import { route, type Route, type SignedIn } from '../../tenancy/access/route.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
+import { isAffected } from './affected.ts'
 import { readDestinations } from './destinations.ts'
 import { readHistory } from './history.ts'
 import { countMachines, describeMachine, readMachines, type ListedRow } from './list.ts'
@@ -51,9 +52,13 @@ function checkedChanges(given: wire.MachineChanges, stored: ListedRow): wire.Mac
 export const machineRoutes: Route[] = [
   route(wire.listMachines, { access: 'user' }, async (call) => {
     const { db, query } = call
-    requireEndpoints(await readerOf(call))
+    const reader = await readerOf(call)
+    requireEndpoints(reader)
+    const affected = await isAffected(reader, query)
+    // A machine with a finding is counted, even if retention has taken its traffic.
+    const listed = query.from ? affected : sql`${IS_LISTED} and ${affected}`
     const inSite = query.site_id ? sql`site_id::text = lower(${query.site_id})` : sql`true`
-    const which = sql`${IS_LISTED} and ${inSite} and ${matchesSearch(db, query.search?.trim() ?? '')}`
+    const which = sql`${listed} and ${inSite} and ${matchesSearch(db, query.search?.trim() ?? '')}`
     const rows = await readMachines(db, which, pageWindow(query))
     return pagedReply(query, await countMachines(db, which), rows.map(describeMachine))
   }),

@@ -1,9 +1,9 @@
 import type { FoundEvent } from '../../../../src/contract/api/search.ts'
 import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
-import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { eventOfRow, type EventRow, type StoredEvent } from '../../traffic/events/schema.ts'
 import { machinesAt } from '../../traffic/machines/look-up.ts'
 import { readNames, type Names } from './names.ts'
+import type { Search } from './search.ts'
 import { findThreatTypes } from './threat-types.ts'
 
 export type DescribedEvent = Omit<FoundEvent, 'threat_types'>
@@ -51,13 +51,14 @@ export function describeEvent(
 }
 
 /** A page's events, each with its machine and its threats. */
-export async function describeEvents(db: CompanyDb, rows: EventRow[]): Promise<FoundEvent[]> {
+export async function describeEvents(search: Search, rows: EventRow[]): Promise<FoundEvent[]> {
+  const { db } = search
   const events = rows.map(eventOfRow)
   const machines = await machinesAt(db, events)
   const ids = events.map(({ inbound }, index) => (inbound ? null : (machines[index]?.id ?? null)))
   const names = await readNames(db, ids)
   const types = await findThreatTypes(
-    db,
+    search,
     events.map(({ client, destination, time }, index) => ({
       client,
       site_id: machines[index]?.siteId ?? null,

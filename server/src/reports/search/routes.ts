@@ -70,7 +70,7 @@ const events = route(searchEvents, { access: 'user' }, async (call) => {
   const { rows, ...cursors } = await search.turns.take(() =>
     readEventPage(search, { order, items, cursor, around }),
   )
-  return { events: await describeEvents(call.db, rows), ...cursors }
+  return { events: await describeEvents(search, rows), ...cursors }
 })
 
 const csv = route(exportEvents, { access: 'user', status: 200 }, async (call) => {

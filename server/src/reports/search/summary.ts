@@ -61,7 +61,7 @@ export async function readSummary(
     search.db,
     pairs.map(({ machine_id }) => machine_id),
   )
-  const types = await findThreatTypes(search.db, pairs)
+  const types = await findThreatTypes(search, pairs)
   const seen = pairs.map(({ destination, last }) => ({ destination, time: last }))
   const withheld = await findOwnMachines(reader, reader.seesEndpoints ? [] : seen)
   const unnamed = {

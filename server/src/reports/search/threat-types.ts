@@ -1,9 +1,11 @@
 import { sql } from 'kysely'
 import { CONTACT_TYPES } from '../../../../src/contract/rules/threats.ts'
+import { isOfThreat } from '../../incidents/read/allowed.ts'
 import { contactsToDestination } from '../../incidents/store/lookup-keys.ts'
+import { allowListOf, allowListVersion } from '../../intel/indicators/stored-allow-list.ts'
 import { cutByWeight } from '../../platform/database/steps.ts'
-import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { quarterOf } from '../../traffic/store/quarters.ts'
+import type { Search } from './search.ts'
 
 const ROWS_PER_STEP = 50
 
@@ -16,8 +18,11 @@ export interface Traffic {
   last: number
 }
 
-/** For each, the types of its contacts in the quarter hours that it spans. */
-export async function findThreatTypes(db: CompanyDb, traffic: Traffic[]): Promise<string[][]> {
+/** For each, the types of its contacts in the quarter hours that it spans, unless since allowed. */
+export async function findThreatTypes(
+  { services, db }: Search,
+  traffic: Traffic[],
+): Promise<string[][]> {
   const types: string[][] = []
   for (const step of cutByWeight(traffic, ROWS_PER_STEP, () => 1)) {
     const ofClient = step[0]?.client
@@ -29,7 +34,7 @@ export async function findThreatTypes(db: CompanyDb, traffic: Traffic[]): Promis
       select array(
         select type from unnest(${[...CONTACT_TYPES]}::text[]) as type where exists (
           select from ${contactsToDestination(db, sql`shown.destination`, sql`type`)}
-            and ${ofClient} and quarter between shown.first and shown.last
+            and ${ofClient} and quarter between shown.first and shown.last and ${isOfThreat(db)}
           offset 0
         ) order by 1
       ) as types
@@ -42,5 +47,11 @@ export async function findThreatTypes(db: CompanyDb, traffic: Traffic[]): Promis
     `.execute(db)
     types.push(...rows.map((row) => row.types))
   }
-  return types
+  const { version } = await db
+    .selectNoFrom(allowListVersion(db).as('version'))
+    .executeTakeFirstOrThrow()
+  const allowed = await allowListOf(db, services, version)
+  return traffic.map(({ destination }, index) =>
+    allowed?.match({ destination }) ? [] : (types[index] ?? []),
+  )
 }

@@ -8,6 +8,7 @@ import { route, type Route } from '../../tenancy/access/route.ts'
 import { readRange } from '../../traffic/store/range.ts'
 import { readEventCounts, totalOf } from '../activity/distribution.ts'
 import { readCoverage } from '../coverage/coverage.ts'
+import { readAttention } from './attention.ts'
 import { readLatestData } from './data-span.ts'
 import { readIncidentFigures } from './incident-figures.ts'
 import { previousRange, wholeQuarters } from './previous-range.ts'
@@ -46,6 +47,7 @@ const summary = route(getSummary, { access: 'user', reads: true }, async (call) 
     ),
     contacts: Object.fromEntries(CONTACT_TYPES.map((type) => [type, traffic[type]])),
     ...(await readIncidentFigures(reader, range, labels)),
+    attention: await readAttention(reader, labels),
     top_endpoints: reader.seesEndpoints ? await readTopEndpoints(reader, affected) : null,
     top_adversaries: await readTopAdversaries(reader, affected),
     ...(await readLatestData(call.db)),

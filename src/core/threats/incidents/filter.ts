@@ -1,11 +1,18 @@
 import { INCIDENT_STATES } from '../../../contract/rules/incidents.ts'
 import type { IncidentSelection } from '../../../contract/api/incidents.ts'
 
-const LISTS = { state: 'states', type: 'types', severity: 'severities', labels: 'labels' } as const
+const LISTS = {
+  state: 'states',
+  type: 'types',
+  severity: 'severities',
+  labels: 'labels',
+  without_labels: 'without_labels',
+} as const
 const TEXTS = {
   q: 'text',
   client: 'client',
   machine: 'machine',
+  id: 'id',
   from: 'from',
   to: 'to',
   range_of: 'range_of',

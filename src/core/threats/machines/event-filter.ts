@@ -1,7 +1,7 @@
 import type { MachineDetail } from '../../../contract/api/machines.ts'
 import { DAY } from '../../../contract/rules/wall-clock.ts'
 import { isDestination } from '../incidents/detail.ts'
-import type { SearchFilter } from '../search/filter.ts'
+import { adversaryFilter, type SearchFilter } from '../search/filter.ts'
 
 export type MachineIncident = MachineDetail['incidents'][number]
 
@@ -18,6 +18,6 @@ export function recentEvents({ id, last_seen_at }: MachineDetail, now: number): 
 /** Its contacts with the adversary, or where that is no destination, the minutes when it began. */
 export function evidenceOf(machine: string, incident: MachineIncident): SearchFilter {
   return isDestination(incident)
-    ? { machine, destination: incident.adversary, from: incident.first_at }
+    ? { machine, ...adversaryFilter(incident.adversary, incident.first_at) }
     : { machine, at: incident.first_at }
 }

@@ -1,5 +1,7 @@
-import { TERM_NAMES, type SearchTerms } from '../../../contract/api/search.ts'
+import { TERM_NAMES, type SearchRow, type SearchTerms } from '../../../contract/api/search.ts'
+import { MINUTE } from '../../../contract/rules/wall-clock.ts'
 
+const QUARTER = 15 * MINUTE
 const OPTIONS = ['from', 'to', 'at', 'minutes', 'order', 'view'] as const
 const NAMES = [...TERM_NAMES, ...OPTIONS]
 
@@ -37,6 +39,27 @@ interface Who {
 /** The term for a row's machine, or for its address if it has none. */
 export function machineTerm({ machine_id, client }: Who): SearchTerms {
   return machine_id ? { machine: machine_id } : { client: client ?? undefined }
+}
+
+/**
+ * The traffic of an incident, whatever the session's period and labels. A finding may stand for
+ * the events of its quarter hour, so the search begins with that.
+ */
+export function adversaryFilter(adversary: string, firstContactAt: string): SearchFilter {
+  const from = Math.floor(Date.parse(firstContactAt) / QUARTER) * QUARTER
+  return { adversary, from: new Date(from).toISOString() }
+}
+
+/** The events that a row of the summary adds up. */
+export function rowFilter(filter: SearchFilter, row: SearchRow): SearchFilter {
+  return {
+    ...filter,
+    ...machineTerm(row),
+    client: row.client ?? filter.client,
+    exact_destination: row.destination,
+    direction: filter.direction ?? 'outbound',
+    view: '',
+  }
 }
 
 /** What a machine did in the minutes before and after an instant, with that moment marked. */

@@ -30,9 +30,8 @@ export function incidentsPath(
 ): string {
   const query = new URLSearchParams(isoRange(range))
   const shown = THREAT_DATASETS.filter((name) => !hidden.includes(name))
-  if (shown.length < THREAT_DATASETS.length) {
-    query.set('type', shown.flatMap((name) => DISPLAY_GROUPS[name]).join())
-  }
+  // Even with all on show, since sign-ins and reported mail make incidents and have no bars.
+  query.set('type', shown.flatMap((name) => DISPLAY_GROUPS[name]).join())
   if (labels.length > 0) query.set('labels', labels.join())
   return `/incidents?${query}`
 }

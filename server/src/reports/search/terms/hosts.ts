@@ -50,20 +50,29 @@ function readHost(
 const inAnswers = (test: Test): RawBuilder<boolean> =>
   sql`len(list_filter(answers, lambda answer: ${test(sql`answer`)})) > 0`
 
+const reaches = (test: Test): RawBuilder<boolean> =>
+  sql`(${test(sql`destination`)} or ${test(sql`destination_address`)} or ${inAnswers(test)})`
+
+const isAnswered = (name: string): RawBuilder<boolean> =>
+  inAnswers((value) => sql`(${value} = ${name} or ends_with(${value}, ${`.${name}`}))`)
+
 /** A name with its subdomains, or an address or network with the names that were reached there. */
 export function destinationTerm(text: string): Reading {
-  return readHost(
-    text,
-    (test) =>
-      sql`(${test(sql`destination`)} or ${test(sql`destination_address`)} or ${inAnswers(test)})`,
-    isUnderDomain,
-  )
+  return readHost(text, reaches, isUnderDomain)
+}
+
+/** Also the names whose CNAME leads there. That reads every event's answers, so it is a term apart. */
+export function adversaryTerm(text: string): Reading {
+  return readHost(text, reaches, (name) => sql`(${isUnderDomain(name)} or ${isAnswered(name)})`)
+}
+
+/** A stored destination is taken as it is written, since it need not be a valid name. */
+export function exactDestinationTerm(text: string): Reading {
+  return { condition: sql`destination in (${text}, ${refang(text).toLowerCase()})` }
 }
 
 export function answerTerm(text: string): Reading {
-  return readHost(text, inAnswers, (name) =>
-    inAnswers((value) => sql`(${value} = ${name} or ends_with(${value}, ${`.${name}`}))`),
-  )
+  return readHost(text, inAnswers, isAnswered)
 }
 
 /** A URL may hold what looks like a defanged dot, so the text is also looked for as written. */

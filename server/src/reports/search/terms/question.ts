@@ -9,7 +9,13 @@ import { DATA_SOURCES } from '../../../../../src/contract/rules/data-sources.ts'
 import { CONNECTION_OUTCOMES } from '../../../parsing/events/event.ts'
 import { checkFields, Refusal } from '../../../platform/http/refusal.ts'
 import type { CompanyDb } from '../../../tenancy/companies/company-db.ts'
-import { answerTerm, destinationTerm, urlTerm } from './hosts.ts'
+import {
+  adversaryTerm,
+  answerTerm,
+  destinationTerm,
+  exactDestinationTerm,
+  urlTerm,
+} from './hosts.ts'
 import {
   clientTerm,
   collectorTerm,
@@ -24,6 +30,8 @@ import { directionTerm, numberTerm, userTerm, wordTerm } from './values.ts'
 const TERMS: Record<TermName, Term> = {
   client: clientTerm,
   destination: destinationTerm,
+  adversary: adversaryTerm,
+  exact_destination: exactDestinationTerm,
   answer: answerTerm,
   url: urlTerm,
   user: userTerm,
