@@ -16,6 +16,14 @@ function adoptThemeTokens(): void {
   document.adoptedStyleSheets = [sheet]
 }
 
+/** A search without the period and labels, which it takes from the session. */
+function termsOf({ search }: { search: string }): string {
+  const query = new URLSearchParams(search)
+  for (const name of ['period', 'chosen_labels']) query.delete(name)
+  query.sort()
+  return query.toString()
+}
+
 async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void> {
   void removeServiceWorkers()
   adoptThemeTokens()
@@ -42,10 +50,12 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
   }
 
   // Filters live in the URL, so that a view can be shared and survives a reload.
-  for (const name of ['period', 'view'] as const) {
+  for (const name of ['period', 'labels', 'view'] as const) {
     root.addEventListener(`sonde-${name}-change`, (event) => {
       const url = new URL(location.href)
-      url.searchParams.set(name, (event as CustomEvent<Record<typeof name, string>>).detail[name])
+      const value = (event as CustomEvent<Record<typeof name, string>>).detail[name]
+      if (value) url.searchParams.set(name, value)
+      else url.searchParams.delete(name)
       router.go(url.href, { replace: true })
     })
   }
@@ -53,9 +63,8 @@ async function start(root: HTMLElementTagNameMap['sonde-session']): Promise<void
     const url = new URL(location.href)
     url.search = (event as CustomEvent<{ filter: string }>).detail.filter
     // Each search is a step of an investigation, which Back undoes, as it closes an opened incident.
-    router.go(url.href, {
-      replace: url.pathname !== '/search' && !url.searchParams.has('incident'),
-    })
+    const isNewSearch = url.pathname === '/search' && termsOf(url) !== termsOf(location)
+    router.go(url.href, { replace: !isNewSearch && !url.searchParams.has('incident') })
   })
   // An incident or a machine belongs to one company, so a switch leads to the next one's list.
   root.addEventListener('sonde-company-change', () => {

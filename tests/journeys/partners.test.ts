@@ -99,6 +99,7 @@ describe('a customer manager', () => {
     await page.getByRole('button', { name: 'North' }).press('Enter')
     await badge.waitFor()
 
+    await page.getByRole('button', { name: 'Show: Notifications' }).press('Enter')
     await page.getByRole('button', { name: 'Mark all as read', disabled: false }).press('Enter')
     await page.getByRole('heading', { name: 'Notifications' }).locator(':focus').waitFor()
 

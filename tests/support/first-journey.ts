@@ -81,6 +81,7 @@ export function firstJourney(launch: () => Launch = () => ({})) {
     await expect
       .poll(() => timelineTotals(page))
       .toMatchObject({ Malware: '1', 'All Traffic': '2' })
+    await page.getByRole('button', { name: 'Show: Notifications' }).click()
     await page.getByRole('article').getByText('malware[.]sonde[.]test').waitFor()
     expect(upstream.queries.map(({ name }) => name)).toEqual(['www.company.example'])
   })
@@ -103,8 +104,8 @@ export function firstJourney(launch: () => Launch = () => ({})) {
       .toMatchObject({ Malware: '2', 'All Traffic': '3' })
     const matches = (await timelineRows(page)).slice(0, -1).filter((row) => row.Malware === '1')
     expect(matches.map((row) => row.Time)).toEqual([
-      expect.stringMatching(/Mar\/10\/2025.*09:00/),
-      expect.stringMatching(/Mar\/10\/2025.*14:00/),
+      expect.stringMatching(/Mar 10, 2025.*09:00/),
+      expect.stringMatching(/Mar 10, 2025.*14:00/),
     ])
   })
 
@@ -135,7 +136,7 @@ export function firstJourney(launch: () => Launch = () => ({})) {
     const fault = other.getByRole('alert').filter({ hasText: 'This could not be shown' })
     await fault.waitFor()
     await other.getByRole('heading', { name: 'Threats found' }).waitFor()
-    await other.getByRole('group', { name: 'Top adversaries' }).waitFor()
+    await other.getByRole('group', { name: 'Contacts by threat type' }).waitFor()
 
     await other.evaluate(() => (document.body.dataset.mended = 'yes'))
     await fault.getByRole('button', { name: 'Try again' }).click()
@@ -157,6 +158,7 @@ export function firstJourney(launch: () => Launch = () => ({})) {
     await expect
       .poll(() => timelineTotals(page))
       .toMatchObject({ Malware: '2', 'All Traffic': '3' })
+    await page.getByRole('button', { name: 'Show: Notifications' }).click()
     await page.getByRole('article').getByText('malware[.]sonde[.]test').waitFor()
   })
 

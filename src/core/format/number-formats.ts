@@ -42,10 +42,15 @@ export function formatNumber(value: unknown, language: string): string {
   return digits(value / magnitude.size, language, 2) + magnitude.suffix
 }
 
+/** Above this, a percentage is shown only as being more. */
+export const MAX_PERCENTAGE = 1000
+
 /** Takes percentage points: 12.5 is 12.5%. */
 export function formatPercentage(value: unknown, language: string): string {
   if (!isNumber(value)) return NOT_A_NUMBER
-  return value > 1000 ? `+${digits(1000, language)}%` : `${digits(value, language)}%`
+  return value > MAX_PERCENTAGE
+    ? `+${digits(MAX_PERCENTAGE, language)}%`
+    : `${digits(value, language)}%`
 }
 
 export function formatBytes(value: unknown, language: string): string {

@@ -9,6 +9,21 @@ export interface CommonEvents {
    * it to route by yourself. From a list of several customers, `state.company` is the uuid of one.
    */
   'sonde-navigate': { to: string; state?: Record<string, string>; back?: true }
+  /**
+   * The user is about to open an incident. `company` is a uuid. Cancel it to show the incident in
+   * a route of your own; otherwise `sonde-navigate` follows.
+   */
+  'sonde-incident-open': { id: string; company: string }
+  /** The user has changed incidents, and the server has stored it. Only what changed is given. */
+  'sonde-incident-change': {
+    incidents: { id: string; company: string }[]
+    state?: 'open' | 'muted' | 'closed'
+    reason?: string
+    assignee?: string | null
+    comment?: string
+  }
+  /** The ticked incidents of a list have changed. These are all of them. */
+  'sonde-incident-select': { incidents: { id: string; company: string }[] }
   /** The session has a user, who has just signed in or was stored. */
   'sonde-signed-in': { user: { email: string; name: string; role: string } }
   /** The session's user has gone, from this tab or from another. */

@@ -49,9 +49,16 @@ describe('the status', () => {
     }
   })
 
+  it('is not calm once the server cannot be asked, and still warns of threats', () => {
+    const verdicts = [{}, { all: 1 }, { open: 1 }].map((facts) => verdictOf(report(facts), true))
+    expect(verdicts).toEqual(['outdated', 'outdated', 'threats'])
+  })
+
   it.each([
     [15, 10, 1, 'Up {percent} from the period before', '50%'],
     [0, 10, 1, 'Down {percent} from the period before', '100%'],
+    [110, 10, 1, 'Up {percent} from the period before', '1,000%'],
+    [111, 10, 1, 'Up from {count} in the period before', undefined],
     [3, 3, 1, 'Same as the period before', undefined],
     [3, 0, 1, 'None in the period before', undefined],
     [0, 0, 0, 'No data in the period before', undefined],

@@ -42,6 +42,7 @@ describe('sonde-dashboard', () => {
     const remove = screen.getByRole('button', { name: 'Remove sample data' })
     await waitFor(() => expect(remove.ariaDisabled).to.equal('false'))
     await press('Remove sample data')
+    await press('Remove')
     await screen.findByText('No data has arrived yet')
   })
 
@@ -56,7 +57,7 @@ describe('sonde-dashboard', () => {
 
     await screen.findByRole('img', { name: /^1 threat contact in 2 events/ })
     await press('Show as table')
-    const row = await screen.findByRole('row', { name: /^Mar\/09\/2025 10:00/ })
+    const row = await screen.findByRole('row', { name: /^Mar 9, 2025 10:00/ })
     const counts = within(row)
       .getAllByRole('cell')
       .map((cell) => cell.textContent)

@@ -16,13 +16,13 @@ const CLOCK_CHANGES = [
   {
     date: '2025-03-30',
     start: Date.parse('2025-03-30T00:00+01:00'),
-    labels: [...hours(0, 1), ...hours(3, 23)].map((hour) => `Mar/30/2025 ${hour}`),
+    labels: [...hours(0, 1), ...hours(3, 23)].map((hour) => `Mar 30, 2025 ${hour}`),
   },
   {
     date: '2025-10-26',
     start: Date.parse('2025-10-26T00:00+02:00'),
     labels: [...hours(0, 1), '02:00 GMT+2', '02:00 GMT+1', ...hours(3, 23)].map(
-      (hour) => `Oct/26/2025 ${hour}`,
+      (hour) => `Oct 26, 2025 ${hour}`,
     ),
   },
 ]

@@ -26,7 +26,8 @@ export interface Selection {
 export function createFilter(session: Session): Filter {
   const $labels = atom<string[]>([])
   session.$company.listen((company, before) => {
-    if (company?.uuid !== before?.uuid) $labels.set([])
+    // Labels that a host gave before the sign-in are meant for the company that follows.
+    if (before && company?.uuid !== before.uuid) $labels.set([])
   })
   return {
     $period: atom(DEFAULT_PERIOD),

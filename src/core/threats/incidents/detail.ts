@@ -16,6 +16,7 @@ import {
 import {
   setIncidentStates,
   type Incident,
+  type IncidentDecision,
   type IncidentEndpoint,
 } from '../../../contract/api/incidents.ts'
 import { getIncidentTraffic, type IncidentTraffic } from '../../../contract/api/incident-traffic.ts'
@@ -57,7 +58,14 @@ export function isDestination({
   return !adversary.includes(' ') && type !== 'Network Scan' && type !== 'Unusual Login'
 }
 
-export function createIncidentCase(session: Session, incidentUuid: string): IncidentCase {
+/** What a person has done to an incident. */
+export type IncidentChange = Omit<IncidentDecision, 'ids'> & { comment?: string }
+
+export function createIncidentCase(
+  session: Session,
+  incidentUuid: string,
+  onChange?: (change: IncidentChange) => void,
+): IncidentCase {
   const params = { incidentUuid }
   const topics = ['incidents', 'labels', 'company'] as const
   const detail = createLoader(session, {
@@ -84,12 +92,19 @@ export function createIncidentCase(session: Session, incidentUuid: string): Inci
     load: ({ call }, query) => call(listIncidentHistory, { params, query }),
   })
 
-  async function change(request: Promise<unknown>): Promise<void> {
+  async function change(request: Promise<unknown>, made: IncidentChange): Promise<void> {
     await request
+    onChange?.(made)
     detail.reload()
     history.setPage(1)
     history.reload()
   }
+
+  const decide = (decision: Omit<IncidentDecision, 'ids'>): Promise<void> =>
+    change(
+      session.call(setIncidentStates, { body: { ids: [incidentUuid], ...decision } }),
+      decision,
+    )
 
   return {
     detail,
@@ -99,16 +114,18 @@ export function createIncidentCase(session: Session, incidentUuid: string): Inci
     history,
     comment: createSettingsForm<'text'>(session, {
       rules: { text: (text) => (text.trim() ? undefined : msg('Write a comment')) },
-      save: (body) => change(session.call(commentOnIncident, { params, body })),
+      save: (body) =>
+        change(session.call(commentOnIncident, { params, body }), { comment: body.text.trim() }),
     }),
-    setState: (state, reason) =>
-      change(session.call(setIncidentStates, { body: { ids: [incidentUuid], state, reason } })),
-    assign: (assignee) =>
-      change(session.call(setIncidentStates, { body: { ids: [incidentUuid], assignee } })),
+    setState: (state, reason) => decide({ state, reason }),
+    assign: (assignee) => decide({ assignee }),
     createAllowForm: (value) =>
       createSettingsForm<'note'>(session, {
         rules: { note: null },
-        save: ({ note }) => change(session.call(addAllowed, { body: { entry: { value, note } } })),
+        save: ({ note }) =>
+          change(session.call(addAllowed, { body: { entry: { value, note } } }), {
+            state: 'closed',
+          }),
       }),
   }
 }

@@ -16,7 +16,7 @@ const PAGE_SIZE = 5
 export const NOTIFICATION_TITLES: Record<ThreatType, Message> = {
   Malware: msg('Malware contact'),
   DGA: msg('Contact with a generated domain'),
-  C2C: msg('Command-and-control contact'),
+  C2C: msg('C&C contact'),
   Mining: msg('Mining pool contact'),
   Spam: msg('Spam source contact'),
   Anonymizer: msg('Anonymizer contact'),

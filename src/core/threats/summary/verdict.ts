@@ -8,11 +8,12 @@ export type Verdict =
   | 'silent'
   | 'no-data'
   | 'incomplete'
+  | 'outdated'
   | 'handled'
   | 'clear'
 
-/** Finding nothing is good news only if there was traffic, and all of it was checked. */
-export function verdictOf(summary: Summary): Verdict {
+/** Finding nothing is good news only if there was traffic, and all of it was checked, and that still holds. */
+export function verdictOf(summary: Summary, isOutdated = false): Verdict {
   const { all_open_incidents: open, coverage, incidents, totals } = summary
   const silent = coverage.gaps.find(({ kind }) => kind === 'silent_collectors')
   if (open.total > 0) return 'threats'
@@ -24,5 +25,6 @@ export function verdictOf(summary: Summary): Verdict {
   if (silent?.count === coverage.collectors) return 'silent'
   if (totals.events === 0) return 'no-data'
   if (coverage.gaps.length > 0) return 'incomplete'
+  if (isOutdated) return 'outdated'
   return incidents.total > 0 ? 'handled' : 'clear'
 }

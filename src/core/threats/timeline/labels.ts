@@ -3,8 +3,10 @@ import { dateFormat } from '../../format/date-format.ts'
 import { HOUR, wallClock } from '../../../contract/rules/wall-clock.ts'
 
 export interface BucketLabels {
-  /** As `Mar/09/2025`, with ` 14:00` for an hour. */
+  /** For the tooltip: `Mar/09/2025`, with ` 14:00` for an hour. */
   title(start: number): string
+  /** The same, with the date as the language writes it. */
+  text(start: number): string
   /** The short form, for the axis. */
   tick(start: number): string
   /** Where there is no room for every tick, those of higher rank stay. */
@@ -33,6 +35,7 @@ export function bucketLabels(
     dateFormat(language, { timeZone, ...options })
   const month = format({ month: 'short' })
   const monthAndDay = format({ month: 'short', day: 'numeric' })
+  const wholeDate = format({ dateStyle: 'medium' })
   const offset = format({ timeZoneName: 'shortOffset' })
   const wallDate = (start: number): Date => new Date(wallTime(start))
   const clockTime = (start: number): string => wallDate(start).toISOString().slice(11, 16)
@@ -43,11 +46,14 @@ export function bucketLabels(
     return ` ${offset.formatToParts(start).find(({ type }) => type === 'timeZoneName')?.value}`
   }
 
+  const withHour = (date: string, start: number): string =>
+    unit === 'day' ? date : `${date} ${clockTime(start)}${offsetIfRepeated(start)}`
+
   return {
+    text: (start) => withHour(wholeDate.format(start), start),
     title(start) {
       const [year, , day] = wallDate(start).toISOString().split(/[-T]/)
-      const date = `${month.format(start)}/${day}/${year}`
-      return unit === 'day' ? date : `${date} ${clockTime(start)}${offsetIfRepeated(start)}`
+      return withHour(`${month.format(start)}/${day}/${year}`, start)
     },
     tick(start) {
       const opensDay = bucketCount > MOST_HOURS_IN_A_DAY && clockTime(start) === '00:00'

@@ -32,7 +32,8 @@ export function createTimeline(session: Session, period?: Period): Timeline {
 
   const loader = createLoader(session, {
     inputs: [$selection, $zoom],
-    topics: ['activity'],
+    // The allow-list changes the bars by closing incidents.
+    topics: ['activity', 'incidents'],
     async load({ call }, selection, zoom) {
       const range = zoom ?? requireRange(selection)
       const body = { ...isoRange(range), timezone: selection.timeZone, labels: selection.labels }

@@ -1,11 +1,12 @@
 import { useStore } from '@nanostores/react'
 import { useRef, useState, type ReactElement } from 'react'
 import type { QueuedIncident } from '../../../contract/api/incident-queue.ts'
+import type { IncidentDecision } from '../../../contract/api/incidents.ts'
 import { plural } from '../../../contract/i18n/message.ts'
 import { INCIDENT_STATES, type IncidentState } from '../../../contract/rules/incidents.ts'
 import type { IncidentQueue } from '../../../core/provider/queue/queue.ts'
 import { createAction } from '../../../core/runtime/forms/action.ts'
-import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useEmit, useModel, useTranslate } from '../../runtime/hooks.ts'
 import { AssignDialog } from '../../threats/incidents/assign-dialog.tsx'
 import { CHANGES, StateDialog } from '../../threats/incidents/state-dialog.tsx'
 import { Alert } from '../../ui/controls/alert.tsx'
@@ -18,6 +19,7 @@ import { Pagination } from '../../ui/controls/pagination.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { SearchIcon } from '../../ui/icons/actions.tsx'
 import { upTo } from '../../ui/theme/breakpoints.ts'
+import { useSelectionEvent } from '../../ui/threats/use-selection-event.ts'
 import { QueueRow } from './row.tsx'
 import { useRowKeys } from './use-row-keys.ts'
 
@@ -28,13 +30,20 @@ interface ResultsProps {
   onTurn(page: number): void
 }
 
+type Chosen = { id: string; company: string }[]
+type Decision = Omit<IncidentDecision, 'ids'> & { incidents: Chosen }
+
+const chosenOf = (items: QueuedIncident[]): Chosen =>
+  items.map(({ id, company }) => ({ id, company: company.uuid }))
+
 export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): ReactElement {
   const t = useTranslate()
   const { data } = useStore(model.list.$state)
   const me = useStore(model.people.$state).data?.me
   const selected = useStore(model.$selected)
-  const [asked, ask] = useState<{ change: IncidentState | 'assign'; ids: string[] }>()
-  const take = useModel((session) => createAction(session, model.decide), [model])
+  const emit = useEmit()
+  const [asked, ask] = useState<{ change: IncidentState | 'assign'; incidents: Chosen }>()
+  const take = useModel((session) => createAction(session, decide), [model])
   const { error } = useStore(take.$state)
   const summary = useRef<HTMLDivElement>(null)
   const items = data?.items ?? []
@@ -42,20 +51,27 @@ export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): R
   const offered = INCIDENT_STATES.filter((state) =>
     items.some((item) => selected.includes(item.id) && item.state !== state),
   )
+  const ticked = chosenOf(items.filter(({ id }) => selected.includes(id)))
+  useSelectionEvent(ticked)
+
+  async function decide({ incidents, ...change }: Decision): Promise<void> {
+    await model.decide({ ids: incidents.map(({ id }) => id), ...change })
+    emit('sonde-incident-change', { incidents, ...change })
+  }
 
   function toggle(id: string): void {
     model.select(selected.includes(id) ? selected.filter((one) => one !== id) : [...selected, id])
   }
 
   const keys = useRowKeys(items, summary, asked !== undefined, (key, item) => {
-    const ids = selected.length > 0 ? selected : [item.id]
+    const incidents = ticked.length > 0 ? ticked : chosenOf([item])
     if (key === 'o') onOpen(item)
     else if (!item.writable) return
     else if (key === 'x') toggle(item.id)
-    else if (key === 'i' && me) void take.run({ ids, assignee: me })
-    else if (key === 'a') ask({ change: 'assign', ids })
-    else if (key === 'c') ask({ change: 'closed', ids })
-    else if (key === 'm') ask({ change: 'muted', ids })
+    else if (key === 'i' && me) void take.run({ incidents, assignee: me })
+    else if (key === 'a') ask({ change: 'assign', incidents })
+    else if (key === 'c') ask({ change: 'closed', incidents })
+    else if (key === 'm') ask({ change: 'muted', incidents })
   })
 
   function turnTo(page: number): void {
@@ -82,7 +98,7 @@ export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): R
         {selected.length > 0 && (
           <Row>
             {(['assign', ...offered] as const).map((change) => (
-              <Button key={change} size="small" onClick={() => ask({ change, ids: selected })}>
+              <Button key={change} size="small" onClick={() => ask({ change, incidents: ticked })}>
                 {change === 'assign' ? t('Assign') : t(CHANGES[change].verb)}
               </Button>
             ))}
@@ -125,17 +141,17 @@ export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): R
       </Loaded>
       {asked?.change === 'assign' && (
         <AssignDialog
-          count={asked.ids.length}
-          save={(assignee) => model.decide({ ids: asked.ids, assignee })}
+          count={asked.incidents.length}
+          save={(assignee) => decide({ incidents: asked.incidents, assignee })}
           onClose={() => ask(undefined)}
         />
       )}
       {asked && asked.change !== 'assign' && (
         <StateDialog
           state={asked.change}
-          count={asked.ids.length}
+          count={asked.incidents.length}
           save={(reason) =>
-            model.decide({ ids: asked.ids, state: asked.change as IncidentState, reason })
+            decide({ incidents: asked.incidents, state: asked.change as IncidentState, reason })
           }
           onClose={() => ask(undefined)}
         />

@@ -4,7 +4,7 @@ import type { QueuedIncident } from '../../../contract/api/incident-queue.ts'
 import { plural } from '../../../contract/i18n/message.ts'
 import { defang } from '../../../contract/rules/defang.ts'
 import { useTranslate, type Translate } from '../../runtime/hooks.ts'
-import { IncidentTags } from '../../threats/incidents/tags.tsx'
+import { IncidentTags, MuteReason } from '../../threats/incidents/tags.tsx'
 import { useTimes } from '../../threats/incidents/use-times.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
@@ -13,7 +13,6 @@ import { Text } from '../../ui/controls/text.tsx'
 import { ChevronRightIcon } from '../../ui/icons/actions.tsx'
 import { upTo } from '../../ui/theme/breakpoints.ts'
 import { tint, token } from '../../ui/theme/tokens.ts'
-import { SeverityBadge } from '../../ui/threats/severity-badge.tsx'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
 
 interface QueueRowProps {
@@ -88,14 +87,14 @@ export function QueueRow(props: QueueRowProps): ReactElement {
             <ThreatName name={incident.adversary} />
           </span>
           <Row gap={6}>
-            <SeverityBadge severity={incident.severity} />
-            <IncidentTags incident={incident} everyType />
+            <IncidentTags incident={incident} />
             {touched > 1 && (
               <Link css={{ minHeight: 24 }} onClick={onAdversary}>
                 {t('At {count} customers', { count: touched })}
               </Link>
             )}
           </Row>
+          <MuteReason incident={incident} />
         </Stack>
         <Stack gap={2}>
           <Text>{machinesOf(incident, t)}</Text>

@@ -3,9 +3,17 @@ import type { QueuedIncident } from '../../../contract/api/incident-queue.ts'
 import { readQueueFilter, type QueueFilter } from '../../../core/provider/queue/filter.ts'
 import { createIncidentQueue } from '../../../core/provider/queue/queue.ts'
 import { writeFilter } from '../../../core/threats/incidents/filter.ts'
-import { useAttribute, useEmit, useModel, useNavigate, useTranslate } from '../../runtime/hooks.ts'
+import {
+  useAttribute,
+  useEmit,
+  useHost,
+  useModel,
+  useNavigate,
+  useTranslate,
+} from '../../runtime/hooks.ts'
 import { Card } from '../../ui/controls/card.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
+import { announceIncident } from '../../ui/drill-down/announce-incident.ts'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import { CustomerDialog } from '../switching/customer-dialog.tsx'
 import type { QueueEvents, QueueProps } from './definition.ts'
@@ -15,6 +23,7 @@ import { Results } from './results.tsx'
 export default function IncidentQueuePage(props: QueueProps): ReactElement {
   const t = useTranslate()
   const emit = useEmit<QueueEvents>()
+  const host = useHost()
   const navigate = useNavigate()
   const [query, setQuery] = useAttribute('filter', props.filter)
   const model = useModel((session) => createIncidentQueue(session, query))
@@ -29,6 +38,7 @@ export default function IncidentQueuePage(props: QueueProps): ReactElement {
   }
 
   function open({ id, company: { uuid } }: QueuedIncident): void {
+    if (!announceIncident(host, { id, company: uuid })) return
     if (navigate(`/incidents/${id}`, { company: uuid }))
       write({ ...given, incident: `${uuid}.${id}` })
   }

@@ -1,9 +1,10 @@
 import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import { useState, type ReactElement } from 'react'
 import { mayWrite } from '../../../core/runtime/forms/permissions.ts'
 import type { DataPresence } from '../../../core/threats/dashboard/data-presence.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { ConfirmDialog } from '../../ui/controls/confirm-dialog.tsx'
 import { textSize, tint, token } from '../../ui/theme/tokens.ts'
 
 const notice = css`
@@ -36,25 +37,45 @@ export function SampleNotice({ presence }: { presence: DataPresence }): ReactEle
   const t = useTranslate()
   const { busy } = useStore(presence.$change)
   const user = useStore(useSession().$user)
+  const [isAsking, setAsking] = useState(false)
+
+  function remove(): void {
+    setAsking(false)
+    void presence.removeSample()
+  }
+
   return (
-    <div part="sample-notice" role="status" css={notice}>
-      <strong
-        title={t(
-          'These figures include sample data from a made-up office. Removing it leaves your own data as it is.',
-        )}
-      >
-        {t('Includes sample data')}
-      </strong>
-      {mayWrite(user) && (
-        <button
-          type="button"
-          data-print="hide"
-          aria-disabled={busy}
-          onClick={presence.removeSample}
+    <>
+      <div part="sample-notice" role="status" css={notice}>
+        <strong
+          title={t(
+            'These figures include sample data from a made-up office. Removing it leaves your own data as it is.',
+          )}
         >
-          {t('Remove sample data')}
-        </button>
+          {t('Includes sample data')}
+        </strong>
+        {mayWrite(user) && (
+          <button
+            type="button"
+            data-print="hide"
+            aria-disabled={busy}
+            onClick={() => setAsking(!busy)}
+          >
+            {t('Remove sample data')}
+          </button>
+        )}
+      </div>
+      {isAsking && (
+        <ConfirmDialog
+          danger
+          title={t('Remove the sample data?')}
+          confirmLabel={t('Remove')}
+          onConfirm={remove}
+          onCancel={() => setAsking(false)}
+        >
+          {t('Its traffic, machines and incidents are removed. Your own data stays as it is.')}
+        </ConfirmDialog>
       )}
-    </div>
+    </>
   )
 }

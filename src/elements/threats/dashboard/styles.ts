@@ -7,15 +7,32 @@ export const cell = css`
   grid-template-columns: minmax(0, 1fr);
 `
 
-/** In one column, other panels lie below the list, and its length must not move them. */
-export const notificationsRoom = css`
-  ${upTo.medium} {
-    > [part~='panel'] {
-      height: 560px;
-      overflow-y: auto;
-      > * {
-        flex: none;
-      }
+/** Panels lie side by side where their order and the width allow it, and otherwise fill a row. */
+export const grid = css`
+  display: flex;
+  flex-wrap: wrap;
+  gap: 16px;
+  > * {
+    flex: 1 1 100%;
+    min-width: 0;
+  }
+  > [data-panel='timeline'] {
+    flex: 7 1 max(580px, 54%);
+    container: sonde / inline-size;
+  }
+  > [data-panel='distributions'] {
+    flex: 5 1 max(440px, 36%);
+  }
+  > [data-half] {
+    flex-basis: max(380px, 46%);
+  }
+  > :is([data-panel='rankings'], [data-panel='notifications']) {
+    align-self: start;
+  }
+  @media print {
+    display: block;
+    > * + * {
+      margin-top: 16px;
     }
   }
 `

@@ -75,6 +75,6 @@ export function adversaryBars(report: Report): Bar[] {
     label: defang(adversary),
     count: contacts,
     color: threatColor(threat_type as ThreatType),
-    path: `/incidents/${incident_id}`,
+    path: incidentsPath(report, { id: incident_id }),
   }))
 }

@@ -11,8 +11,8 @@ export const COLUMN_HEIGHTS = [28 + 10 * ROW_HEIGHT, 2 * 28 + 7 * ROW_HEIGHT + 1
 
 export const columns = css`
   display: grid;
-  grid-template-columns: repeat(auto-fit, minmax(min(190px, 100%), 1fr));
-  gap: 24px 40px;
+  grid-template-columns: repeat(auto-fit, minmax(min(176px, 100%), 1fr));
+  gap: 24px 32px;
   ${upTo.wide} {
     column-gap: 24px;
   }
@@ -26,20 +26,15 @@ export const heading = css`
   min-height: 28px;
   border-bottom: 1px solid ${token.border};
   font-size: ${textSize(13)};
-  white-space: nowrap;
   h3 {
-    overflow: hidden;
     font-size: inherit;
-    text-overflow: ellipsis;
   }
   span {
     color: ${token.textMuted};
+    white-space: nowrap;
   }
   @media print {
     font-size: ${textSize(11)};
-    h3 {
-      white-space: normal;
-    }
   }
 `
 

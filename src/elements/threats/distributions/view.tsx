@@ -12,30 +12,26 @@ import { useDrillDown } from '../../ui/drill-down/use-drill-down.tsx'
 import { ChartIcon } from '../../ui/icons/objects.tsx'
 import UnmatchedNote from '../coverage/unmatched-note.tsx'
 import { Bars } from './bars.tsx'
-import {
-  adversaryBars,
-  contactBars,
-  endpointBars,
-  otherIncidentBars,
-  severityBars,
-} from './breakdown.ts'
+import { contactBars, otherIncidentBars, severityBars } from './breakdown.ts'
 import type { DistributionsProps } from './definition.ts'
+import { Rankings } from './rankings.tsx'
 import { COLUMN_HEIGHT, COLUMN_HEIGHTS, columns } from './styles.ts'
 
-const SKELETON = (
-  <div css={columns}>
-    {COLUMN_HEIGHTS.map((height) => (
-      <Skeleton key={height} height={height} />
-    ))}
-  </div>
-)
+interface Layout {
+  /** The dashboard gives the top endpoints and adversaries a panel of their own. */
+  withoutRankings?: boolean
+}
 
-function Columns({ report, open }: { report: Report; open: (path: string) => void }): ReactElement {
+interface ColumnsProps extends Layout {
+  report: Report
+  open(path: string): void
+}
+
+function Columns({ report, open, withoutRankings }: ColumnsProps): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   const total = (count: number): string =>
     t('{count} in all', { count: formatNumber(count, language) })
-  const none = t('None in this period.')
   return (
     <div css={columns}>
       <Bars
@@ -57,22 +53,11 @@ function Columns({ report, open }: { report: Report; open: (path: string) => voi
           open={open}
         />
       </Stack>
-      <Stack gap={16} css={{ minHeight: COLUMN_HEIGHT }}>
-        <Bars
-          title={t('Top endpoints')}
-          note={t('Contacts')}
-          bars={endpointBars(report, t)}
-          otherwise={report.top_endpoints ? none : t('Your plan does not include endpoint detail.')}
-          open={open}
-        />
-        <Bars
-          title={t('Top adversaries')}
-          note={t('Contacts')}
-          bars={adversaryBars(report)}
-          otherwise={none}
-          open={open}
-        />
-      </Stack>
+      {!withoutRankings && (
+        <Stack gap={16} css={{ minHeight: COLUMN_HEIGHT }}>
+          <Rankings report={report} open={open} />
+        </Stack>
+      )}
     </div>
   )
 }
@@ -82,10 +67,21 @@ function hasFigures({ incidents, totals, coverage }: Report): boolean {
   return incidents.total > 0 || (totals.events > 0 && !isUnmatched(coverage))
 }
 
-export default function Distributions({ period }: Partial<DistributionsProps>): ReactElement {
+export default function Distributions({
+  period,
+  withoutRankings,
+}: Partial<DistributionsProps> & Layout): ReactElement {
   const t = useTranslate()
   const loader = useModel((session) => createReport(session, period), [period])
   const { open, dialog } = useDrillDown()
+  const heights = withoutRankings ? COLUMN_HEIGHTS.slice(0, -1) : COLUMN_HEIGHTS
+  const skeleton = (
+    <div css={columns}>
+      {heights.map((height) => (
+        <Skeleton key={height} height={height} />
+      ))}
+    </div>
+  )
   return (
     <Panel
       title={t('Distributions')}
@@ -93,11 +89,13 @@ export default function Distributions({ period }: Partial<DistributionsProps>): 
         <span data-print="hide">{t('Choose a bar to see the incidents behind it.')}</span>
       }
     >
-      <div css={{ display: 'grid', alignContent: 'center', gap: 16, minHeight: COLUMN_HEIGHT }}>
-        <Loaded loader={loader} skeleton={SKELETON}>
+      <div
+        css={{ display: 'grid', alignContent: 'center', gap: 16, minHeight: Math.max(...heights) }}
+      >
+        <Loaded loader={loader} skeleton={skeleton}>
           {(report) =>
             hasFigures(report) ? (
-              <Columns report={report} open={open} />
+              <Columns {...{ report, open, withoutRankings }} />
             ) : (
               <EmptyState icon={<ChartIcon size={24} />} title={t('Nothing to break down')}>
                 {report.totals.events > 0 ? (

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import { isDestination, type IncidentCase } from '../../../core/threats/incidents/detail.ts'
 import { formatExact } from '../../../core/format/number-formats.ts'
-import { momentPath, searchPath } from '../../../core/threats/search/filter.ts'
+import { adversaryFilter, momentPath, searchPath } from '../../../core/threats/search/filter.ts'
 import { SPEAKS_FOR_MANY } from '../../../contract/rules/machine-text.ts'
 import type { Incident, IncidentEndpoint } from '../../../contract/api/incidents.ts'
 import { Mention } from '../incidents/mention.tsx'
@@ -55,7 +55,9 @@ export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactEle
         isDestination(incident) && (
           <Button
             size="small"
-            onClick={() => onOpen(searchPath({ destination: incident.adversary }))}
+            onClick={() =>
+              onOpen(searchPath(adversaryFilter(incident.adversary, incident.first_contact_at)))
+            }
           >
             {t('Search the traffic')}
           </Button>

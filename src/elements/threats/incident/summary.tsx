@@ -10,7 +10,6 @@ import { Facts, type Fact } from '../../ui/controls/facts.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { textSize } from '../../ui/theme/tokens.ts'
 import { STATE_NAMES } from '../../ui/threats/names.ts'
-import { SeverityBadge } from '../../ui/threats/severity-badge.tsx'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
 import { IncidentTags } from '../incidents/tags.tsx'
 import { useTimes } from '../incidents/use-times.ts'
@@ -45,8 +44,7 @@ export function Summary({ model, incident }: SummaryProps): ReactElement {
               <ThreatName name={incident.adversary} />
             </h2>
             <Row gap={6} aria-live="polite">
-              <SeverityBadge severity={incident.severity} />
-              <IncidentTags incident={incident} everyType />
+              <IncidentTags incident={incident} />
             </Row>
           </Stack>
           <Actions model={model} incident={incident} />

@@ -2,7 +2,7 @@ import { useStore } from '@nanostores/react'
 import { Suspense, type ReactElement } from 'react'
 import { createIncidentCase } from '../../../core/threats/incidents/detail.ts'
 import Assistant from '../assistant/view.tsx'
-import { useHost, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useEmit, useHost, useModel, useTranslate } from '../../runtime/hooks.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Card } from '../../ui/controls/card.tsx'
@@ -27,7 +27,13 @@ const Events = lazyView(() => import('./events.tsx'))
 
 function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): ReactElement {
   const t = useTranslate()
-  const model = useModel((session) => createIncidentCase(session, id))
+  const emit = useEmit()
+  const model = useModel((session) =>
+    createIncidentCase(session, id, (change) => {
+      const company = session.$company.get()?.uuid ?? ''
+      emit('sonde-incident-change', { incidents: [{ id, company }], ...change })
+    }),
+  )
   if (useStore(model.detail.$state).error?.status === 404) {
     return (
       <Card role="status">

@@ -2,6 +2,7 @@ import { css } from '@emotion/react'
 import { useStore } from '@nanostores/react'
 import { useRef, type ReactElement } from 'react'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
+import { CONTACT_TYPES } from '../../../contract/rules/threats.ts'
 import {
   EVERY_STATE,
   isNarrowed,
@@ -18,6 +19,7 @@ import { CloseIcon } from '../../ui/icons/actions.tsx'
 import { TextFilter } from '../../ui/settings/text-filter.tsx'
 import { usePlanIncludes } from '../../ui/settings/use-plan-includes.ts'
 import { upTo } from '../../ui/theme/breakpoints.ts'
+import { FilterChip } from '../../ui/threats/filter-chip.tsx'
 import { SEVERITY_NAMES, STATE_NAMES, THREAT_NAMES } from '../../ui/threats/names.ts'
 import { useTimes } from './use-times.ts'
 
@@ -74,7 +76,12 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
     // A drill-down may name several values at once.
     const value = filter[key]
     const named = value.split(',').map((id) => known.get(id) ?? id)
-    const options = new Map([...known, [value, named.join(', ')]]).set('', unset)
+    const isEveryContact =
+      key === 'type' &&
+      named.length === CONTACT_TYPES.length &&
+      CONTACT_TYPES.every((type) => value.split(',').includes(type))
+    const name = isEveryContact ? t('Any in traffic') : named.join(', ')
+    const options = new Map([...known, [value, name]]).set('', unset)
     const ids = new Set(['', ...options.keys()])
     return (
       <Select
@@ -92,7 +99,15 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
   }))
   const chosen = useStore(model.machine.$state).data
   const machine = chosen?.name ?? chosen?.address ?? t('One machine')
-  const range = [filter.from, filter.to].map((bound) => exact(bound) || '…').join(' – ')
+  const bounds = [filter.from, filter.to].map((bound) => exact(bound) || '…').join(' – ')
+  const range = filter.range_of === 'no_contact' ? t('Outside {range}', { range: bounds }) : bounds
+  const excluded = labels
+    .filter(({ id }) => filter.without_labels.split(',').includes(id))
+    .map(({ name }) => name)
+  const chip = (key: keyof IncidentFilter, name: string): ReactElement | false =>
+    filter[key] !== '' && (
+      <FilterChip name={name} onRemove={() => remove({ ...filter, [key]: '' })} />
+    )
 
   return (
     <Stack part="filters">
@@ -113,16 +128,9 @@ export function Filters({ model, filter, onChange }: FiltersProps): ReactElement
             <CloseIcon />
           </Button>
         )}
-        {filter.machine && (
-          <Button
-            size="small"
-            aria-label={t('Remove the filter: {name}', { name: machine })}
-            onClick={() => remove({ ...filter, machine: '' })}
-          >
-            {machine}
-            <CloseIcon />
-          </Button>
-        )}
+        {chip('machine', machine)}
+        {chip('id', t('One incident'))}
+        {chip('without_labels', t('Outside the labels: {names}', { names: excluded.join(', ') }))}
         {isNarrowed(filter) && (
           <Button
             size="small"

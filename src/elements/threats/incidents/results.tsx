@@ -5,7 +5,7 @@ import type { IncidentList } from '../../../core/threats/incidents/list.ts'
 import { INCIDENT_STATES, type IncidentState } from '../../../contract/rules/incidents.ts'
 import { DEFAULT_PERIOD } from '../../../core/format/periods.ts'
 import { mayWrite } from '../../../core/runtime/forms/permissions.ts'
-import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useEmit, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Checkbox } from '../../ui/controls/checkbox.tsx'
 import { EmptyState } from '../../ui/controls/empty-state.tsx'
@@ -15,6 +15,7 @@ import { Pagination } from '../../ui/controls/pagination.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { Gaps } from '../coverage/gaps.tsx'
 import { SearchIcon } from '../../ui/icons/actions.tsx'
+import { useSelectionEvent } from '../../ui/threats/use-selection-event.ts'
 import { IncidentRows } from './rows.tsx'
 import { CHANGES, StateDialog } from './state-dialog.tsx'
 
@@ -26,7 +27,10 @@ interface ResultsProps {
 
 export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
   const t = useTranslate()
-  const canWrite = mayWrite(useStore(useSession().$user))
+  const emit = useEmit()
+  const session = useSession()
+  const company = useStore(session.$company)?.uuid ?? ''
+  const canWrite = mayWrite(useStore(session.$user))
   const { data } = useStore(model.list.$state)
   const ids = useStore(model.$selected)
   const [change, setChange] = useState<{ state: IncidentState; ids: string[] }>()
@@ -34,6 +38,16 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
   const offered = INCIDENT_STATES.filter((state) =>
     items.some((item) => ids.includes(item.id) && item.state !== state),
   )
+  useSelectionEvent(ids.map((id) => ({ id, company })))
+
+  async function save(chosen: string[], state: IncidentState, reason?: string): Promise<void> {
+    await model.setState(chosen, state, reason)
+    emit('sonde-incident-change', {
+      incidents: chosen.map((id) => ({ id, company })),
+      state,
+      reason,
+    })
+  }
 
   // The pressed button goes with the rows it acted on, so the focus moves to their count.
   const summary = useRef<HTMLDivElement>(null)
@@ -89,7 +103,6 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
               <IncidentRows
                 label={t('Incidents')}
                 incidents={items}
-                everyType
                 onOpen={onOpen}
                 selection={canWrite ? { ids, onChange: model.select } : undefined}
               />
@@ -102,7 +115,7 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
         <StateDialog
           state={change.state}
           count={change.ids.length}
-          save={(reason) => model.setState(change.ids, change.state, reason)}
+          save={(reason) => save(change.ids, change.state, reason)}
           onClose={closeDialog}
         />
       )}

@@ -12,17 +12,14 @@ import { ChevronRightIcon } from '../../ui/icons/actions.tsx'
 import { MonitorIcon } from '../../ui/icons/objects.tsx'
 import { upTo } from '../../ui/theme/breakpoints.ts'
 import { token } from '../../ui/theme/tokens.ts'
-import { SeverityBadge } from '../../ui/threats/severity-badge.tsx'
 import { ThreatName } from '../../ui/threats/threat-name.tsx'
 import { MACHINE, Mention } from './mention.tsx'
-import { IncidentTags } from './tags.tsx'
+import { IncidentTags, MuteReason } from './tags.tsx'
 import { useTimes } from './use-times.ts'
 
 interface IncidentRowsProps {
   label: string
   incidents: Incident[]
-  /** Names an incident's lesser types too, which may take a second line. */
-  everyType?: boolean
   /** Gets the portal path of an incident or a machine. */
   onOpen(path: string): void
   /** With it, each row has a checkbox. */
@@ -57,12 +54,14 @@ const facts = css`
   }
 `
 
+/** Only those that pass the list's filter. */
 function machinesOf(
-  { endpoints, endpoint_count: count }: Incident,
+  incident: Incident,
   t: Translate,
   onOpen: (path: string) => void,
 ): ReactElement | string {
-  const busiest = endpoints?.[0]
+  const count = incident.matching_endpoint_count ?? incident.endpoint_count
+  const busiest = (incident.matching_endpoints ?? incident.endpoints)?.[0]
   if (count === 0) return t('No machine')
   if (!busiest) return t(plural(count, { one: '# machine', other: '# machines' }))
   const sentence =
@@ -83,7 +82,7 @@ function contactsOf(incident: Incident, t: Translate, language: string): string 
 }
 
 export function IncidentRows(props: IncidentRowsProps): ReactElement {
-  const { label, incidents, everyType, onOpen, selection } = props
+  const { label, incidents, onOpen, selection } = props
   const t = useTranslate()
   const language = useLanguage()
   const times = useTimes()
@@ -115,9 +114,9 @@ export function IncidentRows(props: IncidentRowsProps): ReactElement {
                   <ThreatName name={incident.adversary} />
                 </strong>
                 <Row gap={6}>
-                  <SeverityBadge severity={incident.severity} />
-                  <IncidentTags incident={incident} everyType={everyType} />
+                  <IncidentTags incident={incident} />
                 </Row>
+                <MuteReason incident={incident} />
               </Stack>
               <Stack gap={2}>
                 <Text css={{ display: 'flex', gap: 6, overflowWrap: 'anywhere' }}>

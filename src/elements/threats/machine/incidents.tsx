@@ -29,13 +29,16 @@ export function Incidents({ incidents, onEvidence, onOpen }: IncidentsProps): Re
     { header: t('Adversary'), cell: ({ adversary }) => <ThreatName name={adversary} /> },
     {
       header: t('Threat'),
-      cell: ({ severity, threat_type, state }) => (
-        <Row gap={6}>
-          <SeverityBadge severity={severity} />
-          <ThreatBadge type={threat_type} />
-          {state !== 'open' && <Badge>{t(STATE_NAMES[state])}</Badge>}
-        </Row>
-      ),
+      cell: ({ severity, threat_type, state, allowed }) =>
+        allowed ? (
+          <Badge>{t('On the allow-list')}</Badge>
+        ) : (
+          <Row gap={6}>
+            <SeverityBadge severity={severity} />
+            <ThreatBadge type={threat_type} />
+            {state !== 'open' && <Badge>{t(STATE_NAMES[state])}</Badge>}
+          </Row>
+        ),
     },
     { header: t('First contact'), cell: ({ first_at }) => exact(first_at) },
     { header: t('Last contact'), cell: ({ last_at }) => exact(last_at) },

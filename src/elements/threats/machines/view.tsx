@@ -1,6 +1,7 @@
 import { useStore } from '@nanostores/react'
-import { useLayoutEffect, type ReactElement } from 'react'
+import { useLayoutEffect, useRef, type ReactElement } from 'react'
 import {
+  ANY_THREATS,
   createMachineList,
   readMachineFilter,
   writeMachineFilter,
@@ -9,13 +10,15 @@ import {
 import { createSiteChoices } from '../../../core/threats/machines/site-choices.ts'
 import { useAttribute, useEmit, useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Card } from '../../ui/controls/card.tsx'
-import { Stack } from '../../ui/controls/layout.tsx'
+import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Select } from '../../ui/controls/select.tsx'
 import { useDrillDown } from '../../ui/drill-down/use-drill-down.tsx'
 import { SettingsPage } from '../../ui/settings/page.tsx'
 import { TextFilter } from '../../ui/settings/text-filter.tsx'
 import { usePlanIncludes } from '../../ui/settings/use-plan-includes.ts'
 import { columns } from '../../ui/theme/columns.ts'
+import { FilterChip } from '../../ui/threats/filter-chip.tsx'
+import { useTimes } from '../incidents/use-times.ts'
 import type { MachinesEvents, MachinesProps } from './definition.ts'
 import { NotInPlan } from './not-in-plan.tsx'
 import { MachineTable } from './table.tsx'
@@ -40,10 +43,31 @@ function MachineList({ query, onChange, onOpen }: MachineListProps): ReactElemen
   if (filter.site && !options.some(({ value }) => value === filter.site)) {
     options.push({ value: filter.site, label: sites ? t('Unknown site') : '…' })
   }
+  const { exact } = useTimes()
+  const fields = useRef<HTMLDivElement>(null)
+  const threats = [
+    filter.incidents && t('With open incidents'),
+    (filter.from || filter.to) &&
+      t('Affected {from} – {to}', { from: exact(filter.from), to: exact(filter.to) }),
+    filter.labels && t('Chosen labels'),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+
+  function liftThreats(): void {
+    fields.current?.querySelector('input')?.focus()
+    change(ANY_THREATS)
+  }
+
   return (
     <Card>
       <Stack>
-        <div part="filters" css={columns}>
+        {threats && (
+          <Row>
+            <FilterChip name={threats} onRemove={liftThreats} />
+          </Row>
+        )}
+        <div ref={fields} part="filters" css={columns}>
           <TextFilter
             label={t('Search machines')}
             placeholder={t('Name, address, owner or user')}
@@ -64,7 +88,7 @@ function MachineList({ query, onChange, onOpen }: MachineListProps): ReactElemen
             setPageSize: (items) => change({ items }),
           }}
           empty={
-            filter.q.trim() || filter.site
+            filter.q.trim() || filter.site || threats
               ? t('No machine matches these filters.')
               : t(
                   'No machines yet. They appear when a collector or an upload brings their traffic.',

@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
+import { defang } from '../../../contract/rules/defang.ts'
 import { dateFormat } from '../../../core/format/date-format.ts'
 import { createFilter } from '../../../core/threats/dashboard/filter.ts'
 import { createMachineNames } from '../../../core/threats/search/choices.ts'
@@ -46,12 +47,25 @@ export function Chips({ filter, onChange }: ChipsProps): ReactElement | null {
   const language = useLanguage()
   const timeZone = useStore(useSession().shared(createFilter).$timeZone)
   const { machine, labels, at, from, to, minutes = String(MINUTES_AROUND) } = filter
-  if (!machine && !labels && !at) return null
+  const { adversary, exact_destination: exact } = filter
+  if (!machine && !labels && !at && !adversary && !exact) return null
 
   const format = dateFormat(language, { dateStyle: 'medium', timeStyle: 'medium', timeZone })
   const instant = readInstant(at ?? '')
   return (
     <Row>
+      {adversary && (
+        <Chip
+          text={t('Adversary: {name}', { name: defang(adversary) })}
+          onRemove={() => onChange({ adversary: '' })}
+        />
+      )}
+      {exact && (
+        <Chip
+          text={t('Exactly {name}', { name: defang(exact) })}
+          onRemove={() => onChange({ exact_destination: '' })}
+        />
+      )}
       {machine && <MachineChip ids={machine} onRemove={() => onChange({ machine: '' })} />}
       {labels && <Chip text={t('Labels')} onRemove={() => onChange({ labels: '' })} />}
       {at && (

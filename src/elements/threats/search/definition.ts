@@ -8,7 +8,7 @@ export interface SearchProps {
 }
 
 export interface SearchEvents {
-  /** The user has searched for something else. */
+  /** The user has searched for something else, or the session's period or labels have changed. */
   'sonde-filter-change': { filter: string }
 }
 

@@ -6,8 +6,8 @@ import { dateFormat } from '../../../core/format/date-format.ts'
 import { formatNumber } from '../../../core/format/number-formats.ts'
 import { writeFilter } from '../../../core/threats/incidents/filter.ts'
 import {
-  machineTerm,
   readSearchFilter,
+  rowFilter,
   type SearchFilter,
 } from '../../../core/threats/search/filter.ts'
 import { queryOf } from '../../../core/threats/search/selection.ts'
@@ -60,9 +60,8 @@ function useColumns(search: SearchSummary, props: SummaryProps): Column<SearchRo
   function events(row: SearchRow): ReactElement | string {
     const count = formatNumber(row.events, language)
     if (!row.client) return count
-    const ofRow = { ...filter, ...machineTerm(row), destination: row.destination, view: '' }
     return (
-      <Link onClick={() => onSearch(ofRow)}>
+      <Link onClick={() => onSearch(rowFilter(filter, row))}>
         {t(plural(row.events, { one: '# event', other: '# events' }))}
       </Link>
     )

@@ -29,9 +29,8 @@ import { useFilter } from './use-filter.ts'
 export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   const t = useTranslate()
   const hasEndpointDetail = usePlanIncludes('endpoint-detail') ?? true
-  const [given, setFilter] = useFilter(props.filter ?? '')
-  const terms = readSearchFilter(given)
-  const filter = writeSearchFilter(terms)
+  const [filter, setFilter] = useFilter(props.filter ?? '')
+  const terms = readSearchFilter(filter)
   const period = props.period || undefined
   const sites = useStore(useModel(createSiteChoices).$state).data ?? []
   const { open, dialog } = useDrillDown()

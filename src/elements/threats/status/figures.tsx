@@ -6,7 +6,8 @@ import { SEVERITIES } from '../../../contract/rules/incidents.ts'
 import { formatNumber } from '../../../core/format/number-formats.ts'
 import { describeChange } from '../../../core/threats/summary/change.ts'
 import {
-  incidentsPath,
+  affectedMachinesPath,
+  contactsPath,
   openIncidentsPath,
   type Report,
 } from '../../../core/threats/summary/report.ts'
@@ -16,10 +17,10 @@ import { TONE_COLORS } from '../../ui/theme/tones.ts'
 import { SEVERITY_NAMES } from '../../ui/threats/names.ts'
 import { amount, figureButton, figures, severityButton } from './styles.ts'
 
-const TOTALS: { key: keyof SummaryTotals; name: Message; hasRows: boolean }[] = [
-  { key: 'affected_endpoints', name: msg('Affected endpoints'), hasRows: true },
-  { key: 'threat_contacts', name: msg('Threat contacts'), hasRows: true },
-  { key: 'events', name: msg('Events analysed'), hasRows: false },
+const TOTALS: { key: keyof SummaryTotals; name: Message; pathOf?: (report: Report) => string }[] = [
+  { key: 'affected_endpoints', name: msg('Affected endpoints'), pathOf: affectedMachinesPath },
+  { key: 'threat_contacts', name: msg('Threat contacts'), pathOf: contactsPath },
+  { key: 'events', name: msg('Events analysed') },
 ]
 
 interface AmountProps {
@@ -61,6 +62,9 @@ export function Figures({ report, open }: FiguresProps): ReactElement {
   // Without traffic that met a list, a zero would read as good news.
   const isChecked = totals.events > 0 && !isUnmatched(report.coverage)
   const known = (value: number): number | undefined => (value > 0 || isChecked ? value : undefined)
+  // A tier without endpoint detail has no list of machines.
+  const canOpen = (key: string): boolean =>
+    key !== 'affected_endpoints' || report.top_endpoints !== null
   return (
     <dl part="figures" css={figures}>
       <div>
@@ -89,14 +93,14 @@ export function Figures({ report, open }: FiguresProps): ReactElement {
           </Row>
         </dd>
       </div>
-      {TOTALS.map(({ key, name, hasRows }) => (
+      {TOTALS.map(({ key, name, pathOf }) => (
         <div key={key}>
           <dt>{t(name)}</dt>
           <dd>
             <Amount
               name={t(name)}
-              value={hasRows ? known(totals[key]) : totals[key]}
-              onOpen={hasRows ? () => open(incidentsPath(report)) : undefined}
+              value={pathOf ? known(totals[key]) : totals[key]}
+              onOpen={pathOf && canOpen(key) ? () => open(pathOf(report)) : undefined}
             />
             {totals.events > 0 && known(totals[key]) !== undefined && (
               <small>{t(describeChange(totals, previous, key, language))}</small>

@@ -8,14 +8,14 @@ export const body = css`
   flex-direction: column;
   gap: 16px;
   min-height: calc(var(--_sonde-verdict-height) + 16px + var(--_sonde-figures-height));
-  --_sonde-verdict-height: ${textSize(56)};
-  --_sonde-figures-height: ${textSize(112)};
+  --_sonde-verdict-height: ${textSize(76)};
+  --_sonde-figures-height: ${textSize(100)};
   ${upTo.wide} {
-    --_sonde-verdict-height: ${textSize(104)};
+    --_sonde-verdict-height: ${textSize(124)};
     --_sonde-figures-height: ${textSize(184)};
   }
   ${upTo.narrow} {
-    --_sonde-verdict-height: ${textSize(120)};
+    --_sonde-verdict-height: ${textSize(184)};
     --_sonde-figures-height: ${textSize(264)};
   }
   @media print {

@@ -1,6 +1,10 @@
 import type { ComponentType, ReactElement } from 'react'
 import { msg, plural, type Message } from '../../../contract/i18n/message.ts'
-import { openIncidentsPath, type Report } from '../../../core/threats/summary/report.ts'
+import {
+  outsideLabelsPath,
+  outsidePeriodPath,
+  type Report,
+} from '../../../core/threats/summary/report.ts'
 import { verdictOf, type Verdict } from '../../../core/threats/summary/verdict.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
 import { Stack } from '../../ui/controls/layout.tsx'
@@ -15,6 +19,7 @@ import {
 } from '../../ui/icons/objects.tsx'
 import { WarningIcon } from '../../ui/icons/status.tsx'
 import { tint, token } from '../../ui/theme/tokens.ts'
+import { FirstMachines } from './first-machines.tsx'
 import { LatestData } from './latest-data.tsx'
 import { figureButton, verdictFacts, verdictIcon, verdictRow, verdictTitle } from './styles.ts'
 
@@ -46,6 +51,11 @@ const LOOKS: Record<Verdict, Look> = {
   },
   silent: { color: token.warning, Icon: WarningIcon, title: msg('No data is arriving') },
   incomplete: { color: token.warning, Icon: WarningIcon, title: msg('Not everything was checked') },
+  outdated: {
+    color: token.warning,
+    Icon: WarningIcon,
+    title: msg('The current status is not known'),
+  },
   handled: {
     color: token.info,
     Icon: ShieldIcon,
@@ -72,14 +82,22 @@ const LOOKS: Record<Verdict, Look> = {
 
 interface VerdictProps {
   report: Report
+  /** The server could not be asked again. */
+  isOutdated: boolean
   onPeriodChange?: () => void
   open: (path: string) => void
 }
 
-export function VerdictRow({ report, onPeriodChange, open }: VerdictProps): ReactElement {
+export function VerdictRow({
+  report,
+  isOutdated,
+  onPeriodChange,
+  open,
+}: VerdictProps): ReactElement {
   const t = useTranslate()
-  const { color, Icon, title, advice } = LOOKS[verdictOf(report)]
+  const { color, Icon, title, advice } = LOOKS[verdictOf(report, isOutdated)]
   const { gaps } = report.coverage
+  const namesMachines = report.attention.first.some(({ machine }) => machine)
   const outsidePeriod = report.open_incidents.outside_period
   const outsideLabels = report.all_open_incidents.outside_labels
   return (
@@ -89,7 +107,8 @@ export function VerdictRow({ report, onPeriodChange, open }: VerdictProps): Reac
       </span>
       <Stack role="status" gap={2}>
         <h2 css={verdictTitle}>{t(title)}</h2>
-        {advice && gaps.length === 0 && <Text muted>{t(advice(report))}</Text>}
+        {namesMachines && <FirstMachines attention={report.attention} />}
+        {advice && !namesMachines && gaps.length === 0 && <Text muted>{t(advice(report))}</Text>}
         {gaps.map((gap) => (
           <GapLine key={gap.kind} gap={gap} open={open} />
         ))}
@@ -97,7 +116,7 @@ export function VerdictRow({ report, onPeriodChange, open }: VerdictProps): Reac
       <div css={verdictFacts}>
         <LatestData report={report} onPeriodChange={onPeriodChange} />
         {outsidePeriod > 0 && (
-          <button type="button" css={figureButton} onClick={() => open(openIncidentsPath(report))}>
+          <button type="button" css={figureButton} onClick={() => open(outsidePeriodPath(report))}>
             {t(
               plural(outsidePeriod, {
                 one: '# open incident outside this period',
@@ -107,11 +126,7 @@ export function VerdictRow({ report, onPeriodChange, open }: VerdictProps): Reac
           </button>
         )}
         {outsideLabels > 0 && (
-          <button
-            type="button"
-            css={figureButton}
-            onClick={() => open(openIncidentsPath(report, { labels: '' }))}
-          >
+          <button type="button" css={figureButton} onClick={() => open(outsideLabelsPath(report))}>
             {t(
               plural(outsideLabels, {
                 one: '# open incident outside these labels',

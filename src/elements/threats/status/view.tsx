@@ -1,3 +1,4 @@
+import { useStore } from '@nanostores/react'
 import { useRef, type ReactElement } from 'react'
 import { createReport } from '../../../core/threats/summary/report.ts'
 import { useModel } from '../../runtime/hooks.ts'
@@ -21,6 +22,7 @@ const SKELETON = (
 export default function Status({ period }: Partial<StatusProps>): ReactElement {
   const loader = useModel((session) => createReport(session, period), [period])
   const { open, dialog } = useDrillDown()
+  const isOutdated = useStore(loader.$state).error !== undefined
   const panel = useRef<HTMLDivElement>(null)
   // The pressed button goes with the figures of the period before.
   const keepFocus = (): void => panel.current?.focus()
@@ -32,6 +34,7 @@ export default function Status({ period }: Partial<StatusProps>): ReactElement {
             <>
               <VerdictRow
                 report={report}
+                isOutdated={isOutdated}
                 onPeriodChange={period ? undefined : keepFocus}
                 open={open}
               />

@@ -78,7 +78,7 @@ export default function DataTable({
         </thead>
         <tbody>
           {series.buckets.map(({ start, counts }) => (
-            <CountsRow key={start} title={labels.title(start)} counts={counts} />
+            <CountsRow key={start} title={labels.text(start)} counts={counts} />
           ))}
         </tbody>
         <tfoot>

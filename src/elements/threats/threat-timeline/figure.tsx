@@ -55,8 +55,8 @@ export function Figure({ timeline, series, asTable, ...actions }: FigureProps): 
   const summary = t('{threats} in {events}, from {first} to {last}', {
     threats: plural(threatCount(totals), { one: '# threat contact', other: '# threat contacts' }),
     events: plural(totals.All, { one: '# event', other: '# events' }),
-    first: labels.title(buckets[0]?.start ?? 0),
-    last: labels.title(buckets.at(-1)?.start ?? 0),
+    first: labels.text(buckets[0]?.start ?? 0),
+    last: labels.text(buckets.at(-1)?.start ?? 0),
   })
   return (
     <>

@@ -3,6 +3,7 @@ import { Suspense, useCallback, useState, type ReactElement } from 'react'
 import { ErrorBoundary } from '../../runtime/error-boundary.tsx'
 import { useHost, useNavigate, useSession } from '../../runtime/hooks.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
+import { announceIncident } from './announce-incident.ts'
 
 const DrillDownDialog = lazyView(() => import('./dialog.tsx'))
 
@@ -22,9 +23,11 @@ export function useDrillDown(): DrillDown {
 
   const open = useCallback(
     (path: string) => {
+      const id = /^\/incidents\/([^/?]+)$/.exec(path)?.[1]
+      if (id && company && !announceIncident(host, { id, company })) return
       if (navigate(path)) setShown({ path, company })
     },
-    [navigate, company],
+    [host, navigate, company],
   )
 
   const dialog = shown && (

@@ -14,7 +14,7 @@ export const SEVERITY_NAMES: Record<Severity, Message> = {
 export const THREAT_NAMES: Record<ThreatType, Message> = {
   Malware: msg('Malware'),
   DGA: msg('DGA'),
-  C2C: msg('C2C'),
+  C2C: msg('C&C'),
   Mining: msg('Mining'),
   Spam: msg('Spam'),
   Anonymizer: msg('Anonymizer'),
