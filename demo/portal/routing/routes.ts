@@ -17,8 +17,9 @@ const adminOrSelf = (input: RouteInput): boolean =>
 
 const filter: Route['attributes'] = ({ url }) => ({ filter: url.search.slice(1) || undefined })
 
-function fromQuery(name: string): Route['attributes'] {
-  return ({ url }) => ({ [name]: url.searchParams.get(name) ?? undefined })
+function fromQuery(...names: string[]): Route['attributes'] {
+  return ({ url }) =>
+    Object.fromEntries(names.map((name) => [name, url.searchParams.get(name) ?? undefined]))
 }
 
 function account(path: string, title: Message, tag: Route['tag'], view: string): Route {
@@ -78,7 +79,7 @@ export const ROUTES: Route[] = [
 
   page('/dashboard', msg('Dashboard'), 'sonde-dashboard', {
     menu: 'home',
-    attributes: fromQuery('period'),
+    attributes: fromQuery('period', 'labels'),
   }),
   page('/incidents', msg('Incidents'), 'sonde-incidents', {
     menu: 'investigate',

@@ -47,7 +47,7 @@ export function incidentCard(incident: Incident): Markup {
     <div class="split">
       <h3>${defang(adversary)}</h3>
       <span class="badge ${severity === 'high' ? 'bad' : 'warn'}"
-        >${threat_type}, ${severity} severity</span
+        >${threat_type === 'C2C' ? 'C&C' : threat_type}, ${severity} severity</span
       >
     </div>
     <p>${translate('en', description)}</p>

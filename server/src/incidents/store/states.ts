@@ -61,6 +61,25 @@ export async function setState(
   return rows.map(({ id }) => id)
 }
 
+/** The same for those that are muted already, for another reason. */
+export async function restateMute(
+  db: CompanyDb,
+  which: RawBuilder<boolean>,
+  { actor, reason, at }: Decision,
+): Promise<string[]> {
+  const { rows } = await sql<{ id: string }>`
+    with moved as (
+      update incidents set state_reason = ${reason ?? null}
+      where ${db.owns('incidents')} and state = 'muted' and state_reason <> ${reason ?? null} and ${which}
+      returning company_id, id, state_reason
+    )
+    insert into incident_history (company_id, incident_id, at, action, actor, text)
+    select company_id, id, ${at}::timestamptz, 'muted', ${actor ?? null}::text, state_reason
+    from moved returning incident_id as id
+  `.execute(db)
+  return rows.map(({ id }) => id)
+}
+
 /** The same for the assignee. */
 export async function assign(
   db: CompanyDb,

@@ -10,7 +10,8 @@ import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { Collected } from '../../traffic/store/tables.ts'
 import type { Evidence } from './finding.ts'
 
-export type ClosingRule = 'allow-list' | 'no-findings'
+/** With `allowed-afterwards`, a person closed it before the allow-list came to cover it. */
+export type ClosingRule = 'allow-list' | 'allowed-afterwards' | 'no-findings'
 
 interface IncidentsTable {
   company_id: number

@@ -18,6 +18,7 @@ export const SEVERITY_WORDS: Record<Severity, Message> = {
 
 /** The other types have one name in every language. */
 export const THREAT_WORDS: Partial<Record<ThreatType, Message>> = {
+  C2C: msg('C&C'),
   Mining: msg('Mining'),
   Anonymizer: msg('Anonymizer'),
   'Network Scan': msg('Network Scan'),

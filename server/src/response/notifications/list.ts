@@ -4,6 +4,7 @@ import type {
   SilenceNotification,
   ThreatNotification,
 } from '../../../../src/contract/api/notifications.ts'
+import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
 import { machineDetails } from '../../incidents/read/machine-details.ts'
 import { shownAdversary, type Reader } from '../../incidents/read/reader.ts'
 import { ROWS_PER_STEP } from '../../incidents/read/slices.ts'
@@ -28,7 +29,7 @@ function everyKind(db: CompanyDb, read?: boolean): RawBuilder<unknown> {
     select raised.id, position, last_at as shown_at, findings
     from ${db.table('notifications', 'raised')}
     left join ${db.table('incidents')} using (company_id, adversary, sample)
-    where read = any(${states})
+    where read = any(${states}) and not ${IS_ALLOWED}
     union all
     select id, 0, notified_at, 0 from ${db.table('silences')} where read = any(${states})
   ) as every_kind`

@@ -23,8 +23,12 @@ export async function closeAllowed(
   { actor, named, at }: Closing,
 ): Promise<number> {
   // Sign-ins are reported whatever is allowed, so an entry settles nothing about them.
-  const unclosed = sql`state <> 'closed' and 'Unusual Login' <> all(threat_types)`
-  const covered = await findCovered(db, unclosed, entries)
+  const unsettled = sql`closed_by_rule is null and 'Unusual Login' <> all(threat_types)`
+  const covered = await findCovered(db, unsettled, entries)
+  await sql`
+    update incidents set closed_by_rule = 'allowed-afterwards'
+    where ${db.owns('incidents')} and state = 'closed' and id = any(${covered}::uuid[])
+  `.execute(db)
   const closed = await setState(db, sql`id = any(${covered}::uuid[])`, 'closed', {
     actor,
     reason: `Allow-list: ${named}`,
@@ -41,9 +45,14 @@ export async function restoreDisallowed(
   actor: string | undefined,
 ): Promise<void> {
   const closed = sql`closed_by_rule = 'allow-list' and findings_removed_at is null`
-  const covered = await findCovered(db, closed)
-  const uncovered = sql<boolean>`${closed} and id not in (select unnest(${covered}::uuid[]))`
-  const reopened = await undoClosing(db, uncovered, {
+  const marked = sql`closed_by_rule = 'allowed-afterwards'`
+  const covered = await findCovered(db, sql`(${closed} or ${marked})`)
+  const uncovered = sql`id not in (select unnest(${covered}::uuid[]))`
+  await sql`
+    update incidents set closed_by_rule = null
+    where ${db.owns('incidents')} and ${marked} and ${uncovered}
+  `.execute(db)
+  const reopened = await undoClosing(db, sql`${closed} and ${uncovered}`, {
     actor,
     at: services.clock.now(),
   })

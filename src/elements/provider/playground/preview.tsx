@@ -19,6 +19,9 @@ const COMMON_EVENTS: (keyof CommonEvents)[] = [
   'sonde-ready',
   'sonde-error',
   'sonde-navigate',
+  'sonde-incident-open',
+  'sonde-incident-change',
+  'sonde-incident-select',
   'sonde-signed-in',
   'sonde-signed-out',
 ]
