@@ -1,11 +1,12 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { createSession } from '../../../src/core/index.ts'
 import { createSettingsForm } from '../../../src/core/runtime/forms/settings-form.ts'
+import { createProfile } from '../../support/core-environment.ts'
 
 test('a form stops saying that it is saved ten seconds after its last save', async () => {
   vi.useFakeTimers()
   onTestFinished(() => void vi.useRealTimers())
-  const session = createSession({ apiBase: 'http://127.0.0.1:9' })
+  const session = createSession({ environment: createProfile().openTab() })
   const form = createSettingsForm(session, { rules: { name: null }, save: async () => {} })
   await form.submit({ name: 'a' })
   vi.advanceTimersByTime(6000)
