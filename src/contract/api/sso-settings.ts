@@ -1,9 +1,12 @@
-import { array, boolean, nullable, optional, string, type, type Infer } from 'superstruct'
+import { array, boolean, enums, nullable, optional, string, type, type Infer } from 'superstruct'
 import { endpoint } from './endpoint.ts'
 import { instant, text } from './shapes.ts'
 
 const identityProvider = type({
+  protocol: enums(['saml', 'oidc']),
+  /** With OpenID Connect, the issuer. */
   entity_id: string(),
+  client_id: nullable(string()),
   sign_in_url: string(),
   certificates: array(type({ pem: string(), subject: string(), expires_at: instant() })),
   required: boolean(),
@@ -22,6 +25,8 @@ const domain = type({
 
 const ssoSettings = type({
   service_provider: type({ entity_id: string(), acs_url: string(), metadata_url: string() }),
+  /** What an OpenID Connect provider is told. */
+  relying_party: type({ redirect_uri: string(), initiate_login_uri: string() }),
   identity_provider: nullable(identityProvider),
   domains: array(domain),
 })
@@ -57,6 +62,23 @@ export const saveIdentityProvider = endpoint({
   method: 'PUT',
   path: '/companies/:companyId/sso/identity-provider',
   body: providerInput,
+  reply: ssoSettings,
+})
+
+/** With no `client_secret`, the saved one is kept if the other two are unchanged. */
+const openIdInput = type({
+  issuer: text(10_000),
+  client_id: text(10_000),
+  client_secret: optional(text(10_000)),
+})
+
+export type OpenIdInput = Infer<typeof openIdInput>
+
+/** Reads the issuer's discovery document, and replaces any provider of either protocol. */
+export const saveOpenIdProvider = endpoint({
+  method: 'PUT',
+  path: '/companies/:companyId/sso/openid-provider',
+  body: openIdInput,
   reply: ssoSettings,
 })
 

@@ -35,3 +35,17 @@ export const consumeAssertion = endpoint({
 
 /** SAML metadata, as XML. `tenant` is the company's uuid. */
 export const getSsoMetadata = endpoint({ method: 'GET', path: '/saml/:tenant/metadata' })
+
+/** The redirect URI of OpenID Connect. */
+export const consumeCode = endpoint({
+  method: 'GET',
+  path: '/oidc/:tenant/callback',
+  query: type({ state: optional(text(4000)), code: optional(text(10_000)) }),
+})
+
+/** Where an identity provider's own list of applications leads. It redirects to the portal. */
+export const initiateLogin = endpoint({
+  method: 'GET',
+  path: '/oidc/:tenant/login',
+  query: type({ target_link_uri: optional(text(4000)) }),
+})

@@ -5,7 +5,9 @@ import {
   removeSsoDomain,
   requireSso,
   saveIdentityProvider,
+  saveOpenIdProvider,
   verifySsoDomain,
+  type OpenIdInput,
   type ProviderInput,
   type SsoSettings,
 } from '../../contract/api/sso-settings.ts'
@@ -21,6 +23,7 @@ export interface SsoAdministration extends Loader<SsoSettings> {
   domainForm: SettingsForm<'domain'>
   metadataForm: SettingsForm<'metadata'>
   fieldsForm: SettingsForm<ProviderField>
+  openIdForm: SettingsForm<keyof OpenIdInput>
   /** This and the next three reject with an `ApiError`. */
   verifyDomain(domain: string): Promise<void>
   removeDomain(domain: string): Promise<void>
@@ -57,6 +60,11 @@ export function createSsoAdministration(session: Session): SsoAdministration {
         certificate: filled,
       },
       save,
+    }),
+    openIdForm: createSettingsForm<keyof OpenIdInput>(session, {
+      // Only the server knows whether a saved secret can stand in for an empty one.
+      rules: { issuer: filled, client_id: filled, client_secret: null },
+      save: (body) => change(session.call(saveOpenIdProvider, { body })),
     }),
     verifyDomain: (domain) => change(session.call(verifySsoDomain, { body: { domain } })),
     removeDomain: (domain) => change(session.call(removeSsoDomain, { query: { domain } })),

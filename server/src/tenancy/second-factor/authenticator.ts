@@ -34,7 +34,7 @@ export function stepOf(
   code: string,
 ): number | undefined {
   const token = code.normalize('NFKC').replace(/[\s-]/g, '')
-  if (!/^\d{6}$/.test(token)) return undefined
+  if (!sealed_key || !/^\d{6}$/.test(token)) return undefined
   const key = unseal(services, purpose(user_id), sealed_key)
   if (!key) {
     services.log.warn(

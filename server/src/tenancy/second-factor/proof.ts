@@ -36,12 +36,12 @@ export async function provePassword(call: OwnCall<{ password: string }>): Promis
   return user
 }
 
-/** The password comes first, so that a typo in it spends no code. */
-export async function proveBothFactors(
-  call: OwnCall<{ password: string; otp_attempt: string }>,
+/** With an authenticator app, a code too. The password comes first, so that a typo spends none. */
+export async function proveFactors(
+  call: OwnCall<{ password: string; otp_attempt?: string }>,
 ): Promise<UserRow> {
   const user = await provePassword(call)
-  if (!user.otp_required_for_login) throw alreadyOff()
-  if (!(await spendCode(call, user, call.body.otp_attempt))) throw wrongCode(422)
+  if (!user.otp_required_for_login) return user
+  if (!(await spendCode(call, user, call.body.otp_attempt ?? ''))) throw wrongCode(422)
   return user
 }

@@ -3,7 +3,8 @@ import type { Generated } from 'kysely'
 export interface SecondFactorsTable {
   company_id: number
   user_id: number
-  sealed_key: string
+  /** Null for someone who has only passkeys, and whose row holds their backup codes. */
+  sealed_key: string | null
   /** The 30-second step of the newest code accepted. Null until the enrolment is confirmed. */
   last_step: number | null
   /** Of the backup codes that are still unused. */
@@ -13,5 +14,7 @@ export interface SecondFactorsTable {
 declare module '../../platform/database/tables.ts' {
   interface Tables {
     second_factors: SecondFactorsTable
+    /** A row for each company that requires a second factor. */
+    second_factor_requirements: { company_id: number }
   }
 }

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { isIP } from 'node:net'
 import { domainToASCII } from 'node:url'
+import { sql } from 'kysely'
 import { validateEmail } from '../../../../src/contract/rules/validation.ts'
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
 import type { Database } from '../../platform/database/tables.ts'
@@ -70,6 +71,16 @@ export async function providerOf(
     .select('companies.uuid')
     .where('domain', '=', domain)
     .where('verified_at', 'is not', null)
+    .executeTakeFirst()
+}
+
+/** The identity provider of the company that a uuid names. */
+export function providerOfTenant(db: Database, uuid: string): Promise<ProviderRow | undefined> {
+  return acrossCompanies(db)
+    .selectFrom('sso_providers')
+    .innerJoin('companies', 'companies.id', 'sso_providers.company_id')
+    .selectAll('sso_providers')
+    .where(sql<boolean>`companies.uuid::text = ${uuid}`)
     .executeTakeFirst()
 }
 

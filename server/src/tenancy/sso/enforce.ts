@@ -1,6 +1,7 @@
 import type { Services } from '../../platform/services/services.ts'
-import { forCompany } from '../companies/company-db.ts'
+import { forCompany, type CompanyDb } from '../companies/company-db.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
+import type { UserRow } from '../sessions/tables.ts'
 import { mayUseProvider, normalizeDomain } from './domains.ts'
 
 interface Scope {
@@ -10,13 +11,11 @@ interface Scope {
   except?: string
 }
 
-/** Signs out those who must now use the provider, since a password's session can last for ever. */
-export async function enforceSso(
-  services: Services,
-  companyId: number,
-  { domain, except }: Scope,
-): Promise<void> {
-  const db = forCompany(services.db, companyId)
+const domainOf = (user: UserRow): string | undefined =>
+  normalizeDomain(user.email.split('@')[1] ?? '')
+
+/** Resolves to a test of whether one of the company's users must use its provider. */
+export async function readEnforcement(db: CompanyDb): Promise<(user: UserRow) => boolean> {
   const covered = await db
     .selectFrom('sso_providers')
     .innerJoin('sso_domains', 'sso_domains.company_id', 'sso_providers.company_id')
@@ -25,12 +24,20 @@ export async function enforceSso(
     .where('required', '=', true)
     .where('verified_at', 'is not', null)
     .execute()
-  if (covered.length === 0) return
+  return (user) => covered.some((row) => row.domain === domainOf(user) && mayUseProvider(user, row))
+}
+
+/** Signs out those who must now use the provider, since a password's session can last for ever. */
+export async function enforceSso(
+  services: Services,
+  companyId: number,
+  { domain, except }: Scope,
+): Promise<void> {
+  const db = forCompany(services.db, companyId)
+  const mustUseProvider = await readEnforcement(db)
   const users = await db.selectFrom('users').selectAll().execute()
-  for (const user of users) {
-    const theirs = normalizeDomain(user.email.split('@')[1] ?? '')
-    const provider = covered.find((row) => row.domain === theirs)
-    if (!provider || !mayUseProvider(user, provider) || (domain && domain !== theirs)) continue
+  for (const user of users.filter(mustUseProvider)) {
+    if (domain && domain !== domainOf(user)) continue
     await endSessions(services, { userId: user.id, except })
   }
 }

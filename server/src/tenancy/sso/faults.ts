@@ -33,6 +33,25 @@ export const FAULTS = {
     status: 409,
     reason: msg('The assertion had no email address, as its name ID or as an attribute'),
   },
+  unreachable: {
+    status: 409,
+    reason: msg('The identity provider could not be reached, or its address is not allowed'),
+  },
+  client: {
+    status: 409,
+    reason: msg('The client ID or secret was not accepted. The secret may have expired'),
+  },
+  token: {
+    status: 401,
+    reason: msg(
+      'The code or the ID token was not valid. Check the issuer and both servers’ clocks',
+    ),
+  },
+  claim: { status: 409, reason: msg('The identity provider sent no email claim') },
+  unverified: {
+    status: 401,
+    reason: msg('The identity provider did not vouch for the person’s email address'),
+  },
 } as const
 
 export type Fault = keyof typeof FAULTS

@@ -4,7 +4,7 @@ import type { Call } from '../../platform/http/call.ts'
 import type { SignedIn } from '../access/route.ts'
 import { proofRecord } from './domain-proof.ts'
 import { FAULTS } from './faults.ts'
-import { serviceProvider } from './service-provider.ts'
+import { relyingParty, serviceProvider } from './service-provider.ts'
 import type { ProviderRow } from './tables.ts'
 
 function presentCertificate(pem: string): IdentityProvider['certificates'][number] {
@@ -16,7 +16,9 @@ function presentCertificate(pem: string): IdentityProvider['certificates'][numbe
 function presentProvider(row: ProviderRow, translate: Call['translate']): IdentityProvider {
   const { last_failure: fault, last_failure_at: at } = row
   return {
+    protocol: row.openid ? 'oidc' : 'saml',
     entity_id: row.entity_id,
+    client_id: row.openid?.client_id ?? null,
     sign_in_url: row.sign_in_url,
     certificates: row.certificates.map(presentCertificate),
     required: row.required,
@@ -31,6 +33,7 @@ export async function presentSettings(call: Call & SignedIn): Promise<SsoSetting
   const domains = await db.selectFrom('sso_domains').selectAll().orderBy('domain').execute()
   return {
     service_provider: serviceProvider(services, company.uuid),
+    relying_party: relyingParty(services, company.uuid),
     identity_provider: provider ? presentProvider(provider, translate) : null,
     domains: domains.map((row) => ({
       name: row.domain,

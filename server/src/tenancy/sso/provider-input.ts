@@ -22,7 +22,7 @@ function readCertificates(text: string): string[] {
   }
 }
 
-function isSignInUrl(text: string): boolean {
+export function isSignInUrl(text: string): boolean {
   if (text.length > MAX_URL || !URL.canParse(text)) return false
   const { protocol, hostname } = new URL(text)
   return protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname))

@@ -1,4 +1,5 @@
 import { startRequiredSso, startSso } from '../../../../src/contract/api/sso-sign-in.ts'
+import { validateEmail } from '../../../../src/contract/rules/validation.ts'
 import { limit } from '../../platform/rate-limits/limit.ts'
 import { hashSecret } from '../../platform/secrets/sealing.ts'
 import { safeReturnUrl } from '../access/return-url.ts'
@@ -6,7 +7,7 @@ import { route, type Route } from '../access/route.ts'
 import { providerOf } from './domains.ts'
 import { failureUrl, LOGIN_PATH, redirectTo } from './redirects.ts'
 import { openRequest } from './requests.ts'
-import { serviceProvider } from './service-provider.ts'
+import { relyingParty, serviceProvider } from './service-provider.ts'
 
 /** Each start stores a row. Nothing is guessed here, so no account is counted or locked. */
 const STARTS = { name: 'sso', minutes: 15, perAddress: 1000, perAccount: 1000 }
@@ -32,6 +33,14 @@ function startRoute(endpoint: typeof startSso | typeof startRequiredSso): Route 
         verifier_hash: verifier.length >= MIN_VERIFIER_LENGTH ? hashSecret(verifier) : null,
         keep_login: body.keep_login === 'true',
       })
+      const { openid, company_id: companyId } = theirs
+      if (openid) {
+        const { requestUrl } = await import('./openid.ts')
+        const redirectUri = relyingParty(services, theirs.uuid).redirect_uri
+        // A sign-in that began at the provider names only the domain.
+        const hint = validateEmail(body.email) ? undefined : body.email.trim()
+        return requestUrl({ services, companyId, openid, redirectUri, requestId }, hint)
+      }
       const { requestUrl } = await import('./saml.ts')
       return requestUrl({ ours: serviceProvider(services, theirs.uuid), theirs, requestId })
     })

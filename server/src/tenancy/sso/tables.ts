@@ -1,8 +1,26 @@
 import type { Generated, Selectable } from 'kysely'
 import type { Fault } from './faults.ts'
 
+export interface OpenIdClient {
+  client_id: string
+  sealed_secret: string
+  /** What is used of the discovery document, as it was when the provider was saved. */
+  server: {
+    issuer: string
+    authorization_endpoint: string
+    token_endpoint: string
+    jwks_uri: string
+    userinfo_endpoint?: string
+    token_endpoint_auth_methods_supported?: string[]
+    id_token_signing_alg_values_supported?: string[]
+    authorization_response_iss_parameter_supported?: boolean
+  }
+}
+
 interface SsoProvidersTable {
   company_id: number
+  /** Null for SAML. With it, `entity_id` is the issuer and there are no certificates. */
+  openid: OpenIdClient | null
   entity_id: string
   sign_in_url: string
   /** In PEM. There are several while the provider changes its key. */

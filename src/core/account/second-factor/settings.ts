@@ -1,45 +1,72 @@
 import { atom, type ReadableAtom } from 'nanostores'
 import { createForm, type Form } from '../../runtime/forms/form.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
+import { validatePasskeyName } from '../../../contract/rules/passkeys.ts'
 import { validateLoginPassword } from '../../../contract/rules/validation.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import { setTwoFactor } from '../../runtime/session/user-updates.ts'
+import * as passkeys from '../../../contract/api/passkeys.ts'
 import * as wire from '../../../contract/api/second-factor.ts'
 import { validateCode } from './code-rule.ts'
+import { notePasskeyUsed, type CreatePasskey } from './passkeys.ts'
 
 /** The steps that need nothing from the server. */
-type OpenStep = 'overview' | 'password' | 'replace-codes' | 'turn-off'
+type OpenStep = 'overview' | 'password' | 'replace-codes' | 'turn-off' | 'add-passkey'
 
 export type Step =
   | { name: OpenStep }
   | { name: 'scan'; enrolment: wire.Enrolment }
-  | { name: 'backup-codes'; codes: string[] }
+  | { name: 'remove-passkey'; passkey: wire.Passkey }
 
-export type ProofForm = Form<'password' | 'otp_attempt'>
+type ProofField = 'password' | 'otp_attempt'
+export type ProofForm = Form<ProofField>
 
 export interface SecondFactorSettings {
   status: Loader<wire.SecondFactorStatus>
-  /** The only place that holds the key or the backup codes: leaving their step forgets them. */
+  /** The only place that holds the authenticator's key: leaving its step forgets it. */
   $step: ReadableAtom<Step>
   open(step: OpenStep): void
+  askToRemove(passkey: wire.Passkey): void
   // Each makes a fresh form, so that a step never opens with an old error.
   enrolmentForm(): Form<'password'>
   confirmationForm(): Form<'otp_attempt'>
   replacementForm(): ProofForm
   turnOffForm(): ProofForm
+  passkeyForm(create: CreatePasskey): Form<'name' | ProofField>
+  removalForm(passkey: wire.Passkey): Form<'password'>
 }
 
-const PROOF_RULES = { password: validateLoginPassword, otp_attempt: validateCode }
-
-/** For one person: make another when the session's user changes. */
-export function createSecondFactorSettings(session: Session): SecondFactorSettings {
+/** For one person: make another when the session's user changes. `onCodes` gets new backup codes. */
+export function createSecondFactorSettings(
+  session: Session,
+  onCodes: (codes: string[]) => void,
+): SecondFactorSettings {
   const $step = atom<Step>({ name: 'overview' })
   const status = createLoader(session, { load: ({ call }) => call(wire.getSecondFactor) })
+  const passwordRule = { password: validateLoginPassword }
+  const proofRules = {
+    ...passwordRule,
+    otp_attempt: (code: string) =>
+      status.$state.get().data?.enabled ? validateCode(code) : undefined,
+  }
 
-  function finish(enabled: boolean, next: Step): void {
-    setTwoFactor(session, enabled)
+  function finish(codes: string[] = []): void {
+    if (codes.length > 0) onCodes(codes)
     status.refresh()
-    $step.set(next)
+    $step.set({ name: 'overview' })
+  }
+
+  function passkeyForm(create: CreatePasskey): Form<'name' | ProofField> {
+    // Kept while the device has not answered, since asking again would take a new code.
+    let options: passkeys.CreationOptions | undefined
+    const rules = { name: validatePasskeyName, ...proofRules }
+    return createForm(session, rules, async ({ name, password, otp_attempt }) => {
+      options ??= await session.call(passkeys.beginPasskey, { body: { password, otp_attempt } })
+      const credential = await create(options)
+      notePasskeyUsed(session)
+      options = undefined
+      finish((await session.call(passkeys.addPasskey, { body: { name, credential } })).backup_codes)
+    })
   }
 
   return {
@@ -50,8 +77,9 @@ export function createSecondFactorSettings(session: Session): SecondFactorSettin
       if (name === 'overview') status.reload()
       $step.set({ name })
     },
+    askToRemove: (passkey) => $step.set({ name: 'remove-passkey', passkey }),
     enrolmentForm: () =>
-      createForm(session, { password: validateLoginPassword }, async ({ password }) => {
+      createForm(session, passwordRule, async ({ password }) => {
         const from = $step.get()
         const enrolment = await session.call(wire.beginEnrolment, { body: { password } })
         const wasCancelled = $step.get() !== from
@@ -60,18 +88,25 @@ export function createSecondFactorSettings(session: Session): SecondFactorSettin
     confirmationForm: () =>
       createForm(session, { otp_attempt: validateCode }, async ({ otp_attempt }) => {
         const reply = await session.call(wire.confirmEnrolment, { body: { otp_attempt } })
-        finish(true, { name: 'backup-codes', codes: reply.backup_codes })
+        setTwoFactor(session, true)
+        finish(reply.backup_codes)
       }),
     replacementForm: () =>
-      createForm(session, PROOF_RULES, async ({ password, otp_attempt }) => {
+      createForm(session, proofRules, async ({ password, otp_attempt = '' }) => {
         const body = { password, otp_attempt }
-        const reply = await session.call(wire.replaceBackupCodes, { body })
-        finish(true, { name: 'backup-codes', codes: reply.backup_codes })
+        finish((await session.call(wire.replaceBackupCodes, { body })).backup_codes)
       }),
     turnOffForm: () =>
-      createForm(session, PROOF_RULES, async ({ password, otp_attempt }) => {
+      createForm(session, proofRules, async ({ password, otp_attempt = '' }) => {
         await session.call(wire.turnOffSecondFactor, { body: { password, otp_attempt } })
-        finish(false, { name: 'overview' })
+        setTwoFactor(session, false)
+        finish()
+      }),
+    passkeyForm,
+    removalForm: ({ id }) =>
+      createForm(session, passwordRule, async ({ password }) => {
+        await session.call(passkeys.removePasskey, { params: { id }, body: { password } })
+        finish()
       }),
   }
 }

@@ -21,7 +21,7 @@ export interface LoginProps {
 }
 
 /**
- * Signs a person in by password or single sign-on, with second factor, recovery and invitations.
+ * Signs a person in by password, passkey or single sign-on, with second factor, recovery and invitations.
  *
  * @slot logo - Replaces the operator's logo on the card.
  * @slot promo - Replaces the content of the panel beside the card.

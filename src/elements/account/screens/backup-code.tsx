@@ -1,5 +1,7 @@
+import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
-import { useTranslate } from '../../runtime/hooks.ts'
+import { createPendingCredentials } from '../../../core/account/sign-in/login.ts'
+import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Link } from '../../ui/controls/link.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { CodeForm } from './code-form.tsx'
@@ -9,6 +11,7 @@ import * as styles from './styles.ts'
 
 export default function BackupCodeScreen({ go, attempt }: ScreenProps): ReactElement {
   const t = useTranslate()
+  const hasNoApp = useStore(useSession().shared(createPendingCredentials))?.needs
   return (
     <>
       <ScreenHeading title={t('Sign in without your phone')}>
@@ -16,7 +19,9 @@ export default function BackupCodeScreen({ go, attempt }: ScreenProps): ReactEle
       </ScreenHeading>
       <CodeForm label={t('Backup Code')} action={t('Use Backup Code')} go={go} attempt={attempt} />
       <Text part="footer" css={styles.footer}>
-        <Link onClick={() => go('2fa')}>{t('Use your authenticator app')}</Link>
+        <Link onClick={() => go('2fa')}>
+          {hasNoApp ? t('Use a passkey') : t('Use your authenticator app')}
+        </Link>
       </Text>
     </>
   )

@@ -1,7 +1,8 @@
 import { useStore } from '@nanostores/react'
-import { Suspense, useState, type ReactElement } from 'react'
-import { createPasswordLogin } from '../../../core/account/sign-in/login.ts'
+import { Suspense, useEffect, useState, type ReactElement } from 'react'
+import { createPasswordLogin, PASSKEY_USED } from '../../../core/account/sign-in/login.ts'
 import { toApiError } from '../../../core/runtime/client/error.ts'
+import { readItem } from '../../../core/runtime/environment/storage.ts'
 import type { Credentials } from '../../../core/runtime/session/sign-in.ts'
 import { CredentialForm } from '../../ui/forms/credential-form.tsx'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
@@ -21,13 +22,22 @@ import { useForm } from '../../ui/forms/use-form.ts'
 import { useProvider } from './use-provider.ts'
 
 const ConfirmationNotice = lazyView(() => import('./confirmation-notice.tsx'))
+const PasskeyPrompt = lazyView(() => import('./passkey-prompt.tsx'))
 
-export function PasswordScreen({ go, attempt, returnUrl }: ScreenProps): ReactElement {
+export function PasswordScreen({ go, attempt, done, returnUrl }: ScreenProps): ReactElement {
   const t = useTranslate()
   const { provider } = useProvider()
-  const { confirmation_token } = useStore(useSession().$link)
+  const session = useSession()
+  const { confirmation_token } = useStore(session.$link)
   const [unconfirmed, setUnconfirmed] = useState<string>()
-  const form = useForm((session) => createPasswordLogin(session, submit))
+  const form = useForm(() => createPasswordLogin(session, submit))
+  /** Of "Use a passkey". Unset until the passkeys' code is wanted. */
+  const [presses, setPresses] = useState<number>()
+
+  // Only a browser that has used a passkey here loads autofill, and only once the login works.
+  useEffect(() => {
+    if (readItem(session.environment.storage, PASSKEY_USED)) setPresses(0)
+  }, [session])
 
   async function submit(credentials: Credentials): Promise<void> {
     setUnconfirmed(undefined)
@@ -47,9 +57,15 @@ export function PasswordScreen({ go, attempt, returnUrl }: ScreenProps): ReactEl
           <ConfirmationNotice {...{ returnUrl, unconfirmed }} />
         )}
       </Suspense>
+      <Suspense>{presses !== undefined && <PasskeyPrompt {...{ presses, done }} />}</Suspense>
       <CredentialForm label={t('Sign in')} onSubmit={form.submit}>
         <Stack>
-          <Field label={t('Email')} type="email" autoComplete="username" {...form.field('email')} />
+          <Field
+            label={t('Email')}
+            type="email"
+            autoComplete="username webauthn"
+            {...form.field('email')}
+          />
           <Field
             label={t('Password')}
             type="password"
@@ -61,7 +77,8 @@ export function PasswordScreen({ go, attempt, returnUrl }: ScreenProps): ReactEl
             <Link onClick={() => go('recover')}>{t('Forgot your password?')}</Link>
           </Row>
           <SubmitButton busy={form.sending}>{t('Sign in')}</SubmitButton>
-          <Row justify="center">
+          <Row justify="space-between">
+            <Link onClick={() => setPresses((count = 0) => count + 1)}>{t('Use a passkey')}</Link>
             <Link onClick={() => go('sso')}>{t('Use single sign-on')}</Link>
           </Row>
         </Stack>

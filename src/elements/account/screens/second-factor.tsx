@@ -1,5 +1,8 @@
+import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
-import { useTranslate } from '../../runtime/hooks.ts'
+import { createPendingCredentials } from '../../../core/account/sign-in/login.ts'
+import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { lazyView } from '../../runtime/lazy-view.ts'
 import { Link } from '../../ui/controls/link.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { CodeForm } from './code-form.tsx'
@@ -7,8 +10,16 @@ import { ScreenHeading } from './heading.tsx'
 import type { ScreenProps } from './screen.ts'
 import * as styles from './styles.ts'
 
-export default function SecondFactorScreen({ go, attempt }: ScreenProps): ReactElement {
+const FirstEnrolment = lazyView(() => import('./first-enrolment.tsx'))
+const PasskeyNeeded = lazyView(() => import('./passkey-needed.tsx'))
+
+export default function SecondFactorScreen(screen: ScreenProps): ReactElement {
+  const { go, attempt } = screen
   const t = useTranslate()
+  const pending = useStore(useSession().shared(createPendingCredentials))
+  const token = pending?.needs?.enrolment_token
+  if (token) return <FirstEnrolment {...{ go, attempt, token }} credentials={pending} />
+  if (pending?.needs) return <PasskeyNeeded {...screen} />
   return (
     <>
       <ScreenHeading title={t('Two-factor authentication')}>

@@ -1,6 +1,6 @@
 import type { ElementDefinition } from '../../runtime/definition.ts'
 
-/** Turns the signed-in person's second factor on and off, and issues their backup codes. */
+/** Manages the signed-in person's authenticator app, passkeys and backup codes. */
 export const definition: ElementDefinition = {
   tag: 'sonde-second-factor',
   needsSession: true,

@@ -1,12 +1,12 @@
-import type { ComponentProps, ReactElement } from 'react'
+import { useStore } from '@nanostores/react'
+import type { ReactElement } from 'react'
 import type {
   ProofForm,
   SecondFactorSettings,
 } from '../../../core/account/second-factor/settings.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
-import { Field } from '../../ui/controls/field.tsx'
 import { useForm } from '../../ui/forms/use-form.ts'
-import { CodeField } from '../../ui/forms/code-field.tsx'
+import { PasswordField, ProofCodeField } from './proof-fields.tsx'
 import { StepForm } from './step-form.tsx'
 import { StepHeading } from './step-heading.tsx'
 
@@ -43,11 +43,22 @@ export function ReplaceCodesStep({ settings }: StepProps): ReactElement {
 
 export function TurnOffStep({ settings }: StepProps): ReactElement {
   const t = useTranslate()
+  const { required, passkeys = [] } = useStore(settings.status.$state).data ?? {}
+
+  function consequence(): string {
+    if (passkeys.length > 0) {
+      return required
+        ? t('You will sign in with a passkey, or with your password and a backup code.')
+        : t('Your password alone will sign you in. Your passkeys keep working.')
+    }
+    return required
+      ? t('Your company requires a second factor, so you will set one up at your next sign-in.')
+      : t('Your password alone will sign you in, and your backup codes will stop working.')
+  }
+
   return (
     <>
-      <StepHeading title={t('Turn off two-factor authentication')}>
-        {t('Your password alone will sign you in, and your backup codes will stop working.')}
-      </StepHeading>
+      <StepHeading title={t('Turn off two-factor authentication')}>{consequence()}</StepHeading>
       <Proof settings={settings} create={settings.turnOffForm} action={t('Turn off')} />
     </>
   )
@@ -60,16 +71,7 @@ function Proof(props: StepProps & { create: () => ProofForm; action: string }): 
   return (
     <StepForm form={form} action={action} onCancel={() => settings.open('overview')}>
       <PasswordField {...form.field('password')} />
-      <CodeField
-        label={t('Code')}
-        hint={t('From your authenticator app, or a backup code')}
-        {...form.field('otp_attempt')}
-      />
+      <ProofCodeField settings={settings} {...form.field('otp_attempt')} />
     </StepForm>
   )
-}
-
-function PasswordField(props: Omit<ComponentProps<typeof Field>, 'label'>): ReactElement {
-  const t = useTranslate()
-  return <Field label={t('Password')} type="password" autoComplete="current-password" {...props} />
 }

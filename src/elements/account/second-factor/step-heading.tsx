@@ -18,7 +18,7 @@ export function StepHeading(props: StepHeadingProps): ReactElement {
   }, [takesFocus])
 
   return (
-    <Stack gap={4} css={{ maxWidth: 560 }}>
+    <Stack gap={4} css={{ maxWidth: 560, overflowWrap: 'anywhere' }}>
       <h3 ref={heading} tabIndex={-1} css={{ '&:focus-visible': { outline: 'none' } }}>
         {title}
       </h3>

@@ -11,7 +11,10 @@ import { Text } from '../../ui/controls/text.tsx'
 import { token } from '../../ui/theme/tokens.ts'
 import { BackupCodes } from './backup-codes.tsx'
 import { Overview } from './overview.tsx'
+import { AddPasskeyStep, RemovePasskeyStep } from './passkey-steps.tsx'
 import { PasswordStep, ReplaceCodesStep, TurnOffStep } from './proof-steps.tsx'
+import { StepHeading } from './step-heading.tsx'
+import { forgetCodes, keepCodes, useUnsavedCodes } from './unsaved-codes.ts'
 
 // It brings the QR encoder, which most visits never need.
 const ScanStep = lazyView(() => import('./scan-step.tsx'))
@@ -22,30 +25,48 @@ export default function SecondFactorPanel(): ReactElement {
   return (
     <Panel
       title={t('Two-factor authentication')}
-      description={t('Ask for a code from an authenticator app after your password')}
+      description={t('Protect your account with an authenticator app or a passkey')}
     >
       {user?.isMsp ? (
         <Text muted>{t('A partner session has no account of its own to protect.')}</Text>
       ) : (
         <Stack css={{ paddingTop: 16, borderTop: `1px solid ${token.border}` }}>
-          <Steps key={user?.uid} />
+          <Steps key={user?.uid} email={user?.email ?? ''} />
         </Stack>
       )}
     </Panel>
   )
 }
 
-function Steps(): ReactElement {
-  const settings = useModel(createSecondFactorSettings)
+function Steps({ email }: { email: string }): ReactElement {
+  const t = useTranslate()
+  const settings = useModel(
+    (session) => createSecondFactorSettings(session, (codes) => keepCodes(session, email, codes)),
+    [email],
+  )
+  const codes = useUnsavedCodes(email)
   const step = useStore(settings.$step)
   const [hasMoved, setMoved] = useState(false)
   if (step.name !== 'overview' && !hasMoved) setMoved(true)
+
+  if (codes) {
+    return (
+      <>
+        <StepHeading title={t('Save your backup codes')} takesFocus={hasMoved}>
+          {t(
+            'With your password, each signs you in once if you lose your phone or passkey. They will not be shown again.',
+          )}
+        </StepHeading>
+        <BackupCodes email={email} codes={codes} onDone={() => (setMoved(true), forgetCodes())} />
+      </>
+    )
+  }
 
   switch (step.name) {
     case 'overview':
       return (
         <Loaded loader={settings.status}>
-          {(status) => <Overview status={status} open={settings.open} takesFocus={hasMoved} />}
+          {(status) => <Overview status={status} settings={settings} takesFocus={hasMoved} />}
         </Loaded>
       )
     case 'password':
@@ -56,8 +77,10 @@ function Steps(): ReactElement {
           <ScanStep settings={settings} enrolment={step.enrolment} />
         </Suspense>
       )
-    case 'backup-codes':
-      return <BackupCodes codes={step.codes} onDone={() => settings.open('overview')} />
+    case 'add-passkey':
+      return <AddPasskeyStep settings={settings} />
+    case 'remove-passkey':
+      return <RemovePasskeyStep settings={settings} passkey={step.passkey} />
     case 'replace-codes':
       return <ReplaceCodesStep settings={settings} />
     case 'turn-off':

@@ -18,11 +18,12 @@ interface ProviderFormProps {
 export function ProviderForm({ sso, provider }: ProviderFormProps): ReactElement {
   const t = useTranslate()
   const [way, setWay] = useState<'metadata' | 'fields'>('metadata')
+  const saved = provider?.protocol === 'saml' ? provider : undefined
   const pasted = useSettingsForm(sso.metadataForm, { metadata: '' })
   const typed = useSettingsForm(sso.fieldsForm, {
-    entity_id: provider?.entity_id ?? '',
-    sign_in_url: provider?.sign_in_url ?? '',
-    certificate: provider?.certificates.map(({ pem }) => pem).join('') ?? '',
+    entity_id: saved?.entity_id ?? '',
+    sign_in_url: saved?.sign_in_url ?? '',
+    certificate: saved?.certificates.map(({ pem }) => pem).join('') ?? '',
   })
   const ways = [
     { value: 'metadata', label: t('Paste metadata') },

@@ -34,7 +34,9 @@ function Requirement({ sso, provider }: Omit<ProviderStatusProps, 'domains'>): R
         onChange={({ target }) => void change.run(target.checked)}
       />
       <Text muted small>
-        {t('Passwords stop working for your users in the verified domains, admins included.')}
+        {t(
+          'Passwords and passkeys stop working for your users in the verified domains, admins included.',
+        )}
       </Text>
       {error && <Alert tone="danger">{session.translate(error.text)}</Alert>}
     </Stack>
@@ -80,7 +82,8 @@ export function ProviderStatus({ sso, provider, domains }: ProviderStatusProps):
       <dl css={styles.facts}>
         <dt>{t('Identity provider')}</dt>
         <dd>{provider.entity_id}</dd>
-        <dt>{t('Signing certificate')}</dt>
+        <dt>{provider.client_id ? t('Client ID') : t('Signing certificate')}</dt>
+        {provider.client_id && <dd>{provider.client_id}</dd>}
         {provider.certificates.map(({ pem, subject, expires_at }) => (
           <dd key={pem}>
             {t('{subject}, valid until {date}', { subject, date: when(expires_at) })}

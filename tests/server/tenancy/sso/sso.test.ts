@@ -212,6 +212,16 @@ describe('refusing', () => {
     expect((await (await prepare(acme))('')).href).toBe(refusal(401))
   })
 
+  it('starts again, with no token, when the provider began the sign-in', async () => {
+    const seal = (xml: string) => signed(xml.replace(/ InResponseTo="[^"]*"/g, ''))
+    const answer = await prepare(acme, { seal })
+    const restart = `${server.url}/account/login/sso?sso_domain=${acme.domain}`
+    expect((await answer('')).href).toBe(restart)
+    expect((await answer('/incidents')).href).toBe(`${restart}&referrer=%2Fincidents`)
+    expect((await answer('https://elsewhere.example/')).href).toBe(restart)
+    expect((await answer()).href).toBe(refusal(401))
+  })
+
   it('refuses an answer that comes after 15 minutes', async () => {
     const answer = await prepare(acme)
     clock.advance(15 * 60_000)

@@ -7,4 +7,8 @@ export const entries: Entry[] = [
   [wire.confirmEnrolment, WHO.anyPerson],
   [wire.replaceBackupCodes, WHO.anyPerson],
   [wire.turnOffSecondFactor, WHO.anyPerson],
+  [wire.beginFirstEnrolment, WHO.anyone],
+  [wire.confirmFirstEnrolment, WHO.anyone],
+  [wire.getRequirement, WHO.staff],
+  [wire.setRequirement, WHO.staff],
 ]
