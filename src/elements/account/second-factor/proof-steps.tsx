@@ -66,7 +66,6 @@ export function TurnOffStep({ settings }: StepProps): ReactElement {
 
 function Proof(props: StepProps & { create: () => ProofForm; action: string }): ReactElement {
   const { settings, create, action } = props
-  const t = useTranslate()
   const form = useForm(create)
   return (
     <StepForm form={form} action={action} onCancel={() => settings.open('overview')}>
