@@ -3,9 +3,14 @@ import { endpoint } from './endpoint.ts'
 import { text } from './shapes.ts'
 import { company, user } from './user.ts'
 
-/** Status 202 asks for a second factor: `is2FA` is set, and nothing else is. */
+/** Status 202 asks for a second factor: `is2FA` is set, and nothing else but `needs`. */
 export const signInReply = type({
   is2FA: boolean(),
+  /**
+   * For someone with no authenticator app, whose company requires a second factor. With a token
+   * they must set one up. Without, they use their passkey or a backup code.
+   */
+  needs: optional(type({ enrolment_token: optional(string()) })),
   user: optional(user),
   /** A JWT with the claims `userId`, `jti`, `iat` and `exp`. */
   token: optional(string()),

@@ -21,6 +21,10 @@ const ACTIONS: Record<string, Message> = {
   second_factor_disabled: msg('Second factor turned off'),
   second_factor_refused: msg('Second-factor code refused'),
   second_factor_reset: msg('Second factor reset'),
+  second_factor_required: msg('Second factor made required'),
+  second_factor_made_optional: msg('Second factor made optional'),
+  passkey_added: msg('Passkey added'),
+  passkey_removed: msg('Passkey removed'),
   backup_code_used: msg('Backup code used'),
   backup_codes_replaced: msg('Backup codes replaced'),
 

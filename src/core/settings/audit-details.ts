@@ -51,6 +51,7 @@ const WORDS: Record<string, Message> = {
   user: msg('User'),
   invitation: msg('Invitation'),
   msp: msg('Partner’s token'),
+  passkey: msg('Passkey'),
   password: msg('Password'),
   sso: msg('Single sign-on'),
   weekly: msg('Weekly'),

@@ -4,7 +4,8 @@ export const command = operatorCommand({
   summary: "Turn a user's second factor off",
   usage: `Usage: sonde reset-second-factor EMAIL
 
-For someone who has lost both their device and their backup codes. Their sessions end.`,
+For someone who has lost both their device and their backup codes. Their passkeys are
+removed too, and their sessions end.`,
   takes: ['email'],
   async act(services, { email }) {
     const { userNamed } = await import('../operator/find.ts')

@@ -87,6 +87,8 @@ import { up as providerPolicy } from './0930-provider-policy.ts'
 import { up as brands } from './0940-brands.ts'
 import { up as reports } from './0941-reports.ts'
 import { up as departures } from './0942-departures.ts'
+import { up as passkeys } from './1000-passkeys.ts'
+import { up as openIdConnect } from './1001-openid-connect.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -178,4 +180,6 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0940-brands': brands,
   '0941-reports': reports,
   '0942-departures': departures,
+  '1000-passkeys': passkeys,
+  '1001-openid-connect': openIdConnect,
 }

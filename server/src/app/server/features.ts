@@ -100,6 +100,8 @@ import { ownAccountRoutes } from '../../tenancy/members/own-account-routes.ts'
 import { memberRoutes } from '../../tenancy/members/routes.ts'
 import { offboardingRoutes } from '../../tenancy/offboarding/routes.ts'
 import { startOffboarding } from '../../tenancy/offboarding/start.ts'
+import { passkeyRoutes } from '../../tenancy/passkeys/routes.ts'
+import { passkeySignInRoutes } from '../../tenancy/passkeys/sign-in-routes.ts'
 import { consentRoutes } from '../../tenancy/providers/consent-routes.ts'
 import { customerRoutes } from '../../tenancy/providers/customer-routes.ts'
 import { apiKeyRoutes } from '../../tenancy/api-keys/routes.ts'
@@ -111,8 +113,9 @@ import { partnerRoutes } from '../../tenancy/providers/partner-routes.ts'
 import { requestRoutes } from '../../tenancy/providers/request-routes.ts'
 import { recoveryRoutes, startRecovery } from '../../tenancy/recovery/routes.ts'
 import { enrolmentRoutes } from '../../tenancy/second-factor/enrolment-routes.ts'
+import { requirementRoutes } from '../../tenancy/second-factor/requirement-routes.ts'
 import { secondFactorRoutes } from '../../tenancy/second-factor/routes.ts'
-import { consumeRoute } from '../../tenancy/sso/consume-routes.ts'
+import { consumeRoutes } from '../../tenancy/sso/consume-routes.ts'
 import { domainRoutes } from '../../tenancy/sso/domain-routes.ts'
 import { providerRoutes } from '../../tenancy/sso/provider-routes.ts'
 import { startRoutes } from '../../tenancy/sso/start-routes.ts'
@@ -147,8 +150,9 @@ export const FEATURES: Record<string, Feature> = {
   company: { settings: companySettings, routes: [...companyRoutes, auditLogRoute] },
   confirmation: { routes: confirmationRoutes, start: startConfirmation },
   recovery: { routes: recoveryRoutes, start: startRecovery },
-  secondFactor: { routes: [...enrolmentRoutes, ...secondFactorRoutes] },
-  sso: { routes: [...startRoutes, consumeRoute, ...providerRoutes, ...domainRoutes] },
+  secondFactor: { routes: [...enrolmentRoutes, ...secondFactorRoutes, ...requirementRoutes] },
+  passkeys: { routes: [...passkeyRoutes, ...passkeySignInRoutes] },
+  sso: { routes: [...startRoutes, ...consumeRoutes, ...providerRoutes, ...domainRoutes] },
   members: { routes: [...memberRoutes, ...ownAccountRoutes] },
   invitations: { routes: [...manageRoutes, ...acceptRoutes] },
   providers: {

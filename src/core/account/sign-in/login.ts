@@ -1,4 +1,5 @@
 import { atom, type WritableAtom } from 'nanostores'
+import type { SignInReply } from '../../../contract/api/sign-in.ts'
 import { validateEmail, validateLoginPassword } from '../../../contract/rules/login-validation.ts'
 import { signIn, type Credentials, type SignInOutcome } from '../../runtime/session/sign-in.ts'
 import type { Session } from '../../runtime/session/types.ts'
@@ -6,6 +7,9 @@ import type { SessionUser } from '../../runtime/session/user.ts'
 import { createForm, type Form } from '../../runtime/forms/form.ts'
 
 const INCIDENTS_PROMO_FROM = Date.UTC(2021, 2, 1)
+
+/** The storage key that tells the login that this browser has made or used a passkey here. */
+export const PASSKEY_USED = 'sonde.passkey'
 
 type Promo = 'blind-spots' | 'incidents'
 
@@ -18,8 +22,10 @@ export function pathAfterLogin(referrer: string): string {
   return /^\/(?!\/)[^\\\s]*$/.test(referrer) ? referrer : '/dashboard'
 }
 
+type Pending = Credentials & Pick<SignInReply, 'needs'>
+
 /** The credentials that wait for a second factor, in memory only. Get it with `session.shared`. */
-export function createPendingCredentials(): WritableAtom<Credentials | undefined> {
+export function createPendingCredentials(): WritableAtom<Pending | undefined> {
   return atom()
 }
 
@@ -48,7 +54,9 @@ export async function attemptLogin(
     (await import('./login-subscription.ts')).linkAtSignIn(session, user)
   const result = await signIn(session, credentials, links ? { admit } : {})
   const waits = result.outcome === 'second-factor'
-  session.shared(createPendingCredentials).set(waits ? credentials : undefined)
+  session
+    .shared(createPendingCredentials)
+    .set(waits ? { ...credentials, needs: result.needs } : undefined)
   if (result.outcome !== 'signed-in') return result
   const status = session.$link.get().aws_link_status
   if (status) return { outcome: 'signed-in', to: '/aws-confirmation', state: { status } }

@@ -17,8 +17,8 @@ export interface Credentials {
 
 export type SignInOutcome =
   | { outcome: 'signed-in'; user: SessionUser }
-  /** Sign in again with `otpAttempt`. */
-  | { outcome: 'second-factor' }
+  /** Sign in again with `otpAttempt`. `needs` is set if the person has no authenticator app. */
+  | { outcome: 'second-factor'; needs?: wire.SignInReply['needs'] }
   /** The address belongs to an identity provider: post the single-sign-on form to the URL. */
   | { outcome: 'redirect'; redirectUrl: string }
 
@@ -73,7 +73,7 @@ export async function signIn(
 ): Promise<SignInOutcome> {
   let redirectUrl: string | undefined
   try {
-    const { is2FA, user, token } = await session.call(wire.signIn, {
+    const { is2FA, needs, user, token } = await session.call(wire.signIn, {
       body: {
         user: { email: email.trim(), password, otp_attempt: otpAttempt },
         keep_login: keepLogin,
@@ -90,7 +90,7 @@ export async function signIn(
       session.users.save(entered)
       return { outcome: 'signed-in', user: entered }
     }
-    if (is2FA) return { outcome: 'second-factor' }
+    if (is2FA) return { outcome: 'second-factor', needs }
     throw new ApiError('bad_reply')
   } catch (error) {
     if (redirectUrl) return { outcome: 'redirect', redirectUrl }

@@ -6,6 +6,7 @@ import {
   mayAdminister,
   mayHoldKey,
 } from '../../../core/runtime/forms/permissions.ts'
+import { SecondFactorRequirement } from '../../account/second-factor/requirement.tsx'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { OffboardingNotices } from '../../ui/offboarding/notices.tsx'
 import { AdminsOnly } from '../../ui/settings/admins-only.tsx'
@@ -27,6 +28,7 @@ export default function CompanySettingsPage(): ReactElement {
       {mayAdminister(user) ? <DetailsSection /> : <AdminsOnly />}
       {mayHoldKey(user) && <CollectorKeySection />}
       {isStaff(user, company?.id) && <OriginsSection />}
+      {isStaff(user, company?.id) && <SecondFactorRequirement />}
       <SupervisionPanel />
       {company && isStaff(user, company.id) && (
         <DepartureSection company={company} mayDelete={isOwner(user)} />
