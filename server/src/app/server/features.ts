@@ -102,6 +102,8 @@ import { offboardingRoutes } from '../../tenancy/offboarding/routes.ts'
 import { addressRoutes } from '../../tenancy/own-account/address-routes.ts'
 import { leaveRoutes } from '../../tenancy/own-account/leave-routes.ts'
 import { startOffboarding } from '../../tenancy/offboarding/start.ts'
+import { passkeyRoutes } from '../../tenancy/passkeys/routes.ts'
+import { passkeySignInRoutes } from '../../tenancy/passkeys/sign-in-routes.ts'
 import { consentRoutes } from '../../tenancy/providers/consent-routes.ts'
 import { customerRoutes } from '../../tenancy/providers/customer-routes.ts'
 import { apiKeyRoutes } from '../../tenancy/api-keys/routes.ts'
@@ -113,8 +115,9 @@ import { partnerRoutes } from '../../tenancy/providers/partner-routes.ts'
 import { requestRoutes } from '../../tenancy/providers/request-routes.ts'
 import { recoveryRoutes, startRecovery } from '../../tenancy/recovery/routes.ts'
 import { enrolmentRoutes } from '../../tenancy/second-factor/enrolment-routes.ts'
+import { requirementRoutes } from '../../tenancy/second-factor/requirement-routes.ts'
 import { secondFactorRoutes } from '../../tenancy/second-factor/routes.ts'
-import { consumeRoute } from '../../tenancy/sso/consume-routes.ts'
+import { consumeRoutes } from '../../tenancy/sso/consume-routes.ts'
 import { domainRoutes } from '../../tenancy/sso/domain-routes.ts'
 import { providerRoutes } from '../../tenancy/sso/provider-routes.ts'
 import { startRoutes } from '../../tenancy/sso/start-routes.ts'
@@ -149,8 +152,9 @@ export const FEATURES: Record<string, Feature> = {
   company: { settings: companySettings, routes: [...companyRoutes, auditLogRoute] },
   confirmation: { routes: confirmationRoutes, start: startConfirmation },
   recovery: { routes: recoveryRoutes, start: startRecovery },
-  secondFactor: { routes: [...enrolmentRoutes, ...secondFactorRoutes] },
-  sso: { routes: [...startRoutes, consumeRoute, ...providerRoutes, ...domainRoutes] },
+  secondFactor: { routes: [...enrolmentRoutes, ...secondFactorRoutes, ...requirementRoutes] },
+  passkeys: { routes: [...passkeyRoutes, ...passkeySignInRoutes] },
+  sso: { routes: [...startRoutes, ...consumeRoutes, ...providerRoutes, ...domainRoutes] },
   members: { routes: [...memberRoutes, ...ownAccountRoutes] },
   ownAccount: { routes: [...addressRoutes, ...leaveRoutes] },
   invitations: { routes: [...manageRoutes, ...acceptRoutes] },
