@@ -8,6 +8,7 @@ import type { UserRow } from '../sessions/tables.ts'
 const PERSONAL: [table: CompanyTable, column: string][] = [
   ['users', 'id'],
   ['second_factors', 'user_id'],
+  ['passkeys', 'user_id'],
   ['known_addresses', 'user_id'],
   ['sign_in_countries', 'user_id'],
 ]
