@@ -62,7 +62,8 @@ export async function buildLibrary(): Promise<void> {
       minify: false,
       lib: { entry: { index: INDEX, headless: CORE, ...entries }, formats: ['es'] },
       rolldownOptions: {
-        output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name]-[hash].js' },
+        // An app's bundler adds a hash of its own to each name, and lists them all in the login.
+        output: { entryFileNames: '[name].js', chunkFileNames: 'chunks/[name].js' },
       },
     },
   })

@@ -202,7 +202,18 @@ describe('joining another company', () => {
     await expect(join(admin, await invite(host, admin.email))).rejects.toMatchObject({
       code: 'last_admin',
     })
+    const { db } = world.server.services
+    const user_id = (await userOf(member.email))!.id
+    const passkey = { user_id, credential_id: 'carried', public_key: 'key', name: 'Laptop' }
+    const made = { origin: 'https://sonde.example', counter: 3, created_at: new Date() }
+    await db
+      .insertInto('passkeys')
+      .values({ ...passkey, ...made, company_id: admin.company.id })
+      .execute()
     await join(member, token)
+    expect(
+      await db.selectFrom('passkeys').selectAll().where('user_id', '=', user_id).execute(),
+    ).toMatchObject([{ ...passkey, company_id: host.company.id }])
     expect(await userOf(member.email)).toMatchObject({ company_id: host.company.id })
     expect(await exists(admin)).toBe(true)
   })
