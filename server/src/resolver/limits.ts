@@ -1,6 +1,8 @@
 export const DEFAULT_LIMITS = {
   /** For one source address, which may be a whole office behind NAT. */
   queriesPerSecond: 5_000,
+  /** Sources that have one share get this many sources' rate between them. */
+  sourcesPerShare: 4,
   /** For one source address that the resolver does not serve. */
   refusalsPerSecond: 50,
   /** Sources whose rate is tracked at once. */
@@ -12,6 +14,7 @@ export const DEFAULT_LIMITS = {
   unknownSourceConnections: 200,
   /** A TCP connection that brings no whole query for this long is closed. */
   idleMs: 10_000,
+  handshakeMs: 5_000,
   /** Replies that a TCP client has not read yet. */
   unreadBytes: 256 * 1024,
   /** Queries that wait for an upstream. */

@@ -1,50 +1,26 @@
 import { createSocket, type RemoteInfo } from 'node:dgram'
 import { lookup } from 'node:dns/promises'
 import { once } from 'node:events'
-import { createServer, type AddressInfo, type Socket } from 'node:net'
-import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
-import { frame, readFrames } from '../parsing/dns/frames.ts'
+import type { AddressInfo } from 'node:net'
+import { setImmediate } from 'node:timers/promises'
 import type { Limits } from './limits.ts'
 import { createOutbox } from './outbox.ts'
 import type { SocketAddress } from '../platform/settings/socket-address.ts'
+import { LINGER_MS, sourceOf, waitUntil, type Receiver } from './receiver.ts'
+import { listenTcp, listenTls, type TlsListener, type TlsOptions } from './stream-listeners.ts'
 
 const FREE_PORT_ATTEMPTS = 20
 const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024
-/** How long the last replies get to leave before the sockets close. */
-const LINGER_MS = 250
-const POLL_MS = 10
-const MAPPED_IPV4 = '::ffff:'
-
-export type Transport = 'udp' | 'tcp'
-
-interface Receiver {
-  /** Must call `reply` once, with nothing to leave the packet unanswered. */
-  receive(packet: Buffer, source: string, transport: Transport, reply: Reply): void
-  serves(source: string): boolean
-  onError(error: unknown): void
-}
-
-export type Reply = (packet?: Buffer) => void
 
 export interface Listener {
   address: SocketAddress
+  /** For a query that arrived some other way. */
+  receive: Receiver['receive']
+  /** Adds DNS over TLS, which drains and closes with the rest. */
+  addTls(options: TlsOptions): Promise<TlsListener>
   /** Takes no more queries, and waits a limited time for the replies to those that it has taken. */
   drain(): Promise<void>
   close(): Promise<void>
-}
-
-async function waitUntil(isDone: () => boolean, limitMs: number): Promise<void> {
-  const deadline = performance.now() + limitMs
-  while (!isDone() && performance.now() < deadline) await sleep(POLL_MS)
-}
-
-/** A dual-stack socket shows IPv4 peers as IPv6, and link-local peers with their interface. */
-function sourceOf(address: string): string {
-  if (!address.includes(':')) return address
-  if (address.startsWith(MAPPED_IPV4) && address.includes('.')) {
-    return address.slice(MAPPED_IPV4.length)
-  }
-  return address.replace(/%.*/, '')
 }
 
 async function listenUdp(at: AddressInfo, receiver: Receiver): Promise<() => Promise<void>> {
@@ -88,66 +64,6 @@ async function listenUdp(at: AddressInfo, receiver: Receiver): Promise<() => Pro
   }
 }
 
-function serveConnection(socket: Socket, source: string, receiver: Receiver, limits: Limits): void {
-  // Only a whole query renews this, so trickling bytes cannot hold a connection open.
-  const idle = setTimeout(() => socket.destroy(), limits.idleMs)
-  let unanswered = 0
-  function endIfDone(): void {
-    if (socket.readableEnded && unanswered === 0) socket.end()
-  }
-  socket.on('close', () => clearTimeout(idle)).on('end', endIfDone)
-  readFrames(socket, (packet) => {
-    idle.refresh()
-    unanswered++
-    receiver.receive(packet, source, 'tcp', (reply) => {
-      unanswered--
-      if (!reply || socket.writableLength > limits.unreadBytes) socket.destroy()
-      else if (socket.writable) socket.write(frame(reply))
-      endIfDone()
-    })
-  })
-}
-
-async function listenTcp(
-  at: SocketAddress,
-  receiver: Receiver,
-  limits: Limits,
-): Promise<{ bound: AddressInfo; close(): Promise<void> }> {
-  const bySource = new Map<string, Set<Socket>>()
-  let unknownConnections = 0
-
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
-    socket.on('error', () => socket.destroy())
-    const source = sourceOf(socket.remoteAddress ?? '')
-    const open = bySource.get(source) ?? new Set()
-    const isUnknown = !receiver.serves(source)
-    const full = isUnknown && unknownConnections >= limits.unknownSourceConnections
-    if (!source || full || open.size >= limits.connectionsPerSource) return void socket.destroy()
-
-    bySource.set(source, open.add(socket))
-    if (isUnknown) unknownConnections++
-    socket.on('close', () => {
-      if (isUnknown) unknownConnections--
-      open.delete(socket)
-      if (open.size === 0) bySource.delete(source)
-    })
-    serveConnection(socket, source, receiver, limits)
-  })
-  server.maxConnections = limits.connections
-  await once(server.listen(at), 'listening')
-  server.on('error', receiver.onError)
-
-  async function close(): Promise<void> {
-    const closed = once(server.close(), 'close')
-    const sockets = [...bySource.values()].flatMap((open) => [...open])
-    for (const socket of sockets) socket.destroySoon()
-    await waitUntil(() => bySource.size === 0, LINGER_MS)
-    for (const socket of sockets) socket.destroy()
-    await closed
-  }
-  return { bound: server.address() as AddressInfo, close }
-}
-
 /** Listens on one port for both UDP and TCP. Port 0 picks one that is free for both. */
 export async function listen(
   at: SocketAddress,
@@ -173,14 +89,21 @@ export async function listen(
     const tcp = await listenTcp({ host, port: at.port }, counted, limits)
     try {
       const closeUdp = await listenUdp(tcp.bound, counted)
+      const closers = [closeUdp, tcp.close]
       return {
         address: { host, port: tcp.bound.port },
+        receive: counted.receive,
+        async addTls(options) {
+          const tls = await listenTls(host, options, counted, limits)
+          closers.push(tls.close)
+          return tls
+        },
         drain() {
           isDraining = true
           return waitUntil(() => unanswered === 0, limits.drainMs)
         },
         async close() {
-          await Promise.all([closeUdp(), tcp.close()])
+          await Promise.all(closers.map((close) => close()))
         },
       }
     } catch (error) {

@@ -9,7 +9,7 @@ import {
   type ResponseCode,
 } from '../parsing/events/dns-header.ts'
 import { DEFAULT_LIMITS, type Limits } from './limits.ts'
-import { listen, type Reply, type Transport } from './listener.ts'
+import { listen, type Listener } from './listener.ts'
 import {
   formatErrorReply,
   forwardedReply,
@@ -19,10 +19,12 @@ import {
 } from '../parsing/dns/packets.ts'
 import { hasQueryHeader, readQuery, type Query } from '../parsing/dns/query.ts'
 import { createRateLimit } from './rate-limit.ts'
+import type { Reply, Transport } from './receiver.ts'
 import type { SocketAddress } from '../platform/settings/socket-address.ts'
 
 export interface Asked<Client> {
   query: Query
+  /** An address, or over TLS and HTTPS whatever the owner knows the sender by. */
   source: string
   transport: Transport
   /** Undefined for a source that is not served. */
@@ -41,6 +43,8 @@ export type Problem = 'malformed' | 'limited' | 'refused' | 'unanswered'
 export interface Policy<Client> {
   /** Whose source address this is. A source that is nobody's gets REFUSED. */
   identify(source: string): Client | undefined
+  /** Names a share of the limits, for clients of which one party can make any number. */
+  shareOf?(client: Client): string | undefined
   /** Answers in place of the upstream. It sees the queries of unknown sources too. */
   intercept(asked: Asked<Client>): LocalAnswer | Promise<LocalAnswer> | undefined
   /** Asked with the targets of the answer, and beforehand without them if it is not cached. */
@@ -58,8 +62,7 @@ interface ResolverOptions<Client> {
   limits?: Partial<Limits>
 }
 
-export interface Resolver {
-  address: SocketAddress
+export interface Resolver extends Pick<Listener, 'address' | 'receive' | 'addTls'> {
   /** Takes no more queries, answers those that it has, and closes. */
   stop(): Promise<void>
 }
@@ -77,6 +80,7 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
   const limits = { ...DEFAULT_LIMITS, ...options.limits }
   const forwarder = createForwarder(options.upstreams, limits)
   const mayAnswer = createRateLimit(limits.queriesPerSecond, limits.sources)
+  const mayShare = createRateLimit(limits.queriesPerSecond * limits.sourcesPerShare, limits.sources)
   const mayRefuse = createRateLimit(limits.refusalsPerSecond, limits.sources)
   let stopped = false
 
@@ -118,7 +122,7 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
   }
 
   function askUpstream(asked: Asked<Client>, client: Client, reply: Reply): void {
-    forwarder.resolve(asked.query, asked.source, (answer) => {
+    forwarder.resolve(asked.query, policy.shareOf?.(client) ?? asked.source, (answer) => {
       if (!answer) {
         policy.count('unanswered', client)
         return answerLocally(asked, { responseCode: 'SERVFAIL' }, reply)
@@ -142,6 +146,8 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
     }
 
     if (!(client ? mayAnswer : mayRefuse)(source)) return reject('limited')
+    const share = client && policy.shareOf?.(client)
+    if (share && !mayShare(share)) return reject('limited')
     if (!hasQueryHeader(packet)) return reject('malformed')
     const query = packet.length <= limits.queryBytes ? readQuery(packet) : undefined
     if (!query) return reject('malformed', formatErrorReply(packet))
@@ -182,6 +188,8 @@ export async function startResolver<Client>(options: ResolverOptions<Client>): P
 
   return {
     address: listener.address,
+    receive: listener.receive,
+    addTls: listener.addTls,
     async stop() {
       await listener.drain()
       forwarder.stop()

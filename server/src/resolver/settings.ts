@@ -31,6 +31,19 @@ export const gatewaySettings = settingGroup({
     parse: (text: string) => (isIPv6(text) || /^[a-z\d][a-z\d.-]*$/i.test(text) ? text : undefined),
   },
   publicPort: portSetting('SONDE_DNS_PUBLIC_PORT', 0),
+  tlsName: {
+    name: 'SONDE_DNS_TLS_NAME',
+    expected: 'a host name of at most 200 characters, such as dns.sonde.example',
+    fallback: '',
+    parse: (text: string) =>
+      text.length <= 200 && /^[a-z\d-]+(\.[a-z\d-]+)+$/i.test(text)
+        ? text.toLowerCase()
+        : undefined,
+  },
+  tlsCert: textSetting('SONDE_DNS_TLS_CERT', ''),
+  tlsKey: textSetting('SONDE_DNS_TLS_KEY', ''),
+  tlsPort: portSetting('SONDE_DNS_TLS_PORT', 853),
+  tlsPublicPort: portSetting('SONDE_DNS_TLS_PUBLIC_PORT', 0),
 })
 
 export function systemResolvers(): SocketAddress[] {

@@ -1,4 +1,4 @@
-import { array, integer, optional, string, type, type Infer } from 'superstruct'
+import { array, boolean, integer, optional, string, type, type Infer } from 'superstruct'
 import { collector } from './collectors.ts'
 import { endpoint } from './endpoint.ts'
 import { pageFields } from './paging.ts'
@@ -15,6 +15,8 @@ const gateway = type({
   pending_grants: array(string()),
   /** Where to send queries. */
   resolver: type({ host: string(), port: integer() }),
+  /** Which ways in this server has for roaming devices. */
+  encrypted: type({ https: boolean(), tls: boolean() }),
 })
 
 export type Gateway = Infer<typeof gateway>
@@ -22,6 +24,8 @@ export type Gateway = Infer<typeof gateway>
 // Wider than the rules allow, so that a slip gets the rule's own message.
 const name = text(1000)
 const addresses = list(text(1000), 1000)
+/** With it, `addresses` may be empty: the gateway then answers only its roaming devices. */
+const roaming = optional(boolean())
 
 export const listGateways = endpoint({
   method: 'GET',
@@ -35,7 +39,7 @@ export const listGateways = endpoint({
 export const createGateway = endpoint({
   method: 'POST',
   path: '/companies/:companyId/gateways',
-  body: type({ gateway: type({ name, addresses, ...siteField }) }),
+  body: type({ gateway: type({ name, addresses, roaming, ...siteField }) }),
   reply: gateway,
 })
 
@@ -48,11 +52,11 @@ export const getGateway = endpoint({
 export const updateGateway = endpoint({
   method: 'PUT',
   path: '/companies/:companyId/gateways/:gatewayUuid',
-  body: type({ gateway: type({ name: optional(name), addresses: optional(addresses) }) }),
+  body: type({ gateway: type({ name: optional(name), addresses: optional(addresses), roaming }) }),
   reply: gateway,
 })
 
-/** Retires it: its addresses are free again, and what it recorded stays. */
+/** Retires it: its addresses are free again, its devices are revoked, and what it recorded stays. */
 export const deleteGateway = endpoint({
   method: 'DELETE',
   path: '/companies/:companyId/gateways/:gatewayUuid',

@@ -4,12 +4,26 @@ import { validateText } from './validation.ts'
 
 const MAX_NAME_LENGTH = 100
 const MAX_ADDRESSES = 50
+const MAX_DEVICE_NAME_LENGTH = 63
 
 export function validateCollectorName(name: string): Message | undefined {
   return validateText(name, msg('Name'), { max: MAX_NAME_LENGTH })
 }
 
-export function validateGatewayAddresses(addresses: string[]): Message | undefined {
+/** Machines are told apart by what comes before the first dot of their names. */
+export function validateDeviceName(name: string): Message | undefined {
+  const problem = validateText(name, msg('Name'), { max: MAX_DEVICE_NAME_LENGTH })
+  return (
+    problem ?? (name.includes('.') ? msg('Enter the name without dots or a domain') : undefined)
+  )
+}
+
+/** A gateway for `roaming` devices needs no address. */
+export function validateGatewayAddresses(
+  addresses: string[],
+  roaming: boolean = false,
+): Message | undefined {
+  if (roaming && addresses.length === 0) return undefined
   if (addresses.length > MAX_ADDRESSES) {
     return msg('A gateway can have at most {max} addresses', { max: MAX_ADDRESSES })
   }

@@ -13,6 +13,7 @@ import { describeCollector } from '../../traffic/collectors/describe.ts'
 import type { CollectorsTable } from '../../traffic/collectors/tables.ts'
 import { changeClaims, setClaims } from '../../traffic/gateways/claims.ts'
 import { readSiteNames } from '../../traffic/machines/sites.ts'
+import { servesHttps } from './roaming/over-https.ts'
 import { gatewayServer } from './server.ts'
 
 const MAX_GATEWAYS = 1_000
@@ -45,7 +46,9 @@ export async function describeGateways(
     .orderBy('network')
     .execute()
   const siteNames = await readSiteNames(db)
-  const resolver = services.use(gatewayServer).publicAddress()
+  const server = services.use(gatewayServer)
+  const resolver = server.publicAddress()
+  const encrypted = { https: servesHttps(services), tls: server.tlsAddress() !== undefined }
   return rows.map((row) => {
     const own = claims.filter((claim) => claim.collector_id === row.id)
     return {
@@ -58,6 +61,7 @@ export async function describeGateways(
         approval === 'waiting' ? [displayNetwork(network)] : [],
       ),
       resolver,
+      encrypted,
     }
   })
 }

@@ -1,12 +1,14 @@
 import type { LocalAnswer } from '../../parsing/dns/packets.ts'
+import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
 import { metrics } from '../../platform/services/metrics.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { eventOf } from '../../resolver/event.ts'
 import type { Policy } from '../../resolver/resolver.ts'
+import { gatewaySettings } from '../../resolver/settings.ts'
 import { answerTestZone } from '../../resolver/test-zone.ts'
 import { gatewayBlocking } from '../../response/autopilot/gateway-blocking.ts'
 import { PROOF_SUFFIX, proveClaim, type GatewayKey } from '../../traffic/gateways/claims.ts'
-import { gatewayDirectory } from '../../traffic/gateways/directory.ts'
+import { gatewayDirectory, type Sender } from '../../traffic/gateways/directory.ts'
 import type { ProblemLog } from './problem-log.ts'
 import type { Recorder } from './recorder.ts'
 
@@ -17,10 +19,12 @@ export function gatewayPolicy(
   services: Services,
   recorder: Recorder,
   problems: ProblemLog,
-): Policy<GatewayKey> {
+): Policy<Sender> {
   const directory = services.use(gatewayDirectory)
   const blocking = services.use(gatewayBlocking)
   const counters = services.use(metrics).gateway
+  const { tlsName } = services.settings.read(gatewaySettings)
+  const deviceHosts = tlsName && `.${tlsName}`
   const proving = new Set<string>()
 
   async function prove(gateway: GatewayKey, name: string): Promise<LocalAnswer> {
@@ -38,6 +42,7 @@ export function gatewayPolicy(
 
   return {
     identify: directory.gatewayAt,
+    shareOf: ({ device, companyId }) => device && `devices of ${companyId}`,
     intercept({ query, source, transport, client }) {
       if (!query.name.endsWith(PROOF_SUFFIX)) return client && answerTestZone(query)
       // A datagram's source can be forged; a TCP handshake cannot.
@@ -48,7 +53,18 @@ export function gatewayPolicy(
     record(gateway, asked, outcome) {
       if (asked.query.name.endsWith(PROOF_SUFFIX)) return
       counters.queries++
-      recorder.add(gateway, eventOf(asked, outcome, services.clock.now().getTime()))
+      const event = eventOf(asked, outcome, services.clock.now().getTime())
+      if (gateway.device) {
+        // A café's or a carrier's address would join the device with strangers.
+        event.client = UNSPECIFIED_ADDRESS
+        event.clientName = gateway.device
+      }
+      if (deviceHosts && event.destination.endsWith(deviceHosts)) {
+        // A device looks up its own host, whose secret must not show in anyone's traffic.
+        event.destination = tlsName
+        event.answers = event.answers?.filter((target) => !target.endsWith(deviceHosts))
+      }
+      recorder.add(gateway, event)
     },
     count(problem, gateway) {
       problems.count(problem)

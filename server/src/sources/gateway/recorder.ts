@@ -47,11 +47,11 @@ export function createRecorder(
   let stopping = false
   let abandoned = false
 
-  function queueOf(gateway: GatewayKey): GatewayQueue {
-    let queue = queues.get(gateway.collectorId)
+  function queueOf({ companyId, collectorId }: GatewayKey): GatewayQueue {
+    let queue = queues.get(collectorId)
     if (!queue) {
-      queue = new GatewayQueue(gateway, limits)
-      queues.set(gateway.collectorId, queue)
+      queue = new GatewayQueue({ companyId, collectorId }, limits)
+      queues.set(collectorId, queue)
       running ??= run()
     }
     return queue

@@ -28,10 +28,11 @@ import {
   type GatewayRow,
 } from './gateways.ts'
 
-function check({ name, addresses }: { name?: string; addresses?: string[] }): void {
+function check(fields: { name?: string; addresses?: string[]; roaming?: boolean }): void {
+  const { name, addresses, roaming } = fields
   checkFields({
     name: name === undefined ? undefined : validateCollectorName(name),
-    addresses: addresses && validateGatewayAddresses(addresses),
+    addresses: addresses && validateGatewayAddresses(addresses, roaming),
   })
 }
 

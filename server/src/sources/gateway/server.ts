@@ -1,7 +1,7 @@
 import { errorCode, StartupError } from '../../platform/process/startup-error.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { formatSocketAddress, type SocketAddress } from '../../platform/settings/socket-address.ts'
-import { startResolver } from '../../resolver/resolver.ts'
+import { startResolver, type Resolver } from '../../resolver/resolver.ts'
 import { gatewaySettings, systemResolvers } from '../../resolver/settings.ts'
 import { gatewayBlocking } from '../../response/autopilot/gateway-blocking.ts'
 import { gatewayDirectory } from '../../traffic/gateways/directory.ts'
@@ -9,6 +9,7 @@ import { gatewayPolicy } from './policy.ts'
 import { createProblemLog } from './problem-log.ts'
 import { createRecordStore } from './record-store.ts'
 import { createRecorder } from './recorder.ts'
+import { startOverTls, type TlsAddress } from './roaming/over-tls.ts'
 import { warnOfWaitingAddresses } from './waiting-addresses.ts'
 
 const EVERY_INTERFACE = ['0.0.0.0', '::']
@@ -23,6 +24,9 @@ interface GatewayServer {
   start(): Promise<void>
   /** Where clients send their queries. */
   publicAddress(): SocketAddress
+  tlsAddress: TlsAddress
+  /** Gives nothing for a packet that is no query, or is over the rate limit. */
+  answerOverHttps(packet: Buffer, source: string): Promise<Buffer | undefined>
 }
 
 export function gatewayServer(services: Services): GatewayServer {
@@ -30,6 +34,8 @@ export function gatewayServer(services: Services): GatewayServer {
   const { host, port, upstreams, queriesPerSecond, publicHost, publicPort } =
     settings.read(gatewaySettings)
   let address = { host: host || settings.host, port }
+  let running: Resolver | undefined
+  let overTls: TlsAddress | undefined
 
   function refuseToStart(error: unknown): never {
     const remedy = REMEDIES[errorCode(error) ?? ''] ?? HOST_REMEDY
@@ -57,6 +63,7 @@ export function gatewayServer(services: Services): GatewayServer {
       policy: gatewayPolicy(services, recorder, problems),
       limits: { queriesPerSecond },
     }).catch(refuseToStart)
+    running = resolver
     address = resolver.address
     log.info(`DNS gateway: ${formatSocketAddress(address)} (UDP and TCP)`)
 
@@ -66,8 +73,17 @@ export function gatewayServer(services: Services): GatewayServer {
       problems.report()
       if (lost > 0) log.warn(`DNS gateway: ${lost} queries could not be recorded before the stop.`)
     })
+    overTls = await startOverTls(services, resolver)
     await warnOfWaitingAddresses(services)
   }
 
-  return { start, publicAddress }
+  return {
+    start,
+    publicAddress,
+    tlsAddress: () => overTls?.(),
+    answerOverHttps: (packet, source) =>
+      new Promise((resolve) =>
+        running ? running.receive(packet, source, 'https', resolve) : resolve(undefined),
+      ),
+  }
 }

@@ -77,8 +77,9 @@ export async function setClaims(
   await own
     .deleteFrom('gateway_addresses')
     .where('collector_id', '=', collector_id)
-    .where('network', 'not in', networks)
+    .where(sql<boolean>`network <> all(${networks}::cidr[])`)
     .execute()
+  if (networks.length === 0) return
   const approval = (await operatorCompanyId(db)) === company_id ? 'automatic' : 'waiting'
   const claims = networks.map((network) => ({
     company_id,

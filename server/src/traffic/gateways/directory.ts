@@ -1,6 +1,8 @@
 import { contains } from '../../parsing/events/networks.ts'
 import { NetworkTable } from '../../parsing/indicators/network-table.ts'
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
+import { hashSecret } from '../../platform/secrets/sealing.ts'
+import { CHANGES_CHANNEL, type Change } from '../../platform/services/live.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { GatewayKey } from './claims.ts'
 
@@ -10,9 +12,24 @@ export const ADDRESSES_CHANNEL = 'gateway-addresses'
 const RELOAD_MS = 30_000
 const REMEMBERED_SOURCES = 10_000
 
-/** The claims, in memory, so that no DNS answer waits for the database. */
+/** Begins the source of a roaming device, and no address. */
+const DEVICE = '#'
+
+/** Whose queries these are. */
+export interface Sender extends GatewayKey {
+  /** The name of a roaming device. */
+  device?: string
+}
+
+/** What stands for a roaming device where others have an address. It does not hold the secret. */
+export function deviceSource(secret: string): string {
+  return DEVICE + hashSecret(secret)
+}
+
+/** The claims and devices, in memory, so that no DNS answer waits for the database. */
 interface Directory {
-  gatewayAt(source: string): GatewayKey | undefined
+  /** For an address or a `deviceSource`. */
+  gatewayAt(source: string): Sender | undefined
   /** The gateway that a one-time name would prove, if the source lies in the claimed range. */
   claimant(proofName: string, source: string): GatewayKey | undefined
   /** Loads the claims and follows their changes until the server stops. */
@@ -24,6 +41,7 @@ interface Directory {
 export function gatewayDirectory(services: Services): Directory {
   let proven = new NetworkTable<GatewayKey>()
   let unproven = new Map<string, { gateway: GatewayKey; network: string }>()
+  let devices = new Map<string, Sender>()
   /** Spares a busy source the parsing of its address for each query. */
   const bySource = new Map<string, GatewayKey>()
   let latest = Promise.resolve()
@@ -34,6 +52,12 @@ export function gatewayDirectory(services: Services): Directory {
       .selectFrom('gateway_addresses')
       .selectAll()
       .execute()
+    const roaming = await acrossCompanies(services.db)
+      .selectFrom('roaming_devices')
+      .select(['secret_hash', 'company_id as companyId', 'collector_id as collectorId'])
+      .select('name as device')
+      .execute()
+    devices = new Map(roaming.map(({ secret_hash, ...sender }) => [DEVICE + secret_hash, sender]))
     proven = new NetworkTable()
     unproven = new Map()
     bySource.clear()
@@ -56,10 +80,17 @@ export function gatewayDirectory(services: Services): Directory {
     })
   }
 
+  /** An offboarding replaces secrets from a lower layer, and then announces these two topics. */
+  function onChange(message: string): void {
+    const { topics } = JSON.parse(message) as Change
+    if (topics.includes('users') && topics.includes('collectors')) reload()
+  }
+
   return {
     gatewayAt(source) {
       const known = bySource.get(source)
       if (known) return known
+      if (source.startsWith(DEVICE)) return devices.get(source)
       const gateway = proven.find(source)?.value
       if (gateway && bySource.size < REMEMBERED_SOURCES) bySource.set(source, gateway)
       return gateway
@@ -69,10 +100,13 @@ export function gatewayDirectory(services: Services): Directory {
       return claim && contains(claim.network, source) ? claim.gateway : undefined
     },
     start() {
-      const unsubscribe = services.bus.subscribe(ADDRESSES_CHANNEL, reload, reload)
+      const subscriptions = [
+        services.bus.subscribe(ADDRESSES_CHANNEL, reload, reload),
+        services.bus.subscribe(CHANGES_CHANNEL, onChange),
+      ]
       const timer = setInterval(reload, RELOAD_MS).unref()
       services.onStop(() => {
-        unsubscribe()
+        for (const unsubscribe of subscriptions) unsubscribe()
         clearInterval(timer)
         return latest
       })

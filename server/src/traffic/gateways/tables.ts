@@ -16,8 +16,24 @@ export interface GatewayAddressesTable {
   active: GeneratedAlways<boolean>
 }
 
+/** A machine that a gateway knows by a secret, wherever it is. */
+export interface RoamingDevicesTable {
+  company_id: number
+  id: string
+  collector_id: string
+  name: string
+  secret_hash: string
+  sealed_secret: string
+  /** When it got this secret. */
+  issued_at: Date
+  created_at: Date
+  /** Its last query with this secret, to the minute. */
+  last_seen_at: Date | null
+}
+
 declare module '../../platform/database/tables.ts' {
   interface Tables {
     gateway_addresses: GatewayAddressesTable
+    roaming_devices: RoamingDevicesTable
   }
 }
