@@ -19,6 +19,7 @@ import {
 import { rotateCollectorKey } from '../../contract/api/company-settings.ts'
 import { listRetiredCollectors, type RetiredCollector } from '../../contract/api/erasure.ts'
 import { updateGateway } from '../../contract/api/gateways.ts'
+import { createNameCheck } from './names.ts'
 import { chosenSiteId, SITE_RULES, type SiteField } from './sites/choice.ts'
 import { moveToChosenSite } from './sites/sites.ts'
 
@@ -60,11 +61,13 @@ export function createCollectors(session: Session): Collectors {
     retired,
     $search,
     $opened,
-    createAddForm: (addition) =>
-      createSettingsForm<AddField>(session, {
+    createAddForm(addition) {
+      const checkName = createNameCheck(session, addition === 'custom' ? 'custom' : 'appliance')
+      return createSettingsForm<AddField>(session, {
         rules: { name: validateCollectorName, source: null, time_zone: null, ...SITE_RULES },
         async save({ name, source, time_zone, ...site }) {
           const values = { name, source, time_zone, site_id: await chosenSiteId(session, site) }
+          await checkName(name, values.site_id)
           const added = await (addition === 'custom'
             ? session.call(createCollector, { body: { collector: values } })
             : session.call(createAppliance, {
@@ -74,13 +77,16 @@ export function createCollectors(session: Session): Collectors {
           list.reload()
           $opened.set(added)
         },
-      }),
+      })
+    },
     createEditForm: ({ id, kind }) =>
       createSettingsForm<EditField>(session, {
         rules: {
           name: validateCollectorName,
           addresses:
-            kind === 'gateway' ? (text) => validateGatewayAddresses(splitEntries(text)) : null,
+            kind === 'gateway'
+              ? (text) => validateGatewayAddresses(splitEntries(text), true)
+              : null,
           time_zone: null,
           ...SITE_RULES,
         },
@@ -92,7 +98,7 @@ export function createCollectors(session: Session): Collectors {
               body: { collector },
             })
           } else {
-            const gateway = { name, addresses: splitEntries(addresses) }
+            const gateway = { name, addresses: splitEntries(addresses), roaming: true }
             await session.call(updateGateway, { params: { gatewayUuid: id }, body: { gateway } })
           }
           if (site_id !== undefined) await moveToChosenSite(session, { id }, values)

@@ -10,17 +10,18 @@ import {
   type Appliance,
 } from '../../../contract/api/appliances.ts'
 import { updateCollector } from '../../../contract/api/collector-list.ts'
+import { MAX_PAGE_SIZE } from '../../../contract/api/paging.ts'
+import { createNameCheck } from '../names.ts'
 import { chosenSiteId, SITE_RULES, type SiteField } from '../sites/choice.ts'
 import { moveToChosenSite } from '../sites/sites.ts'
-import { createSetupSteps, type SetupSteps } from './setup-steps.ts'
+import { createWizardNotes } from './notes.ts'
+import { applianceFlow, createSetupSteps, type SetupSteps } from './setup-steps.ts'
 
 /** What an appliance is for. An empty category with a DNS source makes it the resolver. */
 export interface Purpose {
   source: DataSource
   category: string
 }
-
-const LISTED = 100
 
 /** After the first run, an appliance is resumed only while it is silent or less than an hour old. */
 export function createApplianceSetup(
@@ -33,8 +34,9 @@ export function createApplianceSetup(
   }
 
   return createSetupSteps(session, {
+    flow: applianceFlow(category),
     async list(call) {
-      const [, newest] = await call(listAppliances, { query: { items: LISTED } })
+      const [, newest] = await call(listAppliances, { query: { items: MAX_PAGE_SIZE } })
       return newest.filter((found) => found.source === source && found.category === category)
     },
     resumes: (appliance) => firstRun || isUnfinished(appliance),
@@ -54,12 +56,14 @@ export function createApplianceForm(
   session: Session,
   { purpose, existingId, onSaved }: FormOptions,
 ): SettingsForm<Field> {
-  return createSettingsForm<Field>(session, {
+  const checkName = createNameCheck(session, 'appliance')
+  const form = createSettingsForm<Field>(session, {
     rules: { name: validateCollectorName, device: null, time_zone: null, ...SITE_RULES },
     async save({ name, device, time_zone, ...site }, edits) {
       const fields = { name: name.trim(), device: device || null, time_zone }
       if (!existingId) {
         const site_id = await chosenSiteId(session, site)
+        await checkName(name, site_id)
         const body = { appliance: { ...fields, ...purpose, site_id } }
         return onSaved(await session.call(createAppliance, { body }))
       }
@@ -69,4 +73,7 @@ export function createApplianceForm(
       onSaved(await session.call(getAppliance, { params }))
     },
   })
+  const draft = `draft ${existingId ?? applianceFlow(purpose.category)}`
+  session.shared(createWizardNotes).keepDraft(draft, form)
+  return form
 }

@@ -3,6 +3,7 @@ import { toApiError, type ApiError } from '../../runtime/client/error.ts'
 import { isVisiting } from '../../runtime/forms/permissions.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import { hideTutorial } from '../../runtime/session/user-updates.ts'
+import { createWizardNotes } from './notes.ts'
 
 interface ExitState {
   leaving: boolean
@@ -22,6 +23,7 @@ export function createWizardExit(session: Session): WizardExit {
     $state.set({ leaving: true })
     try {
       if (!isVisiting(session)) await hideTutorial(session)
+      session.shared(createWizardNotes).clear()
       $state.set({ leaving: false })
       return true
     } catch (thrown) {

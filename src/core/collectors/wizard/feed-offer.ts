@@ -1,9 +1,11 @@
-import { atom, type ReadableAtom, type WritableAtom } from 'nanostores'
+import { atom, type ReadableAtom } from 'nanostores'
+import { array, string } from 'superstruct'
 import { enableFeed, listFeeds, type Feed } from '../../../contract/api/feeds.ts'
 import { toApiError, type ApiError } from '../../runtime/client/error.ts'
 import { mayAdminister } from '../../runtime/forms/permissions.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import type { Session } from '../../runtime/session/types.ts'
+import { createWizardNotes } from './notes.ts'
 
 interface Choice {
   unticked: string[]
@@ -19,11 +21,15 @@ export interface FeedOffer extends Loader<Feed[]> {
   accept(goOn: () => void): Promise<void>
 }
 
-/** Shared, so that a feed that was unticked on one screen is not ticked again on the next. */
-const createChoice = (): WritableAtom<Choice> => atom<Choice>({ unticked: [], busy: false })
+const UNTICKED = 'unticked feeds'
 
 export function createFeedOffer(session: Session): FeedOffer {
-  const $choice = session.shared(createChoice)
+  // Noted, so that a feed that was unticked is not ticked again on the next screen or by a reload.
+  const notes = session.shared(createWizardNotes)
+  const $choice = atom<Choice>({
+    unticked: notes.read(UNTICKED, array(string())) ?? [],
+    busy: false,
+  })
   const loader = createLoader(session, {
     async load({ call }): Promise<Feed[]> {
       if (!mayAdminister(session.$user.get())) return []
@@ -36,6 +42,7 @@ export function createFeedOffer(session: Session): FeedOffer {
   function tick(feed: string, isTicked: boolean): void {
     const others = $choice.get().unticked.filter((id) => id !== feed)
     $choice.set({ ...$choice.get(), unticked: isTicked ? others : [...others, feed] })
+    notes.write(UNTICKED, $choice.get().unticked)
   }
 
   async function accept(goOn: () => void): Promise<void> {

@@ -9,13 +9,18 @@ import {
 } from '../../../contract/rules/validation-gateway.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import { createGateway, updateGateway, type Gateway } from '../../../contract/api/gateways.ts'
+import { createNameCheck, unusedName } from '../names.ts'
 import { chosenSiteId, SITE_RULES, type SiteChoice } from '../sites/choice.ts'
 import { moveToChosenSite } from '../sites/sites.ts'
+import { createWizardNotes, TYPED_FIELDS } from './notes.ts'
+import { GATEWAY_FLOW } from './setup-steps.ts'
 
 interface Values extends SiteChoice {
   name: string
   /** Separated by line breaks, spaces, commas or semicolons. */
   addresses: string
+  /** Not empty for a gateway that has no address, and answers only its roaming devices. */
+  roaming: string
 }
 
 type Errors = Partial<Record<keyof Values | 'base', Message | string>>
@@ -31,10 +36,16 @@ interface GatewayForm {
 }
 
 /** Changes `existing` if there is one, and otherwise creates a gateway. */
-export function createGatewayForm(session: Session, existing?: Gateway): GatewayForm {
-  const $typed = map<Partial<Values>>(
-    existing ? { name: existing.name, addresses: existing.addresses.join('\n') } : {},
-  )
+export function createGatewayForm(
+  session: Session,
+  $takenNames: ReadableAtom<string[]>,
+  existing?: Gateway,
+): GatewayForm {
+  const $typed = atom<Record<string, string>>({})
+  const draft = `draft ${existing?.id ?? GATEWAY_FLOW}`
+  const notes = session.shared(createWizardNotes)
+  notes.keep(draft, TYPED_FIELDS, $typed)
+  const checkName = createNameCheck(session, 'gateway')
   const $errors = map<Errors>({})
   const $saving = atom(false)
   // A technician's browser is not at the customer's address.
@@ -43,41 +54,58 @@ export function createGatewayForm(session: Session, existing?: Gateway): Gateway
     : session.shared(createGeolocation).$state
 
   // The suggestions give way to whatever is typed, even if they arrive after it.
-  const $values = computed([$typed, $location, session.$i18n], (typed, location) => ({
-    name: typed.name ?? session.translate(msg('Main office')),
-    addresses: typed.addresses ?? location.data?.ip ?? '',
-    site_id: typed.site_id ?? existing?.site_id ?? '',
-    site_name: typed.site_name ?? '',
-    isSuggested: typed.addresses === undefined && location.data !== undefined,
-  }))
+  const $values = computed(
+    [$typed, $location, $takenNames, session.$i18n],
+    (typed, location, taken) => ({
+      name:
+        typed.name ?? existing?.name ?? unusedName(session.translate(msg('Main office')), taken),
+      addresses: typed.addresses ?? existing?.addresses.join('\n') ?? location.data?.ip ?? '',
+      roaming: typed.roaming ?? (existing?.addresses.length === 0 ? 'yes' : ''),
+      site_id: typed.site_id ?? existing?.site_id ?? '',
+      site_name: typed.site_name ?? '',
+      isSuggested: !existing && typed.addresses === undefined && location.data !== undefined,
+    }),
+  )
 
   function set(field: keyof Values, value: string): void {
-    $typed.setKey(field, value)
+    $typed.set({ ...$typed.get(), [field]: value })
     $errors.setKey(field, undefined)
+  }
+
+  async function save(
+    gateway: { name: string; addresses: string[]; roaming: boolean },
+    site: SiteChoice,
+  ): Promise<Gateway> {
+    if (existing) {
+      await moveToChosenSite(session, existing, site)
+      return session.call(updateGateway, {
+        params: { gatewayUuid: existing.id },
+        body: { gateway },
+      })
+    }
+    const site_id = await chosenSiteId(session, site)
+    await checkName(gateway.name, site_id)
+    return session.call(createGateway, { body: { gateway: { ...gateway, site_id } } })
   }
 
   async function submit(): Promise<Gateway | undefined> {
     if ($saving.get()) return undefined
-    const { name, addresses: written, ...site } = $values.get()
-    const addresses = written.split(/[\s,;]+/).filter(Boolean)
+    const { name, addresses: written, roaming: ticked, ...site } = $values.get()
+    const roaming = ticked !== ''
+    const addresses = roaming ? [] : written.split(/[\s,;]+/).filter(Boolean)
     const errors = {
       name: validateCollectorName(name),
-      addresses: validateGatewayAddresses(addresses),
+      addresses: validateGatewayAddresses(addresses, roaming),
       site_name: SITE_RULES.site_name(site.site_name, site),
     }
     $errors.set(errors)
     if (Object.values(errors).some(Boolean)) return undefined
 
     $saving.set(true)
-    const gateway = { name: name.trim(), addresses }
     try {
-      if (!existing) {
-        const site_id = await chosenSiteId(session, site)
-        return await session.call(createGateway, { body: { gateway: { ...gateway, site_id } } })
-      }
-      await moveToChosenSite(session, existing, site)
-      const params = { gatewayUuid: existing.id }
-      return await session.call(updateGateway, { params, body: { gateway } })
+      const saved = await save({ name: name.trim(), addresses, roaming }, site)
+      notes.write(draft, undefined)
+      return saved
     } catch (thrown) {
       const error = toApiError(thrown)
       const fields = {

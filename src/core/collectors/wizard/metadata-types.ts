@@ -2,7 +2,7 @@ import { msg, type Message } from '../../../contract/i18n/message.ts'
 
 export type ApplianceFlow = 'firewall' | 'proxy' | 'dns'
 
-interface MetadataType {
+export interface MetadataType {
   label: Message
   description: Message
   flow: ApplianceFlow

@@ -1,4 +1,5 @@
-import { atom, computed, type ReadableAtom, type WritableAtom } from 'nanostores'
+import { atom, computed, type ReadableAtom } from 'nanostores'
+import { boolean, enums, optional, string, type, type Infer } from 'superstruct'
 import type { Message } from '../../../contract/i18n/message.ts'
 import { createLoader } from '../../runtime/loader/loader.ts'
 import type { Session } from '../../runtime/session/types.ts'
@@ -6,6 +7,7 @@ import { getDeviceCatalogue, type DeviceCatalogue } from '../../../contract/api/
 import { createFirstRunCheck, type FirstRun } from './first-run.ts'
 import { METADATA_TYPES, type ApplianceFlow } from './metadata-types.ts'
 import type { NavigationState } from './navigation.ts'
+import { createWizardNotes } from './notes.ts'
 
 interface ConnectOption {
   label: string
@@ -40,10 +42,13 @@ export interface Questionnaire {
   retry(): void
 }
 
-/** Shared, so that the answers are still there for someone who comes back. */
-function createSelection(): WritableAtom<Selection> {
-  return atom({})
-}
+const answers = type({
+  able: optional(boolean()),
+  collect: optional(enums(['firewall', 'proxy', 'dns'])),
+  connect: optional(string()),
+})
+
+type Answers = Infer<typeof answers>
 
 function optionsFor(collect?: ApplianceFlow, catalogue?: DeviceCatalogue): ConnectOption[] {
   return METADATA_TYPES.filter(({ flow }) => flow === collect).flatMap(({ label, category }) => {
@@ -65,7 +70,8 @@ function nextOf({ able, collect, connect }: Selection): QuestionnaireState['next
 }
 
 export function createQuestionnaire(session: Session): Questionnaire {
-  const $selection = session.shared(createSelection)
+  const $answers = atom<Answers>({})
+  session.shared(createWizardNotes).keep('answers', answers, $answers)
   const check = createFirstRunCheck(session)
   const catalogue = createLoader(session, {
     inputs: [session.$language],
@@ -73,26 +79,29 @@ export function createQuestionnaire(session: Session): Questionnaire {
   })
 
   const $state = computed(
-    [check.$state, catalogue.$state, $selection],
-    (firstRun, devices, selection): QuestionnaireState => ({
-      status: firstRun.data ?? (firstRun.error ? 'ask' : 'loading'),
-      failed: Boolean(firstRun.error ?? devices.error),
-      selection,
-      options: optionsFor(selection.collect, devices.data),
-      next: nextOf(selection),
-    }),
+    [check.$state, catalogue.$state, $answers],
+    (firstRun, devices, { able, collect, connect }): QuestionnaireState => {
+      const options = optionsFor(collect, devices.data)
+      const selection = { able, collect, connect: options.find(({ value }) => value === connect) }
+      return {
+        status: firstRun.data ?? (firstRun.error ? 'ask' : 'loading'),
+        failed: Boolean(firstRun.error ?? devices.error),
+        selection,
+        options,
+        next: nextOf(selection),
+      }
+    },
   )
 
-  const choose = (changes: Selection): void => $selection.set({ ...$selection.get(), ...changes })
+  const choose = (changes: Answers): void => $answers.set({ ...$answers.get(), ...changes })
 
   return {
     $state,
     setAble: (able) => choose({ able }),
     setCollect(collect) {
-      if (collect !== $selection.get().collect) choose({ collect, connect: undefined })
+      if (collect !== $answers.get().collect) choose({ collect, connect: undefined })
     },
-    setConnect: (value) =>
-      choose({ connect: $state.get().options.find((option) => option.value === value) }),
+    setConnect: (connect) => choose({ connect }),
     retry() {
       check.refresh()
       catalogue.refresh()

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { createFeedOffer } from '../../../core/collectors/wizard/feed-offer.ts'
-import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { GATEWAY_FLOW, openSetupAt } from '../../../core/collectors/wizard/setup-steps.ts'
+import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Text } from '../../ui/controls/text.tsx'
@@ -11,8 +12,10 @@ import type { WizardView } from './definition.ts'
 import { DoItLater } from './do-it-later.tsx'
 import { OfferedFeeds } from './offered-feeds.tsx'
 import { ApplianceCard, OptionCard } from './option-card.tsx'
+import { QuickWays } from './quick-ways.tsx'
 import type { ScreenProps } from './screen.ts'
 import { Title } from './title.tsx'
+import { UnfinishedSetups } from './unfinished.tsx'
 
 export function AdvanceMode(screen: ScreenProps): ReactElement {
   const t = useTranslate()
@@ -20,6 +23,14 @@ export function AdvanceMode(screen: ScreenProps): ReactElement {
   const offer = useModel(createFeedOffer)
   const choose = (view: WizardView): void =>
     firstRun ? void offer.accept(() => go(view)) : go(view)
+  const session = useSession()
+
+  function chooseGateway(): void {
+    // Whoever is past the tutorial has come to add one.
+    if (!firstRun) openSetupAt(session, GATEWAY_FLOW)
+    choose(`${prefix}/gateways`)
+  }
+
   return (
     <Column firstRun={firstRun}>
       <Stack gap={8}>
@@ -33,11 +44,12 @@ export function AdvanceMode(screen: ScreenProps): ReactElement {
           description={t('An outbound DNS resolver for your network, with nothing to install.')}
           badges={[t('DNS')]}
           time={t('About 10 min')}
-          onChoose={() => choose(`${prefix}/gateways`)}
+          onChoose={chooseGateway}
         />
         <ApplianceCard onChoose={() => choose(`${prefix}/advance-mode/appliances`)} />
       </div>
-      {firstRun && <OfferedFeeds offer={offer} />}
+      <UnfinishedSetups {...screen} />
+      {firstRun ? <OfferedFeeds offer={offer} /> : <QuickWays leave={leave} />}
       {firstRun && (
         <Row justify="space-between">
           <Button onClick={back}>{t('Back')}</Button>

@@ -1,6 +1,10 @@
 import type { ReactElement } from 'react'
-import { METADATA_TYPES } from '../../../core/collectors/wizard/metadata-types.ts'
-import { useTranslate } from '../../runtime/hooks.ts'
+import {
+  METADATA_TYPES,
+  type MetadataType,
+} from '../../../core/collectors/wizard/metadata-types.ts'
+import { applianceFlow, openSetupAt } from '../../../core/collectors/wizard/setup-steps.ts'
+import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Button } from '../../ui/controls/button.tsx'
@@ -19,6 +23,14 @@ const ICONS = { firewall: <ShieldIcon />, proxy: <MonitorIcon />, dns: <GlobeIco
 export function MetadataChooser({ firstRun, prefix, go, back }: ScreenProps): ReactElement {
   const t = useTranslate()
   const documentation = useDocumentationUrl('virtual-appliance')
+  const session = useSession()
+
+  function choose({ label, flow, category }: MetadataType): void {
+    // Whoever is past the tutorial has come to add one.
+    if (!firstRun) openSetupAt(session, applianceFlow(category))
+    go(`${prefix}/appliance-${flow}`, { label: label.id, category })
+  }
+
   return (
     <Column firstRun={firstRun}>
       <Stack>
@@ -39,14 +51,14 @@ export function MetadataChooser({ firstRun, prefix, go, back }: ScreenProps): Re
           )}
         </Alert>
         <div css={choices}>
-          {METADATA_TYPES.map(({ label, description, flow, category }) => (
+          {METADATA_TYPES.map((type) => (
             <OptionCard
-              key={label.id}
-              icon={ICONS[flow]}
-              title={t(label)}
-              description={t(description)}
+              key={type.label.id}
+              icon={ICONS[type.flow]}
+              title={t(type.label)}
+              description={t(type.description)}
               time={t('60 min avg')}
-              onChoose={() => go(`${prefix}/appliance-${flow}`, { label: label.id, category })}
+              onChoose={() => choose(type)}
             />
           ))}
           <OptionCard

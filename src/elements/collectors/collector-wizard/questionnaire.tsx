@@ -15,6 +15,7 @@ import { Column } from './column.tsx'
 import { DoItLater } from './do-it-later.tsx'
 import { OfferedFeeds } from './offered-feeds.tsx'
 import { Questions } from './questions.tsx'
+import { QuickWays } from './quick-ways.tsx'
 import type { ScreenProps } from './screen.ts'
 import { actions } from './styles.ts'
 import { Title } from './title.tsx'
@@ -84,6 +85,7 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
           <Skeleton height={232} />
         </Loading>
       )}
+      {status === 'ask' && <QuickWays leave={leave} offer={offer} />}
     </Column>
   )
 }

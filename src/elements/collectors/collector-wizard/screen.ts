@@ -1,6 +1,9 @@
 import type { NavigationState } from '../../../core/collectors/wizard/navigation.ts'
 import type { WizardView } from './definition.ts'
 
+/** Why the wizard ends, if not simply to show the dashboard. */
+export type Ending = 'log' | 'provider'
+
 /** What the wizard gives to each of its screens. */
 export interface ScreenProps {
   /** Whether this is the tutorial under /start. */
@@ -11,7 +14,7 @@ export interface ScreenProps {
   go(view: WizardView, state?: NavigationState): void
   /** Returns to the screen before this one. */
   back(): void
-  /** Ends the tutorial and announces the dashboard. */
-  leave(): void
+  /** Ends the tutorial and announces the dashboard, or a provider's page. */
+  leave(ending?: Ending): void
   leaving: boolean
 }

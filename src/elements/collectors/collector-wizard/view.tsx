@@ -19,9 +19,10 @@ import { Alert } from '../../ui/controls/alert.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Skeleton } from '../../ui/controls/skeleton.tsx'
-import { Closed } from './closed.tsx'
+import { Closed, PROVIDER_PATH } from './closed.tsx'
 import type { CollectorWizardProps, WizardView } from './definition.ts'
 import { HelpWidgetContext } from './help-link.tsx'
+import type { Ending } from './screen.ts'
 import { screenAt } from './screens.ts'
 import { page } from './styles.ts'
 
@@ -36,7 +37,7 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
   const exit = useModel(createWizardExit)
   const { leaving, error } = useStore(exit.$state)
   // Where no host takes the person to a dashboard, the wizard says that it has ended.
-  const [closedAt, setClosedAt] = useState<string>()
+  const [closedAt, setClosedAt] = useState<{ screenKey: string; ending?: Ending }>()
   const screenKey = `${company?.uuid} ${view}`
   const prefix = view.startsWith('/start') ? '/start' : '/advance-tutorial'
 
@@ -63,8 +64,13 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
     move(previous, memory.stateAt(previous), { back: true })
   }
 
-  async function leave(): Promise<void> {
-    if ((await exit.leave()) && navigate('/dashboard')) setClosedAt(screenKey)
+  async function leave(ending?: Ending): Promise<void> {
+    const path = ending === 'provider' ? PROVIDER_PATH : '/dashboard'
+    const { parentNode } = host
+    if (!(await exit.leave())) return
+    // A host may take the wizard off the page as soon as the tutorial ends.
+    const source = host.isConnected ? host : (parentNode ?? host)
+    if (emit(source, 'sonde-navigate', { to: path })) setClosedAt({ screenKey, ending })
   }
 
   function reopen(): void {
@@ -77,8 +83,8 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
   return (
     <Stack part="wizard" css={page}>
       {error && <Alert tone="danger">{t(error.text)}</Alert>}
-      {closedAt === screenKey ? (
-        <Closed onReopen={reopen} />
+      {closedAt?.screenKey === screenKey ? (
+        <Closed ending={closedAt.ending} onReopen={reopen} />
       ) : (
         <HelpWidgetContext.Provider value={props.helpWidget}>
           <Loaded loader={presence} skeleton={<Skeleton height={400} />}>
@@ -90,7 +96,7 @@ export default function CollectorWizard(props: CollectorWizardProps): ReactEleme
                   state={memory.stateAt(view)}
                   go={go}
                   back={back}
-                  leave={() => void leave()}
+                  leave={(ending) => void leave(ending)}
                   leaving={leaving}
                 />
               </Suspense>

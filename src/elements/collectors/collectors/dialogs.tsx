@@ -77,7 +77,9 @@ export function EditDialog(props: DialogProps & { collector: ListedCollector }):
       {collector.kind === 'gateway' ? (
         <TextArea
           label={t('Addresses')}
-          hint={t('One address or CIDR range a line.')}
+          hint={t(
+            'One address or CIDR range a line. With none, it answers only its roaming devices.',
+          )}
           rows={3}
           spellCheck={false}
           {...form.field('addresses')}

@@ -49,7 +49,8 @@ export function RowActions(props: RowActionsProps): ReactElement {
         perform={() => collectors.retire(id)}
       >
         {t('It stops taking data for good. The traffic and incidents that it recorded are kept.')}
-        {kind === 'gateway' && ` ${t('The gateway will refuse DNS queries from its addresses.')}`}
+        {kind === 'gateway' &&
+          ` ${t('The gateway will refuse DNS queries from its addresses and its roaming devices.')}`}
       </ActionButton>
       {isEditing && <EditDialog {...props} onClose={() => setEditing(false)} />}
     </Row>

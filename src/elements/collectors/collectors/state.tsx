@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import type { ListedCollector } from '../../../contract/api/collector-list.ts'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
 import { collectorState, type CollectorState } from '../../../contract/rules/collector-state.ts'
+import { connectionOf } from '../../../core/collectors/state.ts'
 import { createNow } from '../../../core/runtime/loader/now.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
@@ -19,6 +20,8 @@ export function StateBadge({ collector }: { collector: ListedCollector }): React
   const now = useStore(useSession().shared(createNow))
   if (collector.appliance?.activated_at === null)
     return <Badge tone="info">{t('Not activated')}</Badge>
+  if (collector.appliance && connectionOf(collector.appliance, now) === 'silent')
+    return <Badge tone="warning">{t('Disconnected')}</Badge>
   if (collector.pending_grants.length > 0)
     return <Badge tone="warning">{t('Waiting for the operator')}</Badge>
   if (collector.unproven_addresses.length > 0)

@@ -51,7 +51,11 @@ export function ApplianceCreate(props: ApplianceCreateProps): ReactElement {
   }
 
   return (
-    <form noValidate aria-label={t('Create an appliance')} onSubmit={submit}>
+    <form
+      noValidate
+      aria-label={existing ? t('Edit your appliance') : t('Create an appliance')}
+      onSubmit={submit}
+    >
       <Stack gap={20}>
         {form.failure && <Alert tone="danger">{form.failure}</Alert>}
         <Field label={t('Name')} autoComplete="off" {...form.field('name')} />

@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
+import { unusedName } from '../../../../core/collectors/names.ts'
 import { createApplianceSetup } from '../../../../core/collectors/wizard/appliance-setup.ts'
 import {
   createDeviceCatalogue,
@@ -29,6 +30,7 @@ export function ApplianceFlow({ screen, purpose, name }: ApplianceFlowProps): Re
   const catalogue = useSession().shared(createDeviceCatalogue)
   const devices = devicesFor(useStore(catalogue.$state).data, purpose)
   const deviceId = useStore(setup.$state).data?.collector?.device
+  const names = useStore(setup.$names)
   const guide = devices.find(({ id }) => id === deviceId)?.url
 
   return (
@@ -37,6 +39,7 @@ export function ApplianceFlow({ screen, purpose, name }: ApplianceFlowProps): Re
       setup={setup}
       words={{
         create: t('Create an appliance'),
+        edit: t('Edit your appliance'),
         configure: t('Configure your appliance'),
         addAnother: t('Add another appliance'),
       }}
@@ -44,7 +47,7 @@ export function ApplianceFlow({ screen, purpose, name }: ApplianceFlowProps): Re
         <Loaded loader={catalogue} skeleton={<Skeleton height={320} />}>
           {() => (
             <ApplianceCreate
-              suggestedName={t(name)}
+              suggestedName={unusedName(t(name), names)}
               {...{ screen, purpose, devices, existing, onSaved }}
             />
           )}

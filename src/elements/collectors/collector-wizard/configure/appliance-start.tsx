@@ -1,4 +1,7 @@
+import { useStore } from '@nanostores/react'
 import type { ReactElement, ReactNode } from 'react'
+import { connectionOf } from '../../../../core/collectors/state.ts'
+import { createNow } from '../../../../core/runtime/loader/now.ts'
 import type { Loader } from '../../../../core/runtime/loader/loader.ts'
 import {
   rotateAppliance,
@@ -9,6 +12,7 @@ import { useSession, useTranslate } from '../../../runtime/hooks.ts'
 import { CodeBlock } from '../../../ui/controls/code-block.tsx'
 import { Loaded } from '../../../ui/controls/loaded.tsx'
 import { Skeleton } from '../../../ui/controls/skeleton.tsx'
+import { Text } from '../../../ui/controls/text.tsx'
 import { useMoment } from '../../../ui/settings/use-moment.ts'
 import { Progress } from './progress.tsx'
 import { Remedy } from './remedy.tsx'
@@ -28,7 +32,13 @@ export function ApplianceStart(props: ApplianceStartProps): ReactElement {
   const t = useTranslate()
   const session = useSession()
   const moment = useMoment('short')
-  const heartbeat = appliance.activated_at ? appliance.heartbeat : null
+  const state = connectionOf(appliance, useStore(session.shared(createNow)))
+  const heartbeat = state === 'waiting' ? null : appliance.heartbeat
+  const titles = {
+    waiting: t('Waiting for the appliance'),
+    active: t('Appliance connected'),
+    silent: t('Appliance disconnected'),
+  }
 
   async function renew(): Promise<void> {
     await session.call(rotateAppliance, { params: { collectorUuid: collectorId } })
@@ -56,10 +66,14 @@ export function ApplianceStart(props: ApplianceStartProps): ReactElement {
       <Loaded loader={activation} skeleton={<Skeleton height={88} />}>
         {() => (command ? <CodeBlock label={t('Appliance command')} code={command} /> : expired)}
       </Loaded>
-      <Progress
-        done={!!heartbeat}
-        title={heartbeat ? t('Appliance connected') : t('Waiting for the appliance')}
-      >
+      {!appliance.activated_at && (
+        <Text muted small>
+          {t(
+            'If that machine already runs an appliance, add --state with a new folder, and use other ports.',
+          )}
+        </Text>
+      )}
+      <Progress state={state} title={titles[state]}>
         {heartbeat
           ? t('Last heard from {host} on {time}.', {
               host: heartbeat.hostname,

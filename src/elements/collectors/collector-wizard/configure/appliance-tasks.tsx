@@ -1,5 +1,6 @@
 import { useStore } from '@nanostores/react'
 import { useState, type ReactElement } from 'react'
+import { string } from 'superstruct'
 import type { ApplianceState } from '../../../../contract/api/appliances.ts'
 import {
   applianceLines,
@@ -13,6 +14,7 @@ import {
   createDeviceCatalogue,
   devicesFor,
 } from '../../../../core/collectors/wizard/device-choices.ts'
+import { createWizardNotes } from '../../../../core/collectors/wizard/notes.ts'
 import { TEST_ADVICE } from '../../../../core/collectors/wizard/test-advice.ts'
 import { useModel, useSession, useTranslate } from '../../../runtime/hooks.ts'
 import { CodeBlock } from '../../../ui/controls/code-block.tsx'
@@ -29,13 +31,20 @@ import { Task } from './task.tsx'
 export function ApplianceTasks(
   props: WatchedCollector & { appliance: ApplianceState },
 ): ReactElement {
-  const { collector, diagnostics, appliance } = props
+  const { collector, appliance } = props
   const { id, source } = collector
   const { heartbeat, category } = appliance
   const t = useTranslate()
   const catalogue = useSession().shared(createDeviceCatalogue)
   const activation = useModel((session) => createActivationWatch(session, id), [id])
-  const [typedAddress, setTypedAddress] = useState<string>()
+  const notes = useSession().shared(createWizardNotes)
+  const note = `address of ${id}`
+  const [typedAddress, setTypedAddress] = useState(() => notes.read(note, string()))
+
+  function type(text: string): void {
+    setTypedAddress(text)
+    notes.write(note, text)
+  }
 
   const purpose = { source, category }
   const devices = devicesFor(useStore(catalogue.$state).data, purpose)
@@ -67,7 +76,7 @@ export function ApplianceTasks(
       spellCheck={false}
       value={written}
       error={problem && t(problem)}
-      onChange={(event) => setTypedAddress(event.target.value)}
+      onChange={(event) => type(event.target.value)}
     />
   )
 
@@ -106,7 +115,7 @@ export function ApplianceTasks(
         text={testQuery ? t('Run this on a machine in that network.') : t(TEST_ADVICE[source].text)}
       >
         <CodeBlock label={t('Test command')} code={testQuery ?? TEST_ADVICE[source].command} />
-        <Proof test={diagnostics.test} />
+        <Proof {...props} />
       </Task>
     </>
   )

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { plural } from '../../../../contract/i18n/message.ts'
 import { defang } from '../../../../contract/rules/defang.ts'
+import { knownAddress } from '../../../../contract/rules/machine-text.ts'
 import type { Diagnostics, ParsedRecord } from '../../../../contract/api/diagnostics.ts'
 import type { WatchedCollector } from '../../../../core/collectors/wizard/collector-watch.ts'
 import { useTranslate } from '../../../runtime/hooks.ts'
@@ -17,6 +18,7 @@ import { Progress } from './progress.tsx'
 import { ReasonCounts } from './reason-counts.tsx'
 import { ShiftNotice } from './shift-notice.tsx'
 import { Task } from './task.tsx'
+import { useFlow } from './use-flow.ts'
 
 const SHOWN = 5
 
@@ -35,7 +37,12 @@ function Records({ records }: Pick<Diagnostics, 'records'>): ReactElement {
     {
       header: t('Client'),
       cell: ({ machine_id, client, client_name }) => (
-        <MachineLink id={machine_id} name={client_name} address={client} onOpen={open} />
+        <MachineLink
+          id={machine_id}
+          name={client_name}
+          address={knownAddress({ client, name: client_name ?? null })}
+          onOpen={open}
+        />
       ),
     },
     { header: t('Destination'), cell: ({ destination }) => defang(destination) },
@@ -83,6 +90,9 @@ export function Arrivals({ collector, diagnostics }: WatchedCollector): ReactEle
   const skipped = skips.reduce((sum, { count }) => sum + count, 0)
   const shift = diagnostics.time_shift_minutes
   const live = events > 0
+  const moment = useMoment('short')
+  const flow = useFlow(collector)
+  const state = live ? (flow === 'silent' ? flow : 'active') : 'waiting'
   const words =
     collector.kind === 'gateway'
       ? {
@@ -111,9 +121,17 @@ export function Arrivals({ collector, diagnostics }: WatchedCollector): ReactEle
           }),
         }
 
+  const titles = {
+    waiting: words.waiting,
+    active: t('Receiving data'),
+    silent: t('Nothing since {time}', {
+      time: moment(collector.last_seen_at ?? collector.created_at),
+    }),
+  }
+
   return (
     <Task title={t('See what arrives')}>
-      <Progress done={live} title={live ? t('Receiving data') : words.waiting}>
+      <Progress state={state} title={titles[state]}>
         {live ? t(words.received) : t('This changes by itself as soon as one arrives.')}
       </Progress>
       {!!shift && collector.time_zone && (

@@ -27,7 +27,7 @@ export function CustomTasks(props: WatchedCollector): ReactElement {
             text={t('Set SONDE_COLLECTOR_KEY to that key, then run this to send one test record.')}
           >
             <CodeBlock label={t('Test command')} code={example.command} />
-            <Proof test={props.diagnostics.test} />
+            <Proof {...props} />
           </Task>
         </>
       )}

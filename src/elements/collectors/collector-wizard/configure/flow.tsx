@@ -3,6 +3,7 @@ import type { ReactElement, ReactNode } from 'react'
 import type { Collector } from '../../../../contract/api/collectors.ts'
 import type { SetupStep, SetupSteps } from '../../../../core/collectors/wizard/setup-steps.ts'
 import { useEmit, useTranslate } from '../../../runtime/hooks.ts'
+import { Alert } from '../../../ui/controls/alert.tsx'
 import { Button } from '../../../ui/controls/button.tsx'
 import { Card } from '../../../ui/controls/card.tsx'
 import { Row, Stack } from '../../../ui/controls/layout.tsx'
@@ -20,7 +21,7 @@ import CollectorSetup from './collector-setup.tsx'
 interface FlowProps<Kind> {
   screen: ScreenProps
   setup: SetupSteps<Kind>
-  words: { create: string; configure: string; addAnother: string }
+  words: { create: string; edit: string; configure: string; addAnother: string }
   form: (existing: Kind | undefined, onSaved: (collector: Kind) => void) => ReactNode
   aside: ReactNode
 }
@@ -44,7 +45,7 @@ function ConfigureActions(props: Omit<FlowProps<Collector>, 'form' | 'aside'>): 
         {firstRun && !live ? (
           <DoItLater leave={leave} leaving={leaving} />
         ) : (
-          <Button variant={live ? 'primary' : 'secondary'} busy={leaving} onClick={leave}>
+          <Button variant={live ? 'primary' : 'secondary'} busy={leaving} onClick={() => leave()}>
             {t('Go to dashboard')}
           </Button>
         )}
@@ -65,10 +66,12 @@ export function Flow<Kind extends Collector>(props: FlowProps<Kind>): ReactEleme
   }
 
   function draw(step: SetupStep<Kind>): ReactElement {
+    const edited = step.name === 'create' ? step.collector : undefined
+    const title = edited ? words.edit : words[step.name]
     return (
       <Stack gap={24}>
         <Row justify="space-between" gap={16}>
-          <Title key={step.name}>{words[step.name]}</Title>
+          <Title key={title}>{title}</Title>
           <Steps
             label={t('Setup steps')}
             steps={[t('Create'), t('Configure')]}
@@ -78,7 +81,21 @@ export function Flow<Kind extends Collector>(props: FlowProps<Kind>): ReactEleme
         <div css={withAside}>
           <Card>
             {step.name === 'create' ? (
-              form(step.collector, onSaved)
+              <Stack key={edited?.id} gap={20}>
+                {edited && (
+                  <Alert tone="info">
+                    <Stack gap={8} align="flex-start">
+                      {t('This changes “{name}”, which you have already created.', {
+                        name: edited.name,
+                      })}
+                      <Button size="small" icon={<PlusIcon />} onClick={setup.addAnother}>
+                        {words.addAnother}
+                      </Button>
+                    </Stack>
+                  </Alert>
+                )}
+                {form(edited, onSaved)}
+              </Stack>
             ) : (
               <Stack gap={24}>
                 <CollectorSetup collectorId={step.collector.id} />

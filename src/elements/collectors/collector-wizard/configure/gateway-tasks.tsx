@@ -6,6 +6,7 @@ import { useTranslate } from '../../../runtime/hooks.ts'
 import { Badge } from '../../../ui/controls/badge.tsx'
 import { CodeBlock } from '../../../ui/controls/code-block.tsx'
 import { Row } from '../../../ui/controls/layout.tsx'
+import { RoamingTask } from '../roaming/roaming-task.tsx'
 import { Arrivals } from './arrivals.tsx'
 import { GrantTask } from './grant-task.tsx'
 import { Proof } from './proof.tsx'
@@ -18,6 +19,7 @@ export function GatewayTasks(props: WatchedCollector & { gateway: Gateway }): Re
   const t = useTranslate()
   const unproven = new Set(gateway.pending_proofs.map(({ address }) => address))
   const { host, port } = gateway.resolver
+  const hasAddresses = gateway.addresses.length > 0
   const waiting = new Set(gateway.pending_grants)
   function describe(address: string): string {
     if (waiting.has(address)) return t('{address} (not granted)', { address })
@@ -60,14 +62,19 @@ export function GatewayTasks(props: WatchedCollector & { gateway: Gateway }): Re
           ))}
         </Task>
       )}
-      <Task title={t('Send a test query')} text={t('Run this on a machine in that network.')}>
-        <CodeBlock label={t('Test command')} code={testCommand(gateway)} />
-        <Proof test={diagnostics.test} />
-      </Task>
+      {hasAddresses ? (
+        <Task title={t('Send a test query')} text={t('Run this on a machine in that network.')}>
+          <CodeBlock label={t('Test command')} code={testCommand(gateway)} />
+          <Proof {...props} />
+        </Task>
+      ) : (
+        <RoamingTask gateway={gateway} />
+      )}
       <Arrivals {...props} />
-      {diagnostics.events > 0 && (
+      {hasAddresses && diagnostics.events > 0 && (
         <Task title={t('Next, cover the whole network')} text={nextStep} />
       )}
+      {hasAddresses && <RoamingTask gateway={gateway} />}
     </>
   )
 }

@@ -18,7 +18,7 @@ function GatewayFacts(): ReactElement {
       <Point icon={<LockIcon />} title={t('Only metadata')}>
         {t('It sees which names are looked up, never the content of your traffic.')}
       </Point>
-      <Point icon={<ServerIcon />} title={t('Only your addresses')}>
+      <Point icon={<ServerIcon />} title={t('Only your addresses and devices')}>
         {t('Machines behind one router share its address, so they show as one.')}
       </Point>
     </ul>
@@ -34,10 +34,13 @@ export default function GatewayFlow(screen: ScreenProps): ReactElement {
       setup={setup}
       words={{
         create: t('Create a gateway'),
+        edit: t('Edit your gateway'),
         configure: t('Configure your gateway'),
         addAnother: t('Add another gateway'),
       }}
-      form={(existing, onSaved) => <GatewayCreate {...{ ...screen, existing, onSaved }} />}
+      form={(existing, onSaved) => (
+        <GatewayCreate {...{ ...screen, existing, onSaved }} $names={setup.$names} />
+      )}
       aside={
         <>
           <GatewayFacts />
