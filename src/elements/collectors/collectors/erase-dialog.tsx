@@ -11,7 +11,7 @@ import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Text } from '../../ui/controls/text.tsx'
 import { useSettingsForm } from '../../ui/settings/use-settings-form.ts'
-import { ErasureSummary } from './erasure-summary.tsx'
+import { ErasureSummary } from '../erasure/erasure-summary.tsx'
 
 interface EraseDialogProps {
   collectors: Collectors

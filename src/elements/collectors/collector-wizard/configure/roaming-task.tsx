@@ -14,7 +14,7 @@ import { Field } from '../../../ui/controls/field.tsx'
 import { Row, Stack } from '../../../ui/controls/layout.tsx'
 import { PlusIcon } from '../../../ui/icons/actions.tsx'
 import { useSettingsForm } from '../../../ui/settings/use-settings-form.ts'
-import { Task } from '../configure/task.tsx'
+import { Task } from './task.tsx'
 import { DeviceList } from './device-list.tsx'
 import { DeviceSetup } from './device-setup.tsx'
 

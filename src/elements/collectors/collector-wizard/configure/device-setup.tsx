@@ -18,7 +18,7 @@ import { Text } from '../../../ui/controls/text.tsx'
 import { DownloadIcon } from '../../../ui/icons/actions.tsx'
 import { useMoment } from '../../../ui/settings/use-moment.ts'
 import { token } from '../../../ui/theme/tokens.ts'
-import { Progress } from '../configure/progress.tsx'
+import { Progress } from './progress.tsx'
 
 const frame = { padding: 12, border: `1px solid ${token.border}`, borderRadius: token.radius }
 
