@@ -7,10 +7,18 @@ import { setTimeout as sleep } from 'node:timers/promises'
 const EXAMPLE = join(import.meta.dirname, '../../deploy/nginx.conf')
 const TEMPORARY_FOLDERS = ['client_body', 'proxy', 'fastcgi', 'uwsgi', 'scgi']
 
+interface TlsFiles {
+  cert: string
+  key: string
+}
+
 /** The documented example, with nothing changed but its ports. */
-function configuration(folder: string, port: number, upstreamPorts: number[]) {
+function configuration(folder: string, port: number, upstreamPorts: number[], tls?: TlsFiles) {
+  const secure = tls
+    ? ` ssl http2; ssl_certificate ${tls.cert}; ssl_certificate_key ${tls.key}`
+    : ''
   const site = readFileSync(EXAMPLE, 'utf8')
-    .replace('listen 80;', `listen 127.0.0.1:${port};`)
+    .replace('listen 80;', `listen 127.0.0.1:${port}${secure};`)
     .replace(/:808(\d) /g, (_, place) => `:${upstreamPorts[place - 1]} `)
   return `
     daemon off;
@@ -27,9 +35,14 @@ function configuration(folder: string, port: number, upstreamPorts: number[]) {
 }
 
 /** Debian's nginx on loopback, with all its files in `folder`. */
-export async function startNginx(folder: string, port: number, upstreamPorts: number[]) {
+export async function startNginx(
+  folder: string,
+  port: number,
+  upstreamPorts: number[],
+  tls?: TlsFiles,
+) {
   const file = join(folder, 'nginx.conf')
-  writeFileSync(file, configuration(folder, port, upstreamPorts))
+  writeFileSync(file, configuration(folder, port, upstreamPorts, tls))
   const env = { PATH: `${process.env.PATH}:/usr/sbin` }
   const child = spawn('nginx', ['-e', 'stderr', '-p', folder, '-c', file], { env })
   let output = ''

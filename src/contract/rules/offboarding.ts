@@ -12,6 +12,7 @@ const ENDED_KINDS = [
   'provider_key',
   'spambox_address',
   'appliance_code',
+  'roaming_secret',
   'feed',
   'origin',
   'invitation',
@@ -100,6 +101,10 @@ const WORDINGS: Record<OffboardingKind, (names: string) => Wording> = {
   appliance_code: (names) => ({
     effect: msg('Unused activation codes are replaced: {names}.', { names }),
     step: msg('Get the new codes on the collectors page.'),
+  }),
+  roaming_secret: (names) => ({
+    effect: msg('Secrets of roaming devices that they saw are replaced: {names}.', { names }),
+    step: msg('Set each device up again from its gateway. It cannot look up names until then.'),
   }),
   feed: (names) => ({
     effect: msg('Feeds that they set up are no longer updated: {names}.', { names }),

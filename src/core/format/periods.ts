@@ -9,7 +9,8 @@ dayjs.extend(utc)
 export type Period = string
 
 export const DEFAULT_PERIOD: Period = 'last-7-days'
-export const MAX_PERIOD_DAYS = 731
+/** Three years, which is within the API's limit on a range whatever the clocks did. */
+export const MAX_PERIOD_DAYS = 1096
 
 const DATE = 'YYYY-MM-DD'
 

@@ -239,11 +239,18 @@ test.concurrent(
 
     const taken = `127.0.0.1:${new URL(server.url).port}`
     await expect(appliance.start(['--syslog', taken])).rejects.toThrow(oneLine('Stop the program'))
-    await expect(appliance.start(['--code', 'mistyped'])).rejects.toThrow(oneLine('Get a new one'))
+    const other = await account.call(createAppliance, {
+      body: { appliance: { name: 'Second on this machine', source: 'proxy-log' } },
+    })
+    const waiting = () => account.call(getActivation, { params: { collectorUuid: other.id } })
+    const withOtherCode = appliance.start(['--code', (await waiting()).code!])
+    await expect(withOtherCode).rejects.toThrow(oneLine('its own --state'))
+    expect((await waiting()).activated).toBe(false)
     await appliance.start(['--code', code])
     await appliance.halt()
     const rotated = await account.call(rotateAppliance, { params })
     await expect(appliance.start()).rejects.toThrow(oneLine('new --code'))
+    await expect(appliance.start(['--code', 'mistyped'])).rejects.toThrow(oneLine('Get a new one'))
     await appliance.start(['--code', rotated.code!])
     expect(appliance.output()).not.toContain(key)
   },

@@ -5,10 +5,11 @@ import { LIVE_PATH } from '../../../../src/contract/api/live.ts'
 import { logSettings } from '../../platform/logging/settings.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { metrics } from '../../platform/services/metrics.ts'
+import { DNS_QUERY_ROUTE } from '../../sources/gateway/roaming/over-https.ts'
 
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']
 /** Asked every few seconds, they would bury the rest of the log. */
-const PROBES = ['/healthz', '/readyz', '/metrics']
+const PROBES = ['/healthz', '/readyz', '/metrics', DNS_QUERY_ROUTE]
 /** As in nginx: the caller left before the reply was sent. */
 const ABANDONED = 499
 

@@ -87,6 +87,7 @@ import { up as providerPolicy } from './0930-provider-policy.ts'
 import { up as brands } from './0940-brands.ts'
 import { up as reports } from './0941-reports.ts'
 import { up as departures } from './0942-departures.ts'
+import { up as roamingDevices } from './1020-roaming-devices.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -178,4 +179,5 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '0940-brands': brands,
   '0941-reports': reports,
   '0942-departures': departures,
+  '1020-roaming-devices': roamingDevices,
 }

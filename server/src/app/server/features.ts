@@ -60,6 +60,7 @@ import { startCollectors } from '../../sources/collectors/start.ts'
 import { helpRoutes } from '../../sources/devices/help-routes.ts'
 import { catalogueSettings } from '../../sources/devices/operator-catalogue.ts'
 import { deviceRoutes } from '../../sources/devices/routes.ts'
+import { roamingRoutes } from '../../sources/gateway/roaming/routes.ts'
 import { gatewayRoutes } from '../../sources/gateway/routes.ts'
 import { startGateway } from '../../sources/gateway/start.ts'
 import { allowRoutes } from '../../sources/indicators/allow-routes.ts'
@@ -214,6 +215,7 @@ export const FEATURES: Record<string, Feature> = {
   },
   sites: { routes: siteRoutes },
   gateway: { routes: gatewayRoutes, settings: gatewaySettings, start: startGateway },
+  roaming: { routes: roamingRoutes },
   uploads: { routes: uploadRoutes, start: startUploads },
   spambox: { routes: spamboxRoutes, settings: spamboxSettings, start: startSpambox },
   sample: { routes: sampleRoutes },

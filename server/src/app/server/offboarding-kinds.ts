@@ -5,6 +5,7 @@ import type { CompanyTable } from '../../platform/database/tables.ts'
 import { sealFor } from '../../response/webhooks/sealed.ts'
 import { newSigningSecret } from '../../response/webhooks/signature.ts'
 import { newActivationCode } from '../../sources/appliances/activation.ts'
+import { replaceSecret } from '../../sources/gateway/roaming/devices.ts'
 import { rotateCollectorKey } from '../../tenancy/companies/collector-key.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { Kind, Kinds } from '../../tenancy/offboarding/kind.ts'
@@ -165,6 +166,16 @@ export const OFFBOARDING_KINDS: Kinds = {
             .where('collector_id', '=', item)
             .execute()
         }
+      },
+    },
+  },
+
+  roaming_secret: {
+    existing: (db) => sql`select id::text as item, name from ${db.table('roaming_devices')}`,
+    ending: {
+      action: 'roaming_secret_rotated',
+      async run(db, items, services) {
+        for (const item of items) await replaceSecret(db, services, item)
       },
     },
   },

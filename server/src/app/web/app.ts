@@ -2,6 +2,7 @@ import type { AddressInfo } from 'node:net'
 import helmet from '@fastify/helmet'
 import fastify, { type FastifyInstance } from 'fastify'
 import { sql } from 'kysely'
+import { serveDnsOverHttps } from '../../sources/gateway/roaming/over-https.ts'
 import { serveLive } from '../../tenancy/live/socket.ts'
 import { serveMetrics } from '../metrics/serve.ts'
 import { watchRequests } from '../metrics/watch-requests.ts'
@@ -66,6 +67,7 @@ export async function createApp(
   await serveLive(app, services)
   limitLiveSockets(app, settings)
   await app.register((api) => serveApi(api, services, routes))
+  await app.register((dns) => serveDnsOverHttps(dns, services))
   await serveStaticFiles(app, services, publicDir)
   return app
 }

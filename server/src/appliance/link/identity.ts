@@ -1,10 +1,12 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { chmod } from 'node:fs/promises'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import {
   activateAppliance,
+  getApplianceConfiguration,
   type ApplianceConfiguration,
 } from '../../../../src/contract/api/appliance-link.ts'
+import { excerpt } from '../../parsing/files/tally.ts'
 import { readState, writeState } from '../../platform/process/durable-file.ts'
 import { StartupError } from '../../platform/process/startup-error.ts'
 import type { ApplianceOptions } from '../options.ts'
@@ -35,6 +37,22 @@ export interface Identity {
   update(configuration: ApplianceConfiguration): Promise<void>
 }
 
+/** A rotation revokes the key, so beside one that still works, a new code is another appliance's. */
+async function refuseToReplace(folder: string, active: Activated, server: string): Promise<void> {
+  const inUse = await createServerLink(active.server, active.key)(
+    getApplianceConfiguration,
+    undefined,
+  ).catch((error: unknown) => {
+    if (!(error instanceof LinkFailure)) throw error
+    if (error.refusal?.code === 'invalid_key' || server !== active.server) return undefined
+    throw new StartupError(error.message)
+  })
+  if (!inUse) return
+  throw new StartupError(
+    `${folder} holds the key of the appliance "${excerpt(inUse.name)}", which is in use. Give another appliance its own --state, or leave out --code to start this one.`,
+  )
+}
+
 async function activate(
   path: string,
   stored: Stored,
@@ -43,6 +61,7 @@ async function activate(
 ): Promise<Activated> {
   const codeHash = createHash('sha256').update(code).digest('hex')
   if (stored.active?.codeHash === codeHash) return stored.active
+  if (stored.active) await refuseToReplace(dirname(path), stored.active, server)
   const isRetry = stored.pending?.codeHash === codeHash
   const key = (isRetry && stored.pending?.key) || randomBytes(32).toString('base64url')
   await writeState(path, { active: stored.active, pending: { key, codeHash } })

@@ -83,6 +83,7 @@ async function shut(services: Services, db: CompanyDb): Promise<void> {
   await db.deleteFrom('users').execute()
   await db.updateTable('collectors').set({ retired_at: services.clock.now() }).execute()
   await db.deleteFrom('gateway_addresses').execute()
+  await db.deleteFrom('roaming_devices').execute()
   await services.use(gatewayDirectory).announce(db.companyId)
 }
 

@@ -21,7 +21,10 @@ export async function findBlockingCompanies(db: Database): Promise<Map<number, s
         select string_agg(concat_ws(' ', id, version, name), ',' order by id) from ${sourcesOf(COMPANY)}
       ))) as stamp
       from companies
-      where id in (select company_id from ${tableAcrossCompanies('gateway_addresses')})
+      where id in (
+          select company_id from ${tableAcrossCompanies('gateway_addresses')}
+          union select company_id from ${tableAcrossCompanies('roaming_devices')}
+        )
         and (autopilot_status or id in (select company_id from ${INHERITED_AUTOPILOT}))
     `,
   )

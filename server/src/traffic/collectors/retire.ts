@@ -5,8 +5,8 @@ import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.t
 import { gatewayDirectory } from '../gateways/directory.ts'
 import type { CollectorRow } from './records.ts'
 
-/** An appliance's key and code, a gateway's addresses, and the warning that it is silent. */
-const FREED = ['appliances', 'gateway_addresses', 'silences'] as const
+/** An appliance's key and code, a gateway's addresses and devices, and the warning that it is silent. */
+const FREED = ['appliances', 'gateway_addresses', 'roaming_devices', 'silences'] as const
 
 async function retire(db: CompanyDb, id: string, now: Date): Promise<void> {
   await db

@@ -5,7 +5,8 @@ import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import { createPagedList, type PagedList } from '../../runtime/loader/paged-list.ts'
 import type { DateOrder } from '../../../contract/rules/date-order.ts'
 import type { ColumnMapping } from '../../../contract/rules/log-columns.ts'
-import { periodCovering } from '../../format/periods.ts'
+import { DAY } from '../../../contract/rules/wall-clock.ts'
+import { MAX_PERIOD_DAYS, periodCovering } from '../../format/periods.ts'
 import type { Session } from '../../runtime/session/types.ts'
 import {
   deleteUpload,
@@ -54,6 +55,13 @@ export function incidentsPathOf({ result }: Upload): string | undefined {
   return `/incidents?${writeFilter({ from: result.first_event_at, to })}`
 }
 
+export function outlastsTimeline({ result }: Upload): boolean {
+  if (!result?.first_event_at || !result.last_event_at) return false
+  return (
+    Date.parse(result.last_event_at) - Date.parse(result.first_event_at) >= MAX_PERIOD_DAYS * DAY
+  )
+}
+
 export function createErasurePreview(session: Session, id: string): Loader<UploadErasure> {
   return createLoader(session, {
     load: ({ call }) => call(previewUploadErasure, { params: { uuid: id } }),
@@ -96,8 +104,9 @@ export function createUploads(session: Session): Uploads {
       }),
     showPeriodOf({ result }) {
       if (!result?.first_event_at || !result.last_event_at) return
-      const { $period, $timeZone } = session.shared(createFilter)
+      const { $period, $labels, $timeZone } = session.shared(createFilter)
       const [first, last] = [Date.parse(result.first_event_at), Date.parse(result.last_event_at)]
+      $labels.set([])
       $period.set(periodCovering(first, last, $timeZone.get()))
     },
   }

@@ -3,7 +3,7 @@ import { toApiError, type ApiError } from '../../../core/runtime/client/error.ts
 import { msg, type Message } from '../../../contract/i18n/message.ts'
 import { createErasurePreview, type Uploads } from '../../../core/collectors/uploads/uploads.ts'
 import type { Upload, UploadErasure } from '../../../contract/api/uploads.ts'
-import { ErasureSummary } from '../collectors/erasure-summary.tsx'
+import { ErasureSummary } from '../erasure/erasure-summary.tsx'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { ConfirmDialog } from '../../ui/controls/confirm-dialog.tsx'

@@ -1,7 +1,12 @@
 import { useStore } from '@nanostores/react'
 import { Suspense, type ReactElement } from 'react'
 import type { Transfer } from '../../../core/collectors/uploads/transfers.ts'
-import { progressOf, type Uploads } from '../../../core/collectors/uploads/uploads.ts'
+import { MAX_PERIOD_DAYS } from '../../../core/format/periods.ts'
+import {
+  outlastsTimeline,
+  progressOf,
+  type Uploads,
+} from '../../../core/collectors/uploads/uploads.ts'
 import type { Upload } from '../../../contract/api/uploads.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
@@ -128,6 +133,8 @@ export function TransferStatus({
           <Button size="small" icon={<ChartIcon />} onClick={() => onShow(upload)}>
             {t('Show on the timeline')}
           </Button>
+          {outlastsTimeline(upload) &&
+            t('The timeline has room for only its last {days} days.', { days: MAX_PERIOD_DAYS })}
         </div>
       )}
     </Alert>

@@ -4,6 +4,7 @@ import {
   listNotifications,
   markNotifications,
 } from '../../../../../src/contract/api/notifications.ts'
+import * as roaming from '../../../../../src/contract/api/roaming.ts'
 import { loadSample, removeSample } from '../../../../../src/contract/api/sample.ts'
 import * as uploads from '../../../../../src/contract/api/uploads.ts'
 import { WHO, type Entry } from '../entry.ts'
@@ -16,6 +17,11 @@ export const entries: Entry[] = [
   [gateways.createGateway, WHO.admins],
   [gateways.updateGateway, WHO.admins],
   [gateways.deleteGateway, WHO.admins],
+  [roaming.listRoamingDevices, WHO.readers],
+  [roaming.createRoamingDevice, WHO.admins],
+  [roaming.getRoamingSetup, WHO.admins],
+  [roaming.rotateRoamingSecret, WHO.admins],
+  [roaming.deleteRoamingDevice, WHO.admins],
   [listNotifications, WHO.readers],
   [markNotifications, WHO.writers],
   [loadSample, WHO.writers, { skipsHandler: true }],
