@@ -90,6 +90,7 @@ import { up as departures } from './0942-departures.ts'
 import { up as passkeys } from './1000-passkeys.ts'
 import { up as openIdConnect } from './1001-openid-connect.ts'
 import { up as shownInvitations } from './1010-shown-invitations.ts'
+import { up as roamingDevices } from './1020-roaming-devices.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -184,4 +185,5 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '1000-passkeys': passkeys,
   '1001-openid-connect': openIdConnect,
   '1010-shown-invitations': shownInvitations,
+  '1020-roaming-devices': roamingDevices,
 }
