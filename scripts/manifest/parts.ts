@@ -39,6 +39,7 @@ const MEANINGS: Record<string, string> = {
   figures: 'The figures beside the verdict.',
   'file-picker': 'The area that takes a file.',
   filters: 'The incident filters.',
+  'first-machines': 'The machines that the verdict names.',
   footer: 'The line under a form.',
   form: 'A form.',
   frame: 'The promo panel and the card together.',

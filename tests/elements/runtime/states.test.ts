@@ -27,7 +27,7 @@ const FORMS = /^<sonde-(login|sign-up|activation-card|collector-wizard view)/
 
 const WIZARD = '<sonde-collector-wizard></sonde-collector-wizard>'
 const EVERY_TAG = drawn.map(({ tag }) => `<${tag}></${tag}>`)
-const FOR_MANAGERS = EVERY_TAG.filter((html) => html.startsWith('<sonde-customer'))
+const FOR_MANAGERS = EVERY_TAG.filter((html) => /^<sonde-(customer|brand|technicians)/.test(html))
 const OTHER_VIEWS = drawn.flatMap(({ tag, attributes }) =>
   ((attributes?.view ?? []) as string[]).slice(1).map((view) => `<${tag} view="${view}"></${tag}>`),
 )

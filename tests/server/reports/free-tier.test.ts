@@ -5,6 +5,7 @@ import { askAssistant } from '../../../src/contract/api/assistant.ts'
 import { listIncidents } from '../../../src/contract/api/incidents.ts'
 import { createLabel, deleteLabel } from '../../../src/contract/api/labels.ts'
 import { listMail, uploadMail } from '../../../src/contract/api/spambox.ts'
+import { ASSISTANT_TOPICS } from '../../../src/contract/guidance/assistant-questions.ts'
 import { msg } from '../../../src/contract/i18n/message.ts'
 import { TIER_CODES } from '../../../src/contract/rules/tiers.ts'
 import { DAY } from '../../../src/contract/rules/wall-clock.ts'
@@ -87,7 +88,9 @@ async function readEverything({ office, label, incidents, ids }) {
   const period = { ...YEAR_2025, timezone: 'UTC', question: 'Which machine?', count_matching: true }
   const searches = ['bad.example', 'lan', 'office.example', 'in-addr.arpa', '10.77.2.9']
   const bodies = [period, { ...period, labels: [label.id] }]
-  const questions = incidents.map(({ id }) => ({ ...period, incident_id: id }))
+  const questions = [undefined, ...incidents.map(({ id }) => id)].flatMap((incident_id) =>
+    ASSISTANT_TOPICS.map((topic) => ({ ...period, incident_id, topic })),
+  )
   const replies: [route: string, text: string][] = []
   for (const { endpoint, reads } of ROUTES) {
     const { method, path } = endpoint

@@ -3,7 +3,8 @@ import { sql, type Kysely } from 'kysely'
 export async function up(db: Kysely<unknown>): Promise<void> {
   await sql`
     alter table incidents add column assignee text;
-    create index incidents_by_state on incidents (company_id, state);
+    -- State first, or a planner with old statistics takes it for a quick way to any one incident.
+    create index incidents_by_state on incidents (state, company_id);
 
     create sequence incident_change_positions;
     create table incident_changes (

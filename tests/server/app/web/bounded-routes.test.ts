@@ -34,6 +34,7 @@ const UNPAGED_LISTS = {
   'GET /technicians': '10,000 people',
   'GET /api_keys': '100 keys',
   'GET /provider_applications': 'the first 200',
+  'POST /passkeys': '10 codes',
   'POST /second_factor/backup_codes': '10 codes',
   'POST /second_factor/confirmation': '10 codes',
   'GET /companies/:companyId/webhooks': '10 webhooks',

@@ -76,6 +76,7 @@ test('JSON lines name each request by route and id, and hold no secret', async (
   await admin.call(createFeed, { body: { name: 'Ours', url } })
   await expect.poll(() => lines.join()).toContain('was not updated')
   const { key, backupCodes } = await enrol(admin)
+  await smtp.next(email)
 
   await server.call(requestPasswordReset, { body: { user: { email } } })
   const { link } = await smtp.next(email)
