@@ -48,6 +48,8 @@ function plantCanary(parent: Element) {
 export async function audit(session: HTMLElement, part: Element = session) {
   const findings: string[] = []
   const canary = plantCanary(part === session ? await ready(session.lastElementChild) : part)
+  // axe knows no top layer, and would take a later control behind a dialog to be over it.
+  if (part instanceof HTMLDialogElement) part.style.zIndex = '1000'
   for (const theme of Object.keys(PAGE_BEHIND)) {
     await applyTheme(session, theme)
     const options: axe.RunOptions = {

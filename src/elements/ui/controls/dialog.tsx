@@ -42,7 +42,8 @@ export function Dialog(props: DialogProps): ReactElement {
 
   useLayoutEffect(() => {
     const dialog = ref.current
-    dialog?.showModal()
+    // The host may have removed the element while the dialog was on its way.
+    if (dialog?.isConnected) dialog.showModal()
     return () => dialog?.close()
   }, [])
 
