@@ -1,7 +1,7 @@
 import * as api from '../../../../src/contract/api/own-account.ts'
 import { msg } from '../../../../src/contract/i18n/message.ts'
 import { validateEmail } from '../../../../src/contract/rules/validation.ts'
-import { checkFields, Refusal } from '../../platform/http/refusal.ts'
+import { checkFields } from '../../platform/http/refusal.ts'
 import { limit, type Rule } from '../../platform/rate-limits/limit.ts'
 import { route, type Route } from '../access/route.ts'
 import {
@@ -12,21 +12,14 @@ import {
 import { emailTaken } from '../accounts/email-taken.ts'
 import { findUser } from '../accounts/reachable-user.ts'
 import { audit } from '../audit/audit.ts'
-import type { CompanyDb } from '../companies/company-db.ts'
 import { normalizeEmail } from '../sessions/credentials.ts'
 import { findUserByEmail } from '../sessions/find-user.ts'
-import type { UserRow } from '../sessions/tables.ts'
 import { revokeTokens } from '../sessions/tokens.ts'
-import { mayUseProvider, providerOf } from '../sso/domains.ts'
+import { checkNewAddress } from '../sso/enforce.ts'
 import { proveOwner } from './prove-owner.ts'
 
 /** Each mails an address of the caller's choice. */
 const CHANGES: Rule = { name: 'address-change', minutes: 60, perAccount: 10, perAddress: 100 }
-
-async function mustUseSso(db: CompanyDb, user: UserRow, email: string): Promise<boolean> {
-  const provider = await providerOf(db, email)
-  return provider !== undefined && provider.required && mayUseProvider(user, provider)
-}
 
 export const addressRoutes: Route[] = [
   route(api.getOwnAddress, { access: 'self' }, async (call) => {
@@ -41,16 +34,7 @@ export const addressRoutes: Route[] = [
     const email = normalizeEmail(body.email)
     const user = await proveOwner(call, body.password)
     checkFields({ email: email === user.email ? msg('This is already your address') : undefined })
-    // The requirement goes by mail domain, so another domain would be a way round it.
-    if (
-      (await mustUseSso(call.db, user, user.email)) &&
-      !(await mustUseSso(call.db, user, email))
-    ) {
-      const reason = msg(
-        'Your company requires single sign-on, so choose an address in one of its domains',
-      )
-      throw new Refusal(422, 'sso_required', reason, { email: [reason] })
-    }
+    await checkNewAddress(call.db, user, email)
     await limit(call, CHANGES, user.id)
     if (await findUserByEmail(services.db, email)) throw emailTaken()
     await call.db.inTransaction(async (db) => {

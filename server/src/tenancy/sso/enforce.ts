@@ -1,3 +1,5 @@
+import { msg } from '../../../../src/contract/i18n/message.ts'
+import { Refusal } from '../../platform/http/refusal.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../companies/company-db.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
@@ -25,6 +27,24 @@ export async function readEnforcement(db: CompanyDb): Promise<(user: UserRow) =>
     .where('verified_at', 'is not', null)
     .execute()
   return (user) => covered.some((row) => row.domain === domainOf(user) && mayUseProvider(user, row))
+}
+
+/**
+ * The requirement goes by mail domain, so this refuses a new address that would be a way round it.
+ * Resolves to whether the address brings the person under it.
+ */
+export async function checkNewAddress(
+  db: CompanyDb,
+  user: UserRow,
+  email: string,
+): Promise<boolean> {
+  const mustUseProvider = await readEnforcement(db)
+  const [before, after] = [mustUseProvider(user), mustUseProvider({ ...user, email })]
+  if (!before || after) return after && !before
+  const reason = msg(
+    'Your company requires single sign-on, so choose an address in one of its domains',
+  )
+  throw new Refusal(422, 'sso_required', reason, { email: [reason] })
 }
 
 /** Signs out those who must now use the provider, since a password's session can last for ever. */

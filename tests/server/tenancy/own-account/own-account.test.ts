@@ -102,6 +102,39 @@ describe('a change of address', () => {
     await expect(confirm(token)).rejects.toMatchObject({ code: 'email_taken' })
   })
 
+  describe('where single sign-on is required', () => {
+    async function requireSsoAt({ company }: Person, domain: string) {
+      const company_id = company.id
+      const provider = { entity_id: domain, sign_in_url: `https://${domain}`, certificates: [] }
+      await db()
+        .insertInto('sso_providers')
+        .values({ company_id, ...provider, required: true })
+        .execute()
+      await db()
+        .insertInto('sso_domains')
+        .values({ company_id, domain, proof: 'proof', verified_at: world.clock.now() })
+        .execute()
+    }
+
+    test('cannot leave the domain, even by a link from before the requirement', async () => {
+      const admin = await world.admin({ email: 'admin@leaving.example.test' })
+      const token = await ask(admin, address())
+      await requireSsoAt(admin, 'leaving.example.test')
+      await expect(confirm(token)).rejects.toMatchObject({ code: 'sso_required' })
+      await expect(ask(admin, address())).rejects.toMatchObject({ code: 'sso_required' })
+
+      await confirm(await ask(admin, 'renamed@leaving.example.test'))
+      await admin.call(validateToken)
+    })
+
+    test('ends the sessions of someone who moves into the domain', async () => {
+      const admin = await world.admin()
+      await requireSsoAt(admin, 'entering.example.test')
+      await confirm(await ask(admin, 'admin@entering.example.test'))
+      await expect(admin.call(validateToken)).rejects.toMatchObject({ status: 401 })
+    })
+  })
+
   test('is voided by a later request, a cancellation, a new password or a day', async () => {
     const admin = await world.admin()
     const user = {

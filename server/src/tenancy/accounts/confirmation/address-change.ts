@@ -8,8 +8,10 @@ import type { Services } from '../../../platform/services/services.ts'
 import { invalidLink, tokenLink } from '../../access/mail-links.ts'
 import { audit } from '../../audit/audit.ts'
 import { forCompany, type CompanyDb } from '../../companies/company-db.ts'
+import { endSessions } from '../../sessions/end-sessions.ts'
 import type { UserRow } from '../../sessions/tables.ts'
 import { consumeToken, issueToken, revokeTokens } from '../../sessions/tokens.ts'
+import { checkNewAddress } from '../../sso/enforce.ts'
 import { credentialStamp } from '../credential-stamp.ts'
 import { emailTaken } from '../email-taken.ts'
 import { tellOwner } from '../notices.ts'
@@ -99,6 +101,8 @@ export async function completeAddressChange(
       .executeTakeFirstOrThrow(refuse)
     if (credentialStamp(user) !== stamp) throw refuse()
     const db = forCompany(transaction, user.company_id)
+    // Single sign-on may have become required since the link was mailed.
+    const entersSso = await checkNewAddress(db, user, email)
     await db
       .updateTable('users')
       .set({ email, confirmed_at: services.clock.now() })
@@ -114,8 +118,9 @@ export async function completeAddressChange(
       msg('Your {brand} account now has the address {email}.', { brand, email }),
       msg('If it was not you, tell your administrator now.'),
     ])
-    return { email, companyId: user.company_id }
+    return { email, entersSso, userId: user.id, companyId: user.company_id }
   })
+  if (changed.entersSso) await endSessions(services, { userId: changed.userId })
   services.live.publish(changed.companyId, ['users'])
   return { email: changed.email }
 }
