@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest'
-import { makeManager } from '../../server/src/tenancy/members/managers.ts'
+import { makeManager } from '../../server/src/tenancy/providers/managers.ts'
 import { findUserByEmail } from '../../server/src/tenancy/sessions/find-user.ts'
 import { setAllowedOrigins } from '../../src/contract/api/company-settings.ts'
 import { getPasskeyChallenge, signInWithPasskey } from '../../src/contract/api/passkeys.ts'
