@@ -3,6 +3,7 @@ import { beforeAll, expect, test, vi } from 'vitest'
 import { setBrand } from '../../../src/contract/api/brand.ts'
 import { releaseCustomer } from '../../../src/contract/api/customers.ts'
 import { listIncidents, setIncidentStates } from '../../../src/contract/api/incidents.ts'
+import { addAllowed } from '../../../src/contract/api/intel.ts'
 import * as api from '../../../src/contract/api/reports.ts'
 import { loadSample } from '../../../src/contract/api/sample.ts'
 import { DAY, HOUR } from '../../../src/contract/rules/wall-clock.ts'
@@ -90,6 +91,22 @@ test('a report tells what was watched, found, done and missed, as far as the pla
   expect(free).not.toMatch(/till \(|10\.0\.0/)
   await office.change({ time_zone: 'Europe/Madrid' })
   expect(await read(office)).toContain('4 records')
+})
+
+test('an incident that the allow-list covers is no threat in a report', async () => {
+  const office = await providerWorld(world.server)
+  await office.list('mistake.example', 'handled.example', 'bad.example')
+  await office.send(['mistake', 'handled', 'bad'].map((name) => query(`${name}.example`)))
+  const manager = await office.manager()
+  const [, [closed]] = await manager.call(listIncidents, { body: { text: 'handled' } })
+  await manager.call(setIncidentStates, { body: { ids: [closed!.id], state: 'closed' } })
+  expect(await read(office)).toContain('3 threats were found.')
+
+  for (const value of ['mistake.example', 'handled.example']) {
+    await manager.call(addAllowed, { body: { entry: { value } } })
+  }
+  await expect.poll(() => read(office), { timeout: 5000 }).toContain('1 threat was found.')
+  expect(await read(office)).not.toMatch(/has been closed|threats? (was|were) closed/)
 })
 
 test('a provider’s default goes out once, in each language, and a customer may differ', async () => {

@@ -3,6 +3,7 @@ import type { Coverage } from '../../../../src/contract/api/coverage.ts'
 import type { Incident } from '../../../../src/contract/api/incidents.ts'
 import { SEVERITIES } from '../../../../src/contract/rules/incidents.ts'
 import { DAY } from '../../../../src/contract/rules/wall-clock.ts'
+import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
 import { selectIncidents } from '../../incidents/read/filter.ts'
 import { findRows, present } from '../../incidents/read/read-incidents.ts'
 import { readerOf, type Reader } from '../../incidents/read/reader.ts'
@@ -39,7 +40,7 @@ interface Threats {
   unlisted: number
 }
 
-/** All of it leaves out the sample and test contacts. */
+/** All of it leaves out the sample, test contacts and allowed incidents. */
 export interface ReportFacts extends Omit<Traffic, 'busy'>, Threats {
   company: CompanyRow
   period: Period
@@ -85,7 +86,8 @@ async function readThreats(reader: Reader, period: Period): Promise<Threats> {
     {},
     (incidents) => sql<Row>`
       select id, state, severity, opened_at from ${incidents} and not sample and not test
-        and findings_removed_at is null and opened_at < ${to} and (state = 'open' or opened_at >= ${from})
+        and findings_removed_at is null and not ${IS_ALLOWED}
+        and opened_at < ${to} and (state = 'open' or opened_at >= ${from})
     `,
   )
   const noticed = known.filter(({ opened_at }) => opened_at >= from)
@@ -112,6 +114,7 @@ async function readHandled(db: CompanyDb, { from, to }: Period): Promise<ReportF
     select action, count(distinct incident_id)::int as count
     from ${db.table('incident_history')} join ${db.table('incidents')} on incidents.id = incident_id
     where at >= ${new Date(from)} and at < ${new Date(to)} and not sample and not test
+      and not ${IS_ALLOWED}
     group by action
   `.execute(db)
   const count = (action: string): number => rows.find((row) => row.action === action)?.count ?? 0
