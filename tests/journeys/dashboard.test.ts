@@ -7,6 +7,7 @@ import { addOwnIndicator } from '../../src/contract/api/intel.ts'
 import { createLabel } from '../../src/contract/api/labels.ts'
 import { loadSample } from '../../src/contract/api/sample.ts'
 import { updateUser } from '../../src/contract/api/user.ts'
+import { DAY } from '../../src/contract/rules/wall-clock.ts'
 import { expectAccessible } from '../support/accessible-page.ts'
 import { createAccount, type Account } from '../support/api.ts'
 import { snippet } from '../support/manual.ts'
@@ -31,11 +32,43 @@ const OPTIONS = { viewport: { width: 1440, height: 900 }, reducedMotion: 'reduce
 const press = (page: Page, name: string | RegExp) =>
   page.getByRole('button', { name, exact: true }).first().click()
 
-async function openPortal(path: string) {
+async function openPortal(path: string, user = admin) {
   const { page } = await partner.open('', { options: OPTIONS })
   await page.goto(partner.product.url + path)
-  await submitLogin(page, admin)
+  await submitLogin(page, user)
   return page
+}
+
+/** A company of its own that lists these names, and a way to send it DNS records. */
+async function companyListing(...values: string[]) {
+  const user = await createAccount(partner.product.url)
+  await user.call(updateUser, {
+    params: { id: user.user.id },
+    body: { user: { show_tutorial: false } },
+  })
+  for (const value of values) {
+    await user.call(addOwnIndicator, { body: { indicator: { value, threat_type: 'Malware' } } })
+  }
+  const collector = { name: 'Script', source: 'dns-packets' }
+  const { id } = await user.call(createCollector, { body: { collector } })
+  const { custom_collector_api_key: key } = await user.call(rotateCollectorKey)
+  async function lookUp(name: string, { daysAgo = 0, client = '10.0.0.5', answers = [] } = {}) {
+    const timestamp = Date.now() - daysAgo * DAY
+    const reply = await fetch(`${partner.product.url}/collectors/${id}/dns/packets?key=${key}`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json' },
+      body: JSON.stringify([{ timestamp, client_ip: client, question: { name }, answers }]),
+    })
+    expect(await reply.json()).toMatchObject({ accepted: 1 })
+  }
+  return { user, lookUp }
+}
+
+async function expectIncidents(page: Page, names: string[]) {
+  const buttons = page.locator('sonde-incidents').getByRole('button', { name: /^Investigate / })
+  const listed = async () =>
+    (await buttons.evaluateAll((all) => all.map((one) => one.ariaLabel ?? one.textContent))).sort()
+  await expect.poll(listed).toEqual(names.map((name) => `Investigate ${name}[.]example`))
 }
 
 async function embed(html: string, user = admin) {
@@ -134,6 +167,63 @@ test('periods, labels and filters outlast a reload and Back', async () => {
   await page.locator('sonde-search tbody tr').first().waitFor()
 })
 
+test('“outside this period” and a bar of the chart open exactly their incidents', async () => {
+  const days = { old: [50], around: [50, 0], early: [3], both: [3, 0], today: [0] }
+  const { user, lookUp } = await companyListing(
+    ...Object.keys(days).map((name) => `${name}.example`),
+  )
+  for (const [name, all] of Object.entries(days)) {
+    for (const daysAgo of all) {
+      await lookUp(`${name}.example`, { daysAgo, client: `10.0.0.${daysAgo + 100}` })
+    }
+  }
+  const page = await openPortal('/dashboard', user)
+  await page.getByLabel('Period', { exact: true }).selectOption('last-30-days')
+  await press(page, '1 open incident outside this period')
+  await expectIncidents(page, ['old'])
+  await page.reload()
+  await expectIncidents(page, ['old'])
+  await page.goBack()
+
+  const bars = page.getByRole('slider', { name: 'Time' })
+  await expect.poll(() => bars.getAttribute('aria-valuemax')).toBe('30')
+  const { width, height } = await bars.boundingBox()
+  await bars.click({ position: { x: (width * 26.5) / 30, y: height / 2 } })
+  await expectIncidents(page, ['both', 'early'])
+  await page.reload()
+  await expectIncidents(page, ['both', 'early'])
+  const rows = await page.locator('sonde-incidents').getByRole('listitem').allTextContents()
+  expect(new Set(rows.join(' ').match(/10\.0\.0\.\d{3}/g))).toEqual(new Set(['10.0.0.103']))
+  await page.goBack()
+  await bars.press('End')
+  await bars.press('Enter')
+  await expectIncidents(page, ['around', 'both', 'today'])
+})
+
+test('“Search the traffic” finds a match by CNAME or by network, in another period', async () => {
+  const { user, lookUp } = await companyListing('hidden.example', '93.184.216.0/24')
+  const cases = [
+    ['shop', { type: 'CNAME', data: 'cdn.hidden.example' }, /^Investigate .*hidden/],
+    ['blog', { type: 'A', data: '93.184.216.7' }, /^Investigate 93/],
+  ] as const
+  for (const [name, answer] of cases) {
+    await lookUp(`${name}.example`, { daysAgo: 45, answers: [answer] })
+  }
+  await lookUp('news.example', { daysAgo: 45 })
+  const page = await openPortal('/incidents', user)
+  const rows = page.locator('sonde-search').getByRole('row').filter({ hasText: '10.0.0.5' })
+  const found = () => rows.filter({ hasText: 'example' }).allTextContents()
+  for (const [name, , button] of cases) {
+    await press(page, button)
+    await press(page, 'Search the traffic')
+    await expect.poll(found).toEqual([expect.stringContaining(name)])
+    await page.reload()
+    await expect.poll(found).toEqual([expect.stringContaining(name)])
+    await page.goBack()
+    await page.goBack()
+  }
+})
+
 test('a host chooses and orders the panels, and opens an incident in its own route', async () => {
   const { page, logged, heard } = await embed(
     '<sonde-dashboard panels="timeline, attention chart"></sonde-dashboard>',
@@ -183,19 +273,8 @@ test.each(['incidents', 'incident-queue'])(
 )
 
 test('an allowed threat leaves the dashboard, which is green only while the server answers', async () => {
-  const user = await createAccount(partner.product.url)
-  const indicator = { value: 'mistake.example', threat_type: 'Malware' } as const
-  await user.call(addOwnIndicator, { body: { indicator } })
-  const collector = { name: 'Script', source: 'dns-queries' }
-  const { id } = await user.call(createCollector, { body: { collector } })
-  const { custom_collector_api_key: key } = await user.call(rotateCollectorKey)
-  const lookUp = (name: string) =>
-    fetch(`${partner.product.url}/collectors/${id}/dns/queries?key=${key}`, {
-      method: 'POST',
-      headers: { 'content-type': 'application/json' },
-      body: JSON.stringify([{ timestamp: Date.now(), client_ip: '10.0.0.5', name }]),
-    })
-  await lookUp(indicator.value)
+  const { user, lookUp } = await companyListing('mistake.example')
+  await lookUp('mistake.example')
 
   const { page } = await embed('<sonde-dashboard></sonde-dashboard>', user)
   await page.getByText('Deal with 10.0.0.5 (Malware).').waitFor()
