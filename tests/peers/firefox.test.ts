@@ -93,6 +93,7 @@ describe('from the script tag, on another site', () => {
       </script>`)
     await signIn(account)
     await chartPainted(page)
+    await press(page, 'Show: Notifications')
     await page.waitForFunction('heard.length > 0')
     await page.evaluate('heard = []')
 

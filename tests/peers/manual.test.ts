@@ -6,9 +6,13 @@ import { pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { gzipSync } from 'node:zlib'
 import { beforeAll, expect, it, onTestFinished } from 'vitest'
+import { createApiKey } from '../../src/contract/api/api-keys.ts'
 import { createAppliance, getActivation } from '../../src/contract/api/appliances.ts'
 import { getBilling } from '../../src/contract/api/billing.ts'
 import { createCollector } from '../../src/contract/api/collector-list.ts'
+import { getIncident } from '../../src/contract/api/incident-detail.ts'
+import { listIncidents } from '../../src/contract/api/incidents.ts'
+import { addOwnIndicator } from '../../src/contract/api/intel.ts'
 import { listNotifications } from '../../src/contract/api/notifications.ts'
 import { createAccount, type Account } from '../support/api.ts'
 import { PAGES, snippet } from '../support/manual.ts'
@@ -67,6 +71,25 @@ async function open(html: string, query = '') {
   const { page } = await host.open('')
   await page.goto(host.site.serve('/manual', body) + query)
   return page
+}
+
+/** A new company with one incident, and an API key for it. */
+async function withIncident() {
+  const account = await createAccount(host.product.url)
+  const indicator = { value: 'bad.example', threat_type: 'Malware' }
+  await account.call(addOwnIndicator, { body: { indicator } })
+  const collector = { name: 'Script', source: 'dns-queries' }
+  const { id: collectorId } = await account.call(createCollector, { body: { collector } })
+  const key = account.company.custom_collector_api_key
+  await fetch(`${host.product.url}/collectors/${collectorId}/dns/queries?key=${key}`, {
+    method: 'POST',
+    body: JSON.stringify([{ timestamp: new Date(), client_ip: '10.0.0.7', name: 'bad.example' }]),
+  })
+  const incidents = async () => (await account.call(listIncidents, { body: {} }))[1]
+  await expect.poll(incidents).toHaveLength(1)
+  const body = { name: 'Tickets', scopes: ['incidents:read', 'incidents:write'] }
+  const API_KEY = (await account.call(createApiKey, { body })).key
+  return { account, id: (await incidents())[0].id, API_KEY }
 }
 
 block('docs/api.md', 'sign_in', async (code) => {
@@ -189,6 +212,29 @@ block('docs/embedding.md', 'sonde-navigate', async (code) => {
   const page = await open(LOGIN + script(code))
   await submitLogin(page, admin)
   await page.waitForURL('**/security/dashboard')
+})
+
+block('docs/embedding.md', 'sonde-incident-open', async (code) => {
+  const { account, id } = await withIncident()
+  const tags = '<sonde-login></sonde-login><sonde-dashboard></sonde-dashboard>'
+  const page = await open(tags + script(code))
+  await submitLogin(page, account)
+  await page.getByRole('button', { name: /^Investigate / }).click()
+  await page.waitForURL(`**/customers/${account.company.uuid}/alerts/${id}`)
+  expect(await page.getByRole('dialog').count()).toBe(0)
+})
+
+block('docs/ticket-systems.md', 'incident_changes', async (code) => {
+  const { id, API_KEY } = await withIncident()
+  const { changes } = await reply(code, { API_KEY, CURSOR: '' })
+  expect(changes[0]).toMatchObject({ change: 'opened', incident: { id } })
+})
+
+block('docs/ticket-systems.md', 'PATCH', async (code) => {
+  const { account, id, API_KEY } = await withIncident()
+  await shell(code, { API_KEY, INCIDENT_ID: id })
+  const { incident } = await account.call(getIncident, { params: { incidentUuid: id } })
+  expect(incident).toMatchObject({ state: 'closed', assignee: 'Service desk' })
 })
 
 block('docs/embedding.md', '--sonde-accent', async (code) => {

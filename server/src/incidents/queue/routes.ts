@@ -58,7 +58,9 @@ const assignees = route(api.listAssignees, READS, async (call) => {
 })
 
 const feed = route(api.listIncidentChanges, READS, async (call) => {
-  const { cursor = '0', items: limit = CHANGES_PER_PAGE, sample = false } = call.query
+  const { items: limit = CHANGES_PER_PAGE, sample = false } = call.query
+  // A script's first call has an empty variable for it.
+  const cursor = call.query.cursor || '0'
   checkFields({ cursor: /^(now|\d{1,16})$/.test(cursor) ? undefined : BAD_CURSOR })
   let numbered = await numberChanges(call)
   if (cursor === 'now') {
