@@ -62,7 +62,9 @@ export async function audit(session: HTMLElement, part: Element = session) {
     const violations = await lastingViolations(part, options, isCanary)
     const contrast = violations.find(({ id }) => id === 'color-contrast')
     if (!contrast?.nodes.some(isCanary))
-      findings.push(`axe missed unreadable text in ${theme} in ${part.querySelector('h2')?.textContent ?? part.localName}`)
+      findings.push(
+        `axe missed unreadable text in ${theme} in ${part.querySelector('h2')?.textContent ?? part.localName}`,
+      )
     for (const { id, nodes } of violations) {
       for (const node of nodes.filter(
         (one) => !isCanary(one) && !isFromNeighbour(id, one, session),

@@ -57,10 +57,9 @@ const row = css`
   border-top: 1px solid ${token.border};
   break-inside: avoid;
   ${upTo.medium} {
-    grid-template: 'who open' auto 'kind open' auto 'name open' auto 'when open' auto / minmax(
-        0,
-        1fr
-      ) auto;
+    grid-template:
+      'who open' auto 'kind open' auto 'name open' auto 'when open' auto / minmax(0, 1fr)
+      auto;
   }
 `
 

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import type { Summary } from '../../../contract/api/summary.ts'
-import { useLanguage, useTranslate } from '../../runtime/hooks.ts'
+import { useTranslate } from '../../runtime/hooks.ts'
 import { Text } from '../../ui/controls/text.tsx'
 import { THREAT_NAMES } from '../../ui/threats/names.ts'
 
@@ -14,7 +14,7 @@ export function FirstMachines({ attention }: Pick<Summary, 'attention'>): ReactE
       machine ? `${machine.name ?? machine.client} (${t(THREAT_NAMES[threat_type])})` : [],
     )
     .slice(0, MOST_NAMED)
-  const machines = new Intl.ListFormat(useLanguage()).format(named)
+  const machines = named.join(', ')
   return (
     <Text part="first-machines" css={{ overflowWrap: 'anywhere' }}>
       {named.length < (attention.machines ?? 0)

@@ -48,7 +48,7 @@ function hostsIn(record: LogRecord): string[] {
 }
 
 function createParser(context: ParserContext): LineParser {
-  const { emit, readTime, perimeter } = context
+  const { readTime } = context
   const exchanges: DnsExchanges = new DnsExchanges((event) => connections.hold(event))
   const connections = new SensorConnections(context, (event) => exchanges.pass(event))
   const readDhcp = suricataLeases(context)

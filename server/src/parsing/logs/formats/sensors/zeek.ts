@@ -61,7 +61,7 @@ function rowOf(columns: Map<string, number>, cells: string[]): Fields {
 }
 
 function createParser(context: ParserContext): LineParser {
-  const { emit, readTime, perimeter } = context
+  const { readTime } = context
   const exchanges: DnsExchanges = new DnsExchanges((event) => connections.hold(event))
   const connections = new SensorConnections(context, (event) => exchanges.pass(event))
   const readDhcp = zeekLeases(context)
