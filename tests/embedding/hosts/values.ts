@@ -102,8 +102,9 @@ export async function drawsDefaults(stage: Stage, tags: string[]) {
   const initial = await texts()
   for (const how of ['remove', 'empty'] as const) {
     await change('set')
-    const changed = await texts()
-    expect(drawn.filter((tag) => changed[tag] === initial[tag])).toEqual([])
+    // React draws this many elements over more frames than `settle` waits for.
+    const unchanged = (now) => drawn.filter((tag) => now[tag] === initial[tag])
+    await expect.poll(() => texts().then(unchanged)).toEqual([])
     await change(how)
     await expect.poll(texts).toEqual(initial)
   }
