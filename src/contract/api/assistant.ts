@@ -1,5 +1,5 @@
 import { enums, optional, string, type, type Infer } from 'superstruct'
-import { ASSISTANT_TOPICS } from '../guidance/assistant-questions.ts'
+import { ASSISTANT_TOPICS } from '../rules/assistant-questions.ts'
 import { endpoint } from './endpoint.ts'
 import { instant, list, text } from './shapes.ts'
 

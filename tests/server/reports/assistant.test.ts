@@ -7,7 +7,7 @@ import { listIncidents } from '../../../src/contract/api/incidents.ts'
 import {
   INCIDENT_QUESTIONS,
   PERIOD_QUESTIONS,
-} from '../../../src/contract/guidance/assistant-questions.ts'
+} from '../../../src/contract/rules/assistant-questions.ts'
 import { readEventStream } from '../../../src/contract/rules/event-stream.ts'
 import { signOut } from '../../../src/core/index.ts'
 import { createAssistant } from '../../../src/core/threats/assistant/assistant.ts'

@@ -4,7 +4,7 @@ import {
   INCIDENT_QUESTIONS,
   PERIOD_QUESTIONS,
   type AssistantTopic,
-} from '../../../../src/contract/guidance/assistant-questions.ts'
+} from '../../../../src/contract/rules/assistant-questions.ts'
 import { msg, plural, type Message } from '../../../../src/contract/i18n/message.ts'
 import type { IncidentState } from '../../../../src/contract/rules/incidents.ts'
 import { machineText, SPEAKS_FOR_MANY } from '../../../../src/contract/rules/machine-text.ts'

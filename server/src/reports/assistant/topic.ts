@@ -1,7 +1,7 @@
 import type {
   AssistantTopic,
   OfferedQuestion,
-} from '../../../../src/contract/guidance/assistant-questions.ts'
+} from '../../../../src/contract/rules/assistant-questions.ts'
 
 /** In English and Spanish, without accents. The first that fits decides. */
 const WORDS: [AssistantTopic, RegExp][] = [

@@ -8,7 +8,7 @@ import {
   type AssistantQuestion,
   type AssistantSubject,
 } from '../../../contract/api/assistant.ts'
-import type { AssistantTopic } from '../../../contract/guidance/assistant-questions.ts'
+import type { AssistantTopic } from '../../../contract/rules/assistant-questions.ts'
 import { streamAnswer } from './answer.ts'
 import { readHistory, writeHistory, type Entry } from './history.ts'
 

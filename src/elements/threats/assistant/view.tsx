@@ -3,7 +3,7 @@ import { useRef, type ReactElement } from 'react'
 import {
   INCIDENT_QUESTIONS,
   PERIOD_QUESTIONS,
-} from '../../../contract/guidance/assistant-questions.ts'
+} from '../../../contract/rules/assistant-questions.ts'
 import { createAssistant } from '../../../core/threats/assistant/assistant.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
