@@ -45,19 +45,18 @@ const traffic = route(getTraffic, { access: 'user', reads: true }, async (call) 
   if (body.labels?.length) requireEndpoints(await readerOf(call))
 
   const range = readRange(body)
-  const rows = await readCounts(call.services, db, { range, labels: body.labels })
-  const span = await db
-    .selectFrom('event_spans')
-    .select(({ fn }) => [
-      fn.min<Date | null>('first_at').as('first'),
-      fn.max<Date | null>('last_at').as('last'),
-    ])
-    .executeTakeFirstOrThrow()
-  const sample = await db
-    .selectFrom('collectors')
-    .where('kind', '=', 'sample')
-    .select('id')
-    .executeTakeFirst()
+  // Together, since each query waits its turn on a busy server.
+  const [rows, span, sample] = await Promise.all([
+    readCounts(call.services, db, { range, labels: body.labels }),
+    db
+      .selectFrom('event_spans')
+      .select(({ fn }) => [
+        fn.min<Date | null>('first_at').as('first'),
+        fn.max<Date | null>('last_at').as('last'),
+      ])
+      .executeTakeFirstOrThrow(),
+    db.selectFrom('collectors').where('kind', '=', 'sample').select('id').executeTakeFirst(),
+  ])
   const ownRows = rows.filter((row) => !row.sample)
   return {
     totals: totalOf(ownRows),
