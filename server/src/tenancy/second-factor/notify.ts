@@ -2,6 +2,7 @@ import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
 import { acrossCompanies } from '../../platform/database/across-companies.ts'
 import { mailer } from '../../platform/mail/mailer.ts'
 import type { Services } from '../../platform/services/services.ts'
+import { tellOwner } from '../accounts/notices.ts'
 
 /** Tells an account's owner. With a transaction as `db`, the mail goes only if that commits. */
 export async function mailSecurityChange(
@@ -9,21 +10,17 @@ export async function mailSecurityChange(
   userId: number,
   sentence: Message,
 ): Promise<void> {
-  const { email, language } = await acrossCompanies(services.db)
+  const owner = await acrossCompanies(services.db)
     .selectFrom('users')
     .select(['email', 'language'])
     .where('id', '=', userId)
     .executeTakeFirstOrThrow()
-  const { brand, send } = services.use(mailer)
-  await send(services.db, {
-    to: email,
-    language,
-    subject: msg('How you sign in to {brand} has changed', { brand }),
-    paragraphs: [
-      sentence,
-      msg(
-        'If you did not expect this, change your password now, check the passkeys in your profile, and tell your administrator.',
-      ),
-    ],
-  })
+  const { brand } = services.use(mailer)
+  const subject = msg('How you sign in to {brand} has changed', { brand })
+  await tellOwner(services, owner, subject, () => [
+    sentence,
+    msg(
+      'If you did not expect this, change your password now, check the passkeys in your profile, and tell your administrator.',
+    ),
+  ])
 }
