@@ -22,7 +22,7 @@ async function present({
   const resolver = await db
     .selectFrom('collectors')
     .select('id')
-    .where('kind', '<>', 'custom')
+    .where('kind', 'in', ['gateway', 'appliance'])
     .where('retired_at', 'is', null)
     .where('last_seen_at', 'is not', null)
     .executeTakeFirst()

@@ -196,6 +196,7 @@ test('a firewall gets the worst entries first, up to its limit, and the rest are
 
 test('it counts as connected once something that can block has been in touch', async () => {
   const { call } = await server.signUp()
+  await call(loadSample)
   const { domains_url } = await call(rotateBlockList)
   expect((await call(getAutopilot)).connected).toBe(false)
   await (await fetch(domains_url)).text()
