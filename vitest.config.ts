@@ -15,6 +15,8 @@ function suite(name: string, testTimeout: number): TestProjectConfiguration {
       isolate: false,
       testTimeout,
       hookTimeout: 180_000,
+      // CI repeats only a failure's message, so that must show the values.
+      chaiConfig: { truncateThreshold: 250 },
       expect: { poll: { timeout: 30_000 } },
     },
   }

@@ -25,7 +25,6 @@ test('two processes share events in a bucket, until their erasure', async () => 
   const bucket = await startBucket()
   const proxy = await startStallingProxy(bucket.port)
   const location = `http://127.0.0.1:${proxy.port}/events/sonde`
-  const files = () => bucket.files('sonde/')
   const storage = await createStorage({ migrated: true })
   onTestFinished(storage.remove)
   const env = await productEnvironment({ ...storage.settings, ...bucket.keys, SONDE_DNS_PORT: '0' })
@@ -42,6 +41,7 @@ test('two processes share events in a bucket, until their erasure', async () => 
   await Promise.all([one.start(), two.start()])
 
   const account = await createAccount(one.url)
+  const files = () => bucket.files(`sonde/${account.company.id}/`)
   const collector = { name: 'Sensor', source: 'dns-packets' }
   const params = {
     collectorUuid: (await account.call(createCollector, { body: { collector } })).id,
@@ -76,7 +76,8 @@ test('two processes share events in a bucket, until their erasure', async () => 
   expect([await batch(LARGE)(two), await batch(10)(two)]).toEqual(['200', '200'])
   expect(await counts()).toEqual([2 * LARGE + 10, 2 * LARGE + 10])
   const pattern = new RegExp(`^sonde/${account.company.id}/[\\da-f-]+\\.parquet$`)
-  expect(await files()).toEqual(Array(2).fill(expect.stringMatching(pattern)))
+  // A file that was written but not listed takes seconds to go.
+  await expect.poll(files).toEqual(Array(2).fill(expect.stringMatching(pattern)))
   expect(one.copies()).toHaveLength(2)
   await expect.poll(two.copies).toEqual([])
 
