@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util'
 import { freePort } from '../tests/support/ports.ts'
 import { startPostgres } from './test/postgres.ts'
-import { runVitest } from './test/runners.ts'
+import { PATIENT, runVitest } from './test/runners.ts'
 import { finish, type Tally } from './test/tally.ts'
 
 const { values } = parseArgs({ options: { short: { type: 'boolean' } } })
@@ -12,7 +12,7 @@ const postgres = startPostgres(await freePort())
 let tally: Tally
 try {
   process.env.SONDE_TEST_DATABASE_URL = postgres.url
-  tally = await runVitest(['faults'])
+  tally = await runVitest(['faults'], [PATIENT])
 } finally {
   postgres.stop()
 }

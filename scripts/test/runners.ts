@@ -14,6 +14,9 @@ interface Report {
 
 const MESSAGE_LENGTH = 600
 
+/** For suites whose single tests install packages or cause outages. */
+export const PATIENT = '--testTimeout=600000'
+
 function describeFailures(report?: Report): string[] {
   return (report?.testResults ?? [])
     .flatMap(({ assertionResults }) => assertionResults)
@@ -44,13 +47,13 @@ async function run(command: (reportFile: string) => string[]): Promise<Tally> {
   }
 }
 
-/** `filters` are files to run, or flags of vitest's. */
-export function runVitest(projects: string[], filters: string[] = []): Promise<Tally> {
+/** `paths` are folders or files under `tests`, and `flags` are vitest's. */
+export function runVitest(paths: string[], flags: string[] = []): Promise<Tally> {
   return run((file) => [
     'node_modules/vitest/vitest.mjs',
     'run',
-    ...filters,
-    ...projects.map((name) => `--project=${name}`),
+    ...paths.map((path) => `tests/${path}`),
+    ...flags,
     '--reporter=default',
     '--reporter=json',
     `--outputFile.json=${file}`,

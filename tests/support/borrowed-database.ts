@@ -47,6 +47,8 @@ async function openMigrated() {
   cpSync(await embeddedTemplate({ migrated: true }), folder, { recursive: true })
   const pool = await openEmbeddedPool(folder)
   const db: Database = new Kysely({ dialect: new PostgresDialect({ pool }) })
+  // No test outlives a crash of this database, so none need wait for the disk.
+  await sql`set synchronous_commit = off`.execute(db)
   await REMEMBER.execute(db)
   return db
 }
