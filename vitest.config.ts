@@ -12,8 +12,7 @@ export default defineConfig({
     env: { AWS_EC2_METADATA_DISABLED: 'true' },
     // More than CI's two cores, since many tests wait for a browser, a process or a timer.
     maxWorkers: 3,
-    // A test's database is gone before optimising its WebAssembly would pay.
-    execArgv: ['--liftoff-only', '--max-semi-space-size=64'],
+    execArgv: ['--max-semi-space-size=64'],
     // Files share their worker's modules and embedded databases, which take seconds to load.
     isolate: false,
     testTimeout: 240_000,

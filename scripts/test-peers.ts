@@ -1,16 +1,9 @@
 import { freePort } from '../tests/support/ports.ts'
+import { NOT_ON_POSTGRES } from './test/databases.ts'
 import { startPostgres } from './test/postgres.ts'
 import { runVitest } from './test/runners.ts'
 import { hasSamples, SAMPLES } from './test/samples.ts'
 import { finish, skippedSuite, type Tally } from './test/tally.ts'
-
-/** These use no database, or only the embedded one, so `npm test` has said all there is. */
-const SAME_ON_POSTGRES = [
-  'tests/server/{parsing,resolver}/**',
-  'tests/server/detection/detectors/**',
-  'tests/server/appliance/inputs/**',
-  'tests/server/app/commands/{assess,serve}.test.ts',
-].map((files) => `--exclude=${files}`)
 
 // The suites that need Debian's programs. PGlite's one connection hides races, so the server's
 // tests run again here on a real PostgreSQL, and the journeys on three processes behind nginx.
@@ -19,7 +12,7 @@ const tallies: Tally[] = []
 try {
   process.env.SONDE_TEST_DATABASE_URL = postgres.url
   const suites = ['server', 'peers', ...(hasSamples() ? ['samples'] : [])]
-  tallies.push(await runVitest(suites, SAME_ON_POSTGRES))
+  tallies.push(await runVitest(suites, NOT_ON_POSTGRES))
   if (!hasSamples()) tallies.push(skippedSuite(`tests/samples, for want of ${SAMPLES}`))
   process.env.SONDE_TEST_CLUSTER = '1'
   // Each file runs three servers and a browser.

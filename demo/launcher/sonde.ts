@@ -8,7 +8,6 @@ import { fileURLToPath } from 'node:url'
 import type { OnStop, Settings } from './example.ts'
 
 const COMMAND = fileURLToPath(new URL('../../server/bin/sonde.js', import.meta.url))
-const NODE_FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only')
 
 export interface OwnSonde {
   url: string
@@ -29,7 +28,7 @@ export async function startSonde(settings: Settings, onStop: OnStop): Promise<Ow
     SONDE_DNS_UPSTREAM: '127.0.0.1:9',
     ...settings,
   }
-  const server = spawn(process.execPath, [...NODE_FLAGS, COMMAND, 'serve'], {
+  const server = spawn(process.execPath, [COMMAND, 'serve'], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   })

@@ -61,5 +61,5 @@ export function runVitest(paths: string[], flags: string[] = []): Promise<Tally>
 }
 
 export function runElementTests(): Promise<Tally> {
-  return run(() => ['--liftoff-only', 'node_modules/@web/test-runner/dist/bin.js'])
+  return run(() => ['node_modules/@web/test-runner/dist/bin.js'])
 }

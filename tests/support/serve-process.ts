@@ -5,7 +5,8 @@ import { outsideEnvironment } from './outside.ts'
 import { freePort } from './ports.ts'
 
 const COMMAND = fileURLToPath(new URL('../../server/bin/sonde.js', import.meta.url))
-const WASM_FLAGS = process.execArgv.filter((flag) => flag === '--liftoff-only')
+/** A test's server is gone before optimising its WebAssembly would pay. A benchmark's is not. */
+const WASM_FLAGS = process.env.SONDE_TEST_RUN_DIR ? ['--liftoff-only'] : []
 
 type Environment = Record<string, string | undefined>
 
