@@ -49,7 +49,21 @@ export default defineConfig(
     files: ['server/src/**'],
     ignores: ['server/src/app/migrations/**'],
     plugins: { sonde: { rules: { 'scoped-sql': scopedSql } } },
-    rules: { 'sonde/scoped-sql': 'error' },
+    rules: {
+      'sonde/scoped-sql': 'error',
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              group: ['@aws-sdk/*'],
+              allowTypeImports: true,
+              message: 'Load it with import() on first use. Most servers never need it.',
+            },
+          ],
+        },
+      ],
+    },
   },
   {
     files: ['server/src/**'],

@@ -1,4 +1,3 @@
-import { createRequire } from 'node:module'
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { getCloudAccount } from '../../../../src/contract/api/cloud-account.ts'
 import { confirmAddress } from '../../../../src/contract/api/confirmation.ts'
@@ -16,8 +15,6 @@ const TAKEN = 'Your account was not created because the subscription is already 
 const clock = createClock()
 let aws: Metering, server: TestServer, smtp: Smtp
 
-const isSdkLoaded = () =>
-  Object.keys(createRequire(import.meta.url).cache).some((path) => path.includes('@aws-sdk'))
 const buy = (fields?: object) => subscribe(server.url, aws, fields)
 const bodyOf = (aws_subscription_uuid: string) => ({ body: { company: { aws_subscription_uuid } } })
 
@@ -40,10 +37,9 @@ beforeAll(async () => {
 })
 afterAll(() => Promise.all([server?.stop(), aws?.stop(), smtp?.stop()]))
 
-test('without a product code there is no fulfilment URL, and the SDK is not loaded', async () => {
+test('without a product code there is no fulfilment URL', async () => {
   await expect(postToken(server.url, aws.buy())).rejects.toThrow(/^404/)
   expect(await server.call(getListing)).toEqual({ listing_url: null })
-  expect(isSdkLoaded()).toBe(false)
 })
 
 describe('the fulfilment URL', () => {
@@ -59,7 +55,6 @@ describe('the fulfilment URL', () => {
       target: 'AWSMPMeteringService.ResolveCustomer',
       authorization: expect.stringMatching(/Credential=TESTKEY\/\d+\/us-east-1\/aws-marketplace/),
     })
-    expect(isSdkLoaded()).toBe(true)
     const stored = await server.services.db.selectFrom('one_time_tokens').selectAll().execute()
     expect(stored).toHaveLength(1)
     expect(JSON.stringify(stored)).not.toContain(searchParams.get('aws_subscription'))
