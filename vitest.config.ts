@@ -1,5 +1,6 @@
 import { lingui } from '@lingui/vite-plugin'
 import { defineConfig } from 'vitest/config'
+import { SlowFirst } from './tests/support/slow-first.ts'
 
 // One project, because each would have workers of its own, which would load the server again.
 export default defineConfig({
@@ -13,6 +14,7 @@ export default defineConfig({
     env: { AWS_EC2_METADATA_DISABLED: 'true' },
     // More than CI's two cores, since many tests wait for a browser, a process or a timer.
     maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     execArgv: ['--max-semi-space-size=64'],
     // Files share their worker's modules and embedded databases, which take seconds to load.
     isolate: false,

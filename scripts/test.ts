@@ -1,5 +1,5 @@
 import { installChromiumIfMissing } from './test/chromium.ts'
-import { ONLY_ON_POSTGRES } from './test/databases.ts'
+import { ONLY_WITH_POSTGRES } from './test/databases.ts'
 import { runElementTests, runVitest } from './test/runners.ts'
 import { finish } from './test/tally.ts'
 
@@ -9,4 +9,4 @@ const JOURNEY = 'journeys/first-threat.test.ts'
 
 installChromiumIfMissing()
 // The element tests mostly wait for the browser, so they run beside the others.
-finish(await Promise.all([runVitest([...SUITES, JOURNEY], ONLY_ON_POSTGRES), runElementTests()]))
+finish(await Promise.all([runVitest([...SUITES, JOURNEY], ONLY_WITH_POSTGRES), runElementTests()]))

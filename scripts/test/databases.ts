@@ -9,12 +9,18 @@ export const NOT_ON_POSTGRES = excluding([
   '{parsing,resolver}/**',
   'detection/detectors/**',
   'appliance/inputs/**',
-  'app/commands/{assess,serve}.test.ts',
+  'app/commands/assess.test.ts',
 ])
 
-/** With PostgreSQL, backups move between both databases. The others are about files and processes. */
-export const ONLY_ON_POSTGRES = excluding([
+export const ONLY_WITH_POSTGRES = excluding([
+  // With PostgreSQL at hand, backups move between both databases.
   'app/backup/**',
+  // These are about processes and their files.
+  'app/commands/serve.test.ts',
   'appliance/command.test.ts',
   'response/autopilot/restart.test.ts',
+  // These are long, and shorter files take the same code through the embedded database.
+  'detection/run/run.test.ts',
+  'sources/uploads/overlap.test.ts',
+  'tenancy/access/walk.test.ts',
 ])
