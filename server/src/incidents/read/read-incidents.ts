@@ -8,6 +8,7 @@ import { cutByWeight } from '../../platform/database/steps.ts'
 import { UUID } from '../../platform/database/uuid.ts'
 import { notFound } from '../../platform/http/refusal.ts'
 import { rowsOfIncident } from '../store/of-incident.ts'
+import { SEVERITY_RANK } from '../store/severity.ts'
 import type { IncidentRow } from '../store/tables.ts'
 import { isAllowed } from './allowed.ts'
 import { readEndpoints } from './endpoints.ts'
@@ -23,7 +24,7 @@ const LAST_CONTACT = sql`date_part('epoch', last_at)`
 const ORDERS = {
   last_contact: [LAST_CONTACT, sql`0::float8`],
   first_contact: [sql`date_part('epoch', first_at)`, sql`0::float8`],
-  severity: [sql`array_position(enum_range(null::severity), severity)`, LAST_CONTACT],
+  severity: [SEVERITY_RANK, LAST_CONTACT],
   contacts: [sql`contacts`, LAST_CONTACT],
 }
 

@@ -11,6 +11,9 @@ const TYPES = Object.keys(BASE_SEVERITY)
 const LEVELS = Object.values(BASE_SEVERITY).map((severity) => SEVERITIES.indexOf(severity) + 1)
 const LOW = SEVERITIES.indexOf('low') + 1
 
+/** Of a row of `incidents`: its severity as a number. In a subquery, the list is made only once. */
+export const SEVERITY_RANK = sql<number>`array_position((select enum_range(null::severity)), severity)`
+
 /**
  * Sets the type and severity of these incidents, or of all. The most relevant machine moves the
  * type's severity a step up or down. Only the incidents, endpoints and labels from while the plan had

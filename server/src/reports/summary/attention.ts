@@ -4,6 +4,7 @@ import { machineDetails, type MachineDetails } from '../../incidents/read/machin
 import { shownAdversary, type Reader } from '../../incidents/read/reader.ts'
 import { sliceIncidents } from '../../incidents/read/slices.ts'
 import { rowsOfIncident } from '../../incidents/store/of-incident.ts'
+import { SEVERITY_RANK } from '../../incidents/store/severity.ts'
 import type { IncidentRow } from '../../incidents/store/tables.ts'
 import { labelFilter } from '../../traffic/labels/membership.ts'
 
@@ -51,7 +52,7 @@ async function readStandings({ db, seesEndpoints }: Reader, labels: string[]): P
           (array_agg(id order by rank desc, last desc, id))[1] as incident_id
         from (
           select id, machine_id, coalesce(own.contacts, incidents.contacts) as contacts,
-            array_position(enum_range(null::severity), severity) as rank,
+            ${SEVERITY_RANK} as rank,
             date_part('epoch', coalesce(own.last_at, incidents.last_at)) as last
           from ${db.table('incidents')} left join lateral (
             select machine_id, sum(contacts) as contacts, max(last_at) as last_at
