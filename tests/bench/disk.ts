@@ -18,6 +18,9 @@ const EVENTS = 500_000 * SCALE
 /** What holds events only until they are in a segment, or as one. */
 const UNCOUNTED = ['waiting_batches', 'segment_files']
 
+/** The log's names are random letters, so the detectors report many machines. The target is without that. */
+const DETECTED = /^(leads|contact|finding|incident|notifications)/
+
 const product = await startProduct()
 
 /** The stopped product's database, and its event store. */
@@ -69,14 +72,16 @@ try {
     return sizes(services)
   })
   console.log(`${whole(EVENTS)} events, ${whole(MACHINES)} machines, ${whole(names.size)} names`)
-  let total = 0
+  let [total, detected] = [0, 0]
   for (const [name, bytes] of after) {
     const each = Math.max(0, bytes - before.get(name)!) / EVENTS
-    total += each
+    if (DETECTED.test(name)) detected += each
+    else total += each
     if (each >= 0.3) printRow(name, each.toFixed(1))
   }
   const figure = judged(total.toFixed(1), total <= TARGET_BYTES)
   printRow(`Bytes a DNS event (target: ${TARGET_BYTES})`, figure)
+  printRow("With the detectors' findings and leads", (total + detected).toFixed(1))
 } finally {
   await product.stop()
 }
