@@ -10,7 +10,8 @@ import type { Window } from '../signals/detector.ts'
 import { withOrigins } from './lead-origins.ts'
 import { readWindow } from './read-window.ts'
 import type { Scope } from './scope.ts'
-import { withdrawNamed } from './withdraw-named.ts'
+import { Scores } from './scores.ts'
+import { withdrawOutweighed } from './withdraw-outweighed.ts'
 
 export interface Verdict {
   incidents: ScoredSignal[]
@@ -28,6 +29,20 @@ export async function decide(
   return signals.length > 0 ? applyDecisions(forCompany(services.bulkDb, companyId), signals) : []
 }
 
+/** Judges a window, and stores nothing. */
+export async function scoreWindow(
+  services: Services,
+  scope: Scope,
+  period: Period,
+  stopping?: AbortSignal,
+): Promise<Scores> {
+  const scores = new Scores()
+  const add = async (window: Window): Promise<void> =>
+    scores.add(await decide(services, scope, window))
+  await readWindow(services, scope, period, add, stopping)
+  return scores
+}
+
 /** Runs the detectors over a window, and stores its findings and leads. Safe to repeat. */
 export async function judgeWindow(
   services: Services,
@@ -37,9 +52,10 @@ export async function judgeWindow(
 ): Promise<Verdict> {
   const { companyId } = scope
   const verdict: Verdict = { incidents: [], contacts: 0 }
+  const scores = new Scores()
   async function store(window: Window): Promise<void> {
     const signals = await decide(services, scope, window)
-    await withdrawNamed(services, scope, period, window)
+    scores.add(signals)
     if (signals.length === 0) return
     for (const signal of signals.filter(({ isIncident }) => isIncident)) {
       verdict.incidents.push(signal)
@@ -50,5 +66,13 @@ export async function judgeWindow(
     services.live.publish(companyId, ['incidents'])
   }
   await readWindow(services, scope, period, store, stopping)
+  const hasWithdrawn = await withdrawOutweighed(services, scope, { ...period, scores }, (other) =>
+    scoreWindow(services, scope, other, stopping),
+  )
+  // Another signal may rest on the events that those findings stood for.
+  if (hasWithdrawn && verdict.incidents.length > 0) {
+    verdict.incidents = []
+    await readWindow(services, scope, period, store, stopping)
+  }
   return verdict
 }

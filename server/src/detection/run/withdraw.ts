@@ -8,11 +8,10 @@ import { withLongLock } from '../../tenancy/companies/long-lock.ts'
 import type { Origin } from '../../traffic/store/origin.ts'
 import { inSteps } from '../../traffic/store/remove-rows.ts'
 import { markUnjudged } from '../../traffic/store/unjudged.ts'
-import { keyOf } from '../leads/key.ts'
-import type { Window } from '../signals/detector.ts'
-import { decide, judgeWindow } from './judge-window.ts'
-import { readWindow } from './read-window.ts'
+import { INCIDENT_SCORE } from '../signals/signal.ts'
+import { judgeWindow, scoreWindow } from './judge-window.ts'
 import { readScope, windowsOf } from './scope.ts'
+import type { Scores } from './scores.ts'
 
 /** A machine in a detector's incident that both this collector and another saw. */
 interface Shared {
@@ -66,16 +65,11 @@ export async function withdrawDetections(
       group by 1, 2
     `.execute(db)
     const scope = await readScope(db, false)
-    const upheld = new Set<string>()
-    const judged = new Set<number>()
-    async function note(window: Window): Promise<void> {
-      for (const signal of await decide(services, scope, window)) {
-        if (signal.isIncident) upheld.add(`${signal.machineId} ${keyOf(signal).adversary}`)
-      }
-    }
+    const judged = new Map<number, Scores>()
 
     for (const { adversary, machineId, first, last } of rows) {
-      const isUpheld = (): boolean => upheld.has(`${machineId} ${adversary}`)
+      const isUpheld = (): boolean =>
+        [...judged.values()].some((scores) => scores.of({ machineId, adversary }) >= INCIDENT_SCORE)
       // Findings whose events have expired cannot be judged again, and stay.
       const period = {
         from: Math.max(first.getTime() - DAY, scope.watchedSince),
@@ -84,8 +78,7 @@ export async function withdrawDetections(
       if (period.from >= period.to) continue
       for (const window of await windowsOf(db, scope, period)) {
         if (isUpheld() || judged.has(window.day)) continue
-        judged.add(window.day)
-        await readWindow(services, scope, window, note, stopping)
+        judged.set(window.day, await scoreWindow(services, scope, window, stopping))
       }
       if (isUpheld()) continue
       const which = sql`adversary = ${adversary} and machine_id = ${machineId} and not confirmed

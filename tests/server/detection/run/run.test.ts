@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { perform } from '../../../../server/src/app/commands/perform.ts'
 import { DETECTORS } from '../../../../server/src/detection/detectors/detectors.ts'
 import { recordSignal } from '../../../../server/src/detection/findings/record-signal.ts'
@@ -10,6 +10,7 @@ import { recordFindings } from '../../../../server/src/incidents/store/record.ts
 import { removeCollector } from '../../../../server/src/pipeline/erasure/remove.ts'
 import { matchPast } from '../../../../server/src/pipeline/past/match-past.ts'
 import { withLongLock } from '../../../../server/src/tenancy/companies/long-lock.ts'
+import { commentOnIncident } from '../../../../src/contract/api/incident-detail.ts'
 import { addAllowed } from '../../../../src/contract/api/intel.ts'
 import { promoteLead } from '../../../../src/contract/api/leads.ts'
 import { DAY, HOUR } from '../../../../src/contract/rules/wall-clock.ts'
@@ -17,7 +18,8 @@ import { judgeStored } from '../../../support/judge-stored.ts'
 import { startServer, type TestServer } from '../../../support/server.ts'
 import { createOffice, query } from '../../../support/traffic.ts'
 
-// A point for each contact, so that these tests do not depend on how the real ones are tuned.
+// A point for each contact, less 25 for each other machine at the same destination if that is
+// crowd.example, so that these tests do not depend on how the real ones are tuned.
 const counting: Detector = {
   name: 'beaconing',
   needs: sql`count(*) > 0`,
@@ -30,6 +32,7 @@ const counting: Detector = {
             or not exists (select 1 from ${window.traffic} where not is_dns))
         group by all
       `)
+    const crowd = rows.filter(({ target }) => target === 'crowd.example').length - 1
     const history = await window.history(rows.map(({ target }) => target))
     return rows.map(({ machine_id, target, client, first, last, points, is_dns }) => ({
       detector: 'beaconing',
@@ -40,7 +43,9 @@ const counting: Detector = {
       first,
       last,
       selection: { targets: [target], isDns: target === 'echo.example' ? is_dns : undefined },
-      reasons: [{ points, text: { id: 'Counted' } }],
+      reasons: [
+        { points: points - (target === 'crowd.example' ? 25 * crowd : 0), text: { id: 'Counted' } },
+      ],
       facts: { earlier_machines: history.get(target)?.machines ?? 0 },
     }))
   },
@@ -222,6 +227,51 @@ test("a name withdraws nothing promoted, no indicator's finding and none of 0.1.
   await office.send([...events, ...naming('busy.example', addresses)])
   expect((await office.judged()).map(({ adversary }) => adversary).sort()).toEqual(addresses)
   expect(await office.rows('leads')).toMatchObject([{ promoted: true }])
+})
+
+describe('when other machines turn out to use a destination', () => {
+  const own = (count: number, start = MIDNIGHT) =>
+    beats(count, start, { destination: 'crowd.example' })
+  const others = (count: number, start = MIDNIGHT) =>
+    Array.from({ length: count }, (_, n) => ({ ...own(1, start)[0]!, client: `10.9.0.${n + 1}` }))
+  const logOf = (events) =>
+    `time,client,query\n${events.map((one) => `${one.time},${one.client},${one.destination}\n`).join('')}`
+
+  test('uploads end as one log of them all would, over several windows', async () => {
+    const days = [0, 1, 2].map((day) => MIDNIGHT + day * DAY)
+    const logs = [days.flatMap((day) => own(40, day)), days.flatMap((day) => others(1, day))]
+    const [whole, inParts] = [await newOffice(), await newOffice()]
+    await whole.upload('log', logOf(logs.flat()))
+    await inParts.upload('log', logOf(logs[0]))
+    expect(await inParts.rows('incidents')).toMatchObject([{ contacts: 120 }])
+    await inParts.upload('log', logOf(logs[1]))
+    for (const office of [whole, inParts]) {
+      expect(await office.rows('incidents')).toEqual([])
+      expect(await office.rows('leads')).toMatchObject([{ adversary: 'crowd.example', score: 55 }])
+      expect((await office.totals()).C2C).toBe(0)
+    }
+    await inParts.upload('log', logOf(days.flatMap((day) => others(3, day))))
+    expect(await inParts.rows('leads')).toEqual([])
+  })
+
+  test('a live incident stays until it is not even a lead', async () => {
+    const office = await newOffice()
+    await office.send(own(80))
+    const [incident] = await office.judged()
+    await office.send(others(2))
+    expect(await office.judged()).toMatchObject([{ id: incident!.id, contacts: 80 }])
+    await office.send(others(3))
+    expect(await office.judged()).toEqual([])
+  })
+
+  test('an incident that a person has written in stays', async () => {
+    const office = await newOffice()
+    await office.send(own(80))
+    const params = { incidentUuid: (await office.judged())[0]!.id }
+    await office.call(commentOnIncident, { params, body: { text: 'Looking' } })
+    await office.send(others(5))
+    expect(await office.judged()).toMatchObject([{ state: 'open', contacts: 80 }])
+  })
 })
 
 test('keeps an incident that another window still sees without the name', async () => {
