@@ -162,3 +162,13 @@ test.each([
     expect(found.some((signal) => signal.isIncident)).toBe(isIncident)
   },
 )
+
+test.each([
+  ['a run of them', 100, true],
+  ['ones mixed in', 12_000, false],
+])('among thousands of domains with no response codes, %s', async (_, gap, isIncident) => {
+  // Names in another script form no group of their own.
+  const crawled = lookups(7000, (index) => `xn--site${index}.example`, NO_CODE, 5000)
+  const found = await find([...crawled, ...lookups(200, generated, NO_CODE, gap)])
+  expect(found).toMatchObject([{ isIncident }])
+})

@@ -30,11 +30,11 @@ async function suspectsIn(
 ): Promise<Suspect[]> {
   const machines = new Map<string, Omit<Suspect, 'group'> & { group?: Group }>()
   for await (const [machineId, lookups] of unresolvedIn(window, batch)) {
-    const machine = machines.get(machineId) ?? { machineId, failed: 0, forMail: 0 }
+    const machine = machines.get(machineId) ?? { machineId, failed: 0, unknown: 0, forMail: 0 }
     machines.set(machineId, machine)
-    for (const result of ['failed', 'unknown']) {
+    for (const result of ['failed', 'unknown'] as const) {
       const domains = domainsOf(lookups.filter((lookup) => lookup.result === result))
-      if (result === 'failed') machine.failed += domains.length
+      machine[result] += domains.length
       machine.forMail += domains.filter(({ isForMail }) => isForMail).length
       if (domains.length < LEAST_NAMES) continue
       const groups = groupsOf(domains).filter(

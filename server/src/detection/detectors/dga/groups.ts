@@ -5,6 +5,8 @@ import { LEAST_NAMES, shapesOf, type Shape } from './shapes.ts'
 export interface Group {
   shape: Shape
   members: Domain[]
+  /** What share of that stretch's domains they are. */
+  share: number
   /** How much likelier that stretch is with a generator at work than without. */
   bits: number
 }
@@ -37,7 +39,9 @@ function thickest(shape: Shape, share: number, places: number[]): Group {
     previous = place
     if (bits > best.bits) best = { bits, from, to: index + 1 }
   }
-  return { shape, members: shape.members.slice(best.from, best.to), bits: best.bits }
+  const members = shape.members.slice(best.from, best.to)
+  const stretch = (places[best.to - 1] ?? 0) - (places[best.from] ?? 0) + 1
+  return { shape, members, share: members.length / stretch, bits: best.bits }
 }
 
 /** The groups among one machine's domains, which are in time order. */

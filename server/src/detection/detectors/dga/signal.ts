@@ -11,6 +11,8 @@ export interface Suspect {
   group: Group
   /** How many of its domains failed. */
   failed: number
+  /** Of how many the log does not say. */
+  unknown: number
   /** How many it asked about as a mail server does. */
   forMail: number
 }
@@ -20,6 +22,8 @@ const MOST_NAMED = 10
 const MOST_SELECTED = 1000
 const MOST_POINTS = 90
 const MAIL_SERVER_DOMAINS = 20
+/** Far more domains than a person visits in two days. */
+const CRAWLER_DOMAINS = 6000
 
 /** Random names may be held together best by their length or their suffix. */
 function patternOf({ shape, members }: Group): Pattern {
@@ -43,6 +47,15 @@ function behaviour(group: Group, values: Record<string, string | number>): Messa
         'Within {minutes} min, {client} looked up {names} domains of one pattern that do not exist, such as {example}. Malware does this to find its controller.',
         values,
       )
+}
+
+/** Only their failure, or a run of little else, would tell a generator from a list being checked. */
+function isCrawling({ group: { members, share }, unknown }: Suspect): boolean {
+  return (
+    members[0]?.result === 'unknown' &&
+    unknown >= Math.max(CRAWLER_DOMAINS, 10 * members.length) &&
+    share < 2 / 3
+  )
 }
 
 const LIKE_REAL_NAMES: Pattern[] = ['words', 'alike']
@@ -73,6 +86,11 @@ function context(suspect: Suspect, resolved: Domain[], controllers: string[]): R
   if (forMail >= Math.max(MAIL_SERVER_DOMAINS, members.length)) {
     const text = msg(
       'The machine checks many domains as a mail server does, and spam has such names.',
+    )
+    reasons.push({ points: -25, text })
+  } else if (isCrawling(suspect)) {
+    const text = msg(
+      'They are mixed in with thousands of other domains, as when a program goes through a list.',
     )
     reasons.push({ points: -25, text })
   }
