@@ -148,6 +148,9 @@ it('checks a log from the first screen, whose timeline link has all of its 30 mo
 
 it('leads from the first screen to the sample', async () => {
   await arrive()
+  await press('In a hurry? Drop a log, or see the sample')
+  const { y, height } = (await page.getByText('Look at the sample').boundingBox())!
+  expect(y + height).toBeLessThan(page.viewportSize()!.height)
   await press('Look at the sample')
   await heading('Threats found')
 })

@@ -1,13 +1,14 @@
 import { useStore } from '@nanostores/react'
-import { useEffect, type ReactElement } from 'react'
+import { useEffect, useRef, type ReactElement } from 'react'
 import { createFeedOffer } from '../../../core/collectors/wizard/feed-offer.ts'
 import { createQuestionnaire } from '../../../core/collectors/wizard/questionnaire.ts'
-import { isVisiting } from '../../../core/runtime/forms/permissions.ts'
+import { isVisiting, mayWrite } from '../../../core/runtime/forms/permissions.ts'
 import { useModel, useNavigate, useSession, useTranslate } from '../../runtime/hooks.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Card } from '../../ui/controls/card.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
+import { Link } from '../../ui/controls/link.tsx'
 import { Loading } from '../../ui/controls/loaded.tsx'
 import { Skeleton } from '../../ui/controls/skeleton.tsx'
 import { Text } from '../../ui/controls/text.tsx'
@@ -28,6 +29,14 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
   const { status, failed, next } = useStore(model.$state)
   const offer = useModel(createFeedOffer)
   const { busy } = useStore(offer.$choice)
+  const user = useStore(session.$user)
+  const quickWays = useRef<HTMLHeadingElement>(null)
+
+  // They come after the feeds, which checking a log turns on, and so are often out of sight.
+  function showQuickWays(): void {
+    quickWays.current?.scrollIntoView()
+    quickWays.current?.focus()
+  }
 
   useEffect(() => {
     if (status === 'already-collecting') leave()
@@ -44,6 +53,11 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
         <Text muted>
           {t('Tell us about your network and we will pick the quickest way to start.')}
         </Text>
+        {status === 'ask' && mayWrite(user) && (
+          <Text>
+            <Link onClick={showQuickWays}>{t('In a hurry? Drop a log, or see the sample')}</Link>
+          </Text>
+        )}
       </Stack>
       {failed && (
         <Alert
@@ -85,7 +99,7 @@ export function Questionnaire({ go, leave, leaving }: ScreenProps): ReactElement
           <Skeleton height={232} />
         </Loading>
       )}
-      {status === 'ask' && <QuickWays leave={leave} offer={offer} />}
+      {status === 'ask' && <QuickWays leave={leave} offer={offer} headingRef={quickWays} />}
     </Column>
   )
 }

@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import type { ReactElement, Ref } from 'react'
 import { createUploads } from '../../../core/collectors/uploads/uploads.ts'
 import type { FeedOffer } from '../../../core/collectors/wizard/feed-offer.ts'
 import { isStaff, mayWrite } from '../../../core/runtime/forms/permissions.ts'
@@ -18,10 +18,11 @@ import { subtitle } from './styles.ts'
 interface QuickWaysProps extends Pick<ScreenProps, 'leave'> {
   /** The feeds that are ticked on the same screen, without which a log is checked against nothing. */
   offer?: FeedOffer
+  headingRef?: Ref<HTMLHeadingElement>
 }
 
 /** The ways to a result that need no collector. */
-export function QuickWays({ leave, offer }: QuickWaysProps): ReactElement | null {
+export function QuickWays({ leave, offer, headingRef }: QuickWaysProps): ReactElement | null {
   const t = useTranslate()
   const session = useSession()
   const user = useStore(session.$user)
@@ -43,7 +44,9 @@ export function QuickWays({ leave, offer }: QuickWaysProps): ReactElement | null
 
   return (
     <Stack>
-      <h2 css={subtitle}>{t('Or see results in a minute')}</h2>
+      <h2 css={subtitle} ref={headingRef} tabIndex={-1}>
+        {t('Or see results in a minute')}
+      </h2>
       {error && <Alert tone="danger">{t(error.text)}</Alert>}
       <div css={choices}>
         <FilePicker label={t('Check a log')} multiple disabled={busy} onFiles={send} />
