@@ -35,6 +35,7 @@ test('an indicator that the allow-list covers is not called added, and a search 
     ['www.safe.example', 'matches nothing while the allow-list covers it'],
     ['198.51.100.0/23', 'Indicator added'],
     ['198.51.100.128/25', 'matches nothing while the allow-list covers it'],
+    ['d41d8cd98f00b204e9800998ecf8427e', 'is a file hash'],
     ['bad.example/login', 'A URL matches only where'],
   ]) {
     await page.getByRole('textbox', { name: 'Indicator', exact: true }).fill(value)

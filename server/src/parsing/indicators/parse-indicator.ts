@@ -15,6 +15,7 @@ const SINKS = /^(?:0\.0\.0\.0|127\.[\d.]+|::1?|255\.255\.255\.255)$/
 // None of these is a top-level domain.
 const FILE_NAME =
   /^[^/:]+\.(?:exe|dll|sys|scr|msi|lnk|bat|cmd|ps1|vb[se]|jse?|wsf|hta|jar|apk|elf|bin|dat|tmp|log|txt|ini|cfg|conf|json|xml|csv|pdf|rtf|(?:doc|xls|ppt)[xmb]?|html?|php|aspx?|jsp|rar|7z|gz|tgz|tar|iso|img|vhdx?|dmg|png|jpe?g|gif|svg|eml|chm)$/i
+export const FILE_HASH = /^[\da-f]{32,128}$/i
 const SCHEME_PORTS: Record<string, number[]> = { http: [80], https: [443], ftp: [21] }
 const MAX_LENGTH = 4096
 // Converting it to punycode would take quadratic time.
@@ -54,6 +55,11 @@ export function isIndicator(text: string): boolean {
 }
 
 function parseHost(text: string, threat: ContactType): Indicator | Message | undefined {
+  if (FILE_HASH.test(text)) {
+    return msg('"{value}" is a file hash, and network logs do not show those.', {
+      value: excerpt(text),
+    })
+  }
   const [, host = text, port] = WITH_PORT.exec(text) ?? []
   if (Number(port) > 65_535) return undefined
   const address = canonicalAddress(host)

@@ -2,7 +2,12 @@ import type { ContactType } from '../../../../../src/contract/rules/threats.ts'
 import { canonicalAddress } from '../../events/canonical.ts'
 import { expandRanges } from '../address-range.ts'
 import { asException, isComment, type Entries, type ListFormat } from '../list-format.ts'
-import { isFileName, isIndicator, parseIndicator } from '../../indicators/parse-indicator.ts'
+import {
+  FILE_HASH,
+  isFileName,
+  isIndicator,
+  parseIndicator,
+} from '../../indicators/parse-indicator.ts'
 import { SKIPPED } from '../skipped.ts'
 import { allows } from '../verdict-words.ts'
 import { hostRule } from './adblock.ts'
@@ -18,7 +23,6 @@ import {
 const TRAILING_COMMENT = /\s(?:[#;]|\/\/).*/
 const BULLET =
   /^(?:[•◦▪▫‣⁃●○■□·►▶➢→\uF0B7\uF0A7]\s*|(?:[-*+–—>o]|\(?\d{1,4}[.)]|\(?[a-z]\)|\[\d{1,4}\])\s+)/
-const HASH = /^[\da-f]{32,128}$/i
 const PLAIN_VALUE = /^(?:(?:0\.0\.0\.0|127\.0\.0\.1)\s+)?([\w.:-]*\w(?:\/[\w./%?=&-]*\w)?)$/
 const TIGHT_LABEL = /^(?![a-f]+:)[a-z][a-z ]{0,40}:(?=[\w])/i
 const LIST_LABEL =
@@ -83,7 +87,7 @@ function entriesOf(text: string, advisory: Advisory, threat: ContactType): Entri
   const names = namesOfHostsLine(bare, fields)?.filter((name) => !LOCAL_NAME.test(name))
   if (names) return names.map((name) => parseIndicator(name, threat))
   const [only = line] = fields
-  if (fields.length <= 1 && !isIndicator(only) && !isFileName(only) && !HASH.test(only)) {
+  if (fields.length <= 1 && !isIndicator(only) && !isFileName(only) && !FILE_HASH.test(only)) {
     return [parseIndicator(only, threat)]
   }
   const entries = advisoryEntries(line, advisory, threat)
