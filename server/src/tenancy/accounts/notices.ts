@@ -5,6 +5,10 @@ import type { UserRow } from '../sessions/tables.ts'
 
 type Owner = Pick<UserRow, 'email' | 'language'>
 
+const PASSKEYS_STAY = msg(
+  'Your passkeys still sign you in. Remove any that you do not know on your profile.',
+)
+
 /** Tells someone what was done to their account. Pass `{ ...services, db: transaction }` in one. */
 export function tellOwner(
   services: Services,
@@ -20,6 +24,7 @@ export function tellOfPassword(
   services: Services,
   owner: Owner,
   how: 'changed' | 'reset',
+  { hasPasskey = false } = {},
 ): Promise<void> {
   return tellOwner(services, owner, msg('Your password has been changed'), (brand) =>
     how === 'reset'
@@ -28,6 +33,7 @@ export function tellOfPassword(
             'The password of your {brand} account was reset, and all of its sessions were ended.',
             { brand },
           ),
+          ...(hasPasskey ? [PASSKEYS_STAY] : []),
           msg('If it was not you, reset it again now and tell your administrator.'),
         ]
       : [

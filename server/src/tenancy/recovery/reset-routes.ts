@@ -17,6 +17,7 @@ import { forgetAddresses, rememberAddress } from '../accounts/known-addresses.ts
 import { tellOfPassword } from '../accounts/notices.ts'
 import { audit } from '../audit/audit.ts'
 import { forCompany } from '../companies/company-db.ts'
+import { hasPasskey } from '../second-factor/factors.ts'
 import { hashPassword } from '../sessions/credentials.ts'
 import { endSessions } from '../sessions/end-sessions.ts'
 import type { UserRow } from '../sessions/tables.ts'
@@ -88,7 +89,9 @@ export const resetRoute = route(resetPassword, { access: 'public' }, async (call
     await releaseAccount(services, db, found)
     const company = { id: found.company_id }
     await audit({ services: inside, company, ip, actor: found.email }, 'password_reset')
-    await tellOfPassword(inside, found, 'reset')
+    await tellOfPassword(inside, found, 'reset', {
+      hasPasskey: await hasPasskey(forCompany(db, found.company_id), found.id),
+    })
     return found
   })
   await endSessions(services, { userId: user.id })

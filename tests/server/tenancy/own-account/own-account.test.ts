@@ -293,6 +293,23 @@ describe('an account whose allowance of passwords is used up', () => {
   })
 })
 
+test.each([true, false])('a reset’s mail tells of passkeys if there are any: %s', async (has) => {
+  const { email, company } = await world.admin()
+  const passkey = { credential_id: randomUUID(), public_key: 'key', name: 'Laptop', counter: 0 }
+  const made = { origin: 'https://sonde.example', created_at: new Date() }
+  const row = { ...passkey, ...made, user_id: (await userOf(email))!.id, company_id: company.id }
+  if (has) await db().insertInto('passkeys').values(row).execute()
+  await world.server.call(requestPasswordReset, {
+    body: { user: { email, redirect_url: '/account/reset-password' } },
+  })
+  const [, token] = /reset_password_token=([\w-]+)/.exec((await world.smtp.next(email)).text!)!
+  const chosen = { password: PASSWORD, password_confirmation: PASSWORD }
+  await world.server.call(resetPassword, {
+    body: { user: { reset_password_token: token, ...chosen } },
+  })
+  expect((await world.smtp.next(email)).text!.includes('passkeys still sign you in')).toBe(has)
+})
+
 test('audit search takes the codes behind the names that a page shows', async () => {
   const admin = await world.admin()
   await invite(admin, 'found@example.test', 'admin')
