@@ -1,8 +1,9 @@
 import { msg } from '../../../../src/contract/i18n/message.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 import { UnreadableFile } from '../../parsing/files/unreadable-file.ts'
 import { parseJson } from '../../parsing/lists/formats/json/parse-json.ts'
 import { MAX_JSON_BYTES } from '../../parsing/lists/formats/json/read-json.ts'
-import { isFields, textOf, type Fields } from '../../parsing/lists/formats/json/values.ts'
+import { textOf, type Fields } from '../../parsing/lists/formats/json/values.ts'
 import { OutboundFailure } from '../../platform/outbound/failure.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { Access } from './access.ts'
@@ -19,7 +20,7 @@ import type { FeedRow } from './tables.ts'
 
 /** An empty collection's is `{}`. With other fields and no objects, it is some error's. */
 function isEnvelope(reply: unknown): reply is Fields {
-  if (!isFields(reply) || reply.title) return false
+  if (!isObject(reply) || reply.title) return false
   if (reply.objects !== undefined) return Array.isArray(reply.objects)
   return Object.keys(reply).every((field) => /^(?:more$|next$|x_)/.test(field))
 }

@@ -1,15 +1,10 @@
 import { msg } from '../../../../src/contract/i18n/message.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 import { UnreadableFile } from '../../parsing/files/unreadable-file.ts'
 import { NETWORK_TYPES } from '../../parsing/lists/formats/json/misp.ts'
 import { parseJson } from '../../parsing/lists/formats/json/parse-json.ts'
 import { MAX_JSON_BYTES } from '../../parsing/lists/formats/json/read-json.ts'
-import {
-  isFields,
-  objectsIn,
-  textOf,
-  wordsIn,
-  type Fields,
-} from '../../parsing/lists/formats/json/values.ts'
+import { objectsIn, textOf, wordsIn, type Fields } from '../../parsing/lists/formats/json/values.ts'
 import { OutboundFailure } from '../../platform/outbound/failure.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { Access } from './access.ts'
@@ -50,7 +45,7 @@ export function manifestUrl(folder: string): string {
 
 async function objectOf(body: Buffer): Promise<Fields> {
   const [value] = /^\s*\{/.test(body.toString('utf8', 0, 256)) ? await parseJson(body) : []
-  if (isFields(value)) return value
+  if (isObject(value)) return value
   throw new UnreadableFile(NOT_MISP)
 }
 
@@ -115,7 +110,7 @@ export async function searchMisp(
     const reply = await ask(services, { ...access, url: url.href }, request)
     const { response } = await objectOf(reply.body)
     if (Array.isArray(response) && response.length === 0) return list.finish()
-    if (!isFields(response) || !Array.isArray(response.Attribute))
+    if (!isObject(response) || !Array.isArray(response.Attribute))
       throw new UnreadableFile(NOT_MISP)
     // A short page is not the last: the key's role may have a lower limit.
     if (response.Attribute.length === 0 || previous?.equals(reply.body)) return list.finish()
@@ -153,7 +148,7 @@ export async function downloadEvents(
       { signal, maxBytes: MAX_JSON_BYTES },
     )
     const { Event } = await objectOf(reply.body)
-    if (isFields(Event)) return Event
+    if (isObject(Event)) return Event
     throw new UnreadableFile(NOT_MISP)
   }
   for (let start = 0; start < ids.length; start += EVENTS_AT_ONCE) {

@@ -4,6 +4,7 @@ import { setImmediate } from 'node:timers/promises'
 import { Assembler } from 'stream-json/assembler.js'
 import { parser, type Token } from 'stream-json/parser.js'
 import { msg } from '../../../../src/contract/i18n/message.ts'
+import { isObject } from './is-object.ts'
 import { decodeStream } from './text.ts'
 import type { Bytes } from './unpack.ts'
 import { UnknownContent, UnreadableFile } from './unreadable-file.ts'
@@ -19,18 +20,12 @@ const OBJECT_WITH_ARRAY = /^\{[^\r\n]*\[\s*\{/
 /** What a record that the file's end cuts short is given as, for its reader to reject. */
 const CUT_SHORT = '{'
 
-type Fields = Record<string, unknown>
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 function hasField(
   value: unknown,
   test: (name: string, field: unknown) => boolean,
   depth = 1,
 ): boolean {
-  if (!isFields(value) || depth > MAX_FIELD_DEPTH) return false
+  if (!isObject(value) || depth > MAX_FIELD_DEPTH) return false
   return Object.entries(value).some(
     ([name, field]) => test(name, field) || hasField(field, test, depth + 1),
   )
@@ -69,7 +64,7 @@ export function isJsonDocument(head: string, isWhole: boolean): boolean {
 
 /** Elasticsearch exports each record inside a hit. */
 function lineOf(record: unknown): string {
-  return JSON.stringify(isFields(record) && isFields(record._source) ? record._source : record)
+  return JSON.stringify(isObject(record) && isObject(record._source) ? record._source : record)
 }
 
 /** Hands over each record as it closes, and keeps none. */

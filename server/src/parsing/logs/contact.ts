@@ -51,12 +51,6 @@ export function actionOf(word: string | undefined): NetworkEvent['action'] {
   return BLOCKING.test(word) ? 'blocked' : 'allowed'
 }
 
-/** The sum of the counters that the record has. */
-export function byteCount(...counters: (string | undefined)[]): number | undefined {
-  const given = counters.filter((counter) => counter !== undefined)
-  return given.length > 0 ? given.reduce((sum, counter) => sum + Number(counter), 0) : undefined
-}
-
 function setText(text: string | undefined): string | undefined {
   return text === undefined || UNSET.test(text) ? undefined : text
 }

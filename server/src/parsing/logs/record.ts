@@ -1,4 +1,5 @@
 import { msg, type Message } from '../../../../src/contract/i18n/message.ts'
+import { isObject } from '../files/is-object.ts'
 import { numberOf } from '../files/number.ts'
 import { splitAt } from '../files/split.ts'
 import { millisecondsOf, type TimeReader } from '../time/time.ts'
@@ -32,10 +33,6 @@ export function flatten(value: unknown): LogRecord {
 
   if (isObject(value)) add(value, '', 1)
   return record
-}
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
 // Several formats ask about the same line in turn.

@@ -9,6 +9,7 @@ import { DATA_SOURCES } from '../../../../src/contract/rules/data-sources.ts'
 import { CONNECTION_OUTCOMES, type NetworkEvent } from '../../parsing/events/event.ts'
 import type { Lease } from '../../parsing/events/lease.ts'
 import { canonicalMac } from '../../parsing/events/mac.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 import { countReasonById, type ReasonCount } from '../../parsing/files/reason-counts.ts'
 import { CollectorGone } from '../../pipeline/batch/claim-batch.ts'
 import { ingest, type Batch } from '../../pipeline/batch/pipeline.ts'
@@ -18,7 +19,7 @@ import { refuseKey } from '../../tenancy/access/refuse-key.ts'
 import { WRONG_KEY, type Admitted } from '../../traffic/collectors/admit-appliance.ts'
 import { NETFLOW_IS_PAID } from '../../traffic/collectors/netflow.ts'
 import { KEPT_LINES } from '../../traffic/diagnostics/diagnostics.ts'
-import { checkItems, isRecord, readJson } from '../collector-api/read-json.ts'
+import { checkItems, readJson } from '../collector-api/read-json.ts'
 import { readSentLease } from './read-lease.ts'
 
 const MAX_MESSAGE_DEPTH = 3
@@ -57,7 +58,7 @@ const REQUIRED = ['time', 'source', 'client', 'destination']
 
 /** Fields that only a newer appliance knows are left out. */
 function readEvent(item: unknown): NetworkEvent | undefined {
-  if (!isRecord(item)) return undefined
+  if (!isObject(item)) return undefined
   const event: Record<string, unknown> = {}
   for (const field in item) {
     const check = CHECKS.get(field)
@@ -70,8 +71,8 @@ function readEvent(item: unknown): NetworkEvent | undefined {
 
 function readReason(reason: unknown, depth = 0): Message | string {
   if (typeof reason === 'string') return reason
-  if (!isRecord(reason) || typeof reason.id !== 'string' || depth > MAX_MESSAGE_DEPTH) return ''
-  const values = Object.entries(isRecord(reason.values) ? reason.values : {})
+  if (!isObject(reason) || typeof reason.id !== 'string' || depth > MAX_MESSAGE_DEPTH) return ''
+  const values = Object.entries(isObject(reason.values) ? reason.values : {})
     .filter(([name]) => /^\w{1,50}$/.test(name))
     .slice(0, MAX_MESSAGE_VALUES)
     .map(([name, value]): [string, Message | string | number] => [

@@ -2,7 +2,7 @@ import { canonicalAddress } from '../../parsing/events/canonical.ts'
 import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
 import { MAX_LEASE_NAME_LENGTH, NEVER, type Lease } from '../../parsing/events/lease.ts'
 import { canonicalMac } from '../../parsing/events/mac.ts'
-import { isRecord } from '../collector-api/read-json.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 
 function isTime(value: unknown): value is number {
   return typeof value === 'number' && value >= 0 && value <= NEVER
@@ -18,7 +18,7 @@ function isName(value: unknown): value is string {
 
 /** A lease as an appliance sends it, if it can be stored. */
 export function readSentLease(item: unknown): Lease | undefined {
-  if (!isRecord(item)) return undefined
+  if (!isObject(item)) return undefined
   const { time, ends, name } = item
   const address = typeof item.address === 'string' && canonicalAddress(item.address)
   const mac = typeof item.mac === 'string' ? canonicalMac(item.mac) : undefined

@@ -6,7 +6,7 @@ import { markRefused, sideOfDirection, type Perimeter } from '../../parsing/even
 import { protocolName } from '../../parsing/events/protocols.ts'
 import { responseCodeOf } from '../../parsing/events/response-code.ts'
 import { CONNECTION_OUTCOMES, type NetworkEvent } from '../../parsing/events/event.ts'
-import { isRecord } from './read-json.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 import {
   ADDRESS,
   HOST,
@@ -59,7 +59,7 @@ function typeName(type: string | undefined): string | undefined {
 
 /** The addresses or names that an answer leads to. Records such as TXT lead to none. */
 function targetsOf(answer: unknown): string[] {
-  const { type: written, data } = isRecord(answer) ? answer : { type: 'A', data: answer }
+  const { type: written, data } = isObject(answer) ? answer : { type: 'A', data: answer }
   const type = typeName(TEXT.read(written)) ?? 'A'
   if (SERVICE_TYPES.includes(type) && typeof data === 'string') {
     return parseServiceBinding(data.slice(0, MAX_RECORD_LENGTH))

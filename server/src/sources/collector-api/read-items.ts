@@ -3,12 +3,12 @@ import type { DataSource } from '../../../../src/contract/rules/data-sources.ts'
 import type { NetworkEvent } from '../../parsing/events/event.ts'
 import { inTheFuture } from '../../parsing/events/future.ts'
 import { Perimeter } from '../../parsing/events/perimeter.ts'
+import { isObject } from '../../parsing/files/is-object.ts'
 import { createTimeReader } from '../../parsing/time/time.ts'
 import { inSlices } from '../../platform/process/slices.ts'
 import { checkTimes } from '../../traffic/diagnostics/future-times.ts'
 import { ADDRESS, Fields, MAC, TEXT, timeKind } from './fields.ts'
 import type { ItemReader } from './items.ts'
-import { isRecord } from './read-json.ts'
 
 export interface Intake {
   source: DataSource
@@ -33,7 +33,7 @@ export async function readItems(
 
   function readItem(item: unknown): void {
     const index = readable.length + refused.length
-    if (!isRecord(item)) {
+    if (!isObject(item)) {
       refused.push({ index, reason: msg('A record must be a JSON object') })
       return
     }

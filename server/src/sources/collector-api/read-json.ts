@@ -71,7 +71,3 @@ export function checkItems(items: unknown, max: number): unknown[] {
   }
   return items
 }
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}

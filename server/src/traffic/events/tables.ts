@@ -1,7 +1,7 @@
 import type { Generated } from 'kysely'
 
 /** Some of one collector's events. */
-interface Part {
+export interface Part {
   company_id: number
   collector_id: string
   first_at: Date

@@ -9,17 +9,12 @@ import type { Origin } from '../store/origin.ts'
 import { eventEngine } from './engine.ts'
 import { selectFromJson, type CountedEvent } from './schema.ts'
 import { abandonSegment, listSegment, writeSegment, type WrittenSegment } from './segment.ts'
+import type { Part } from './tables.ts'
 
 /** Below this, a file and its syncs cost more than a row. */
 export const LEAST_SEGMENT_EVENTS = 2000
 
-interface WaitingRow {
-  company_id: number
-  collector_id: string
-  first_at: Date
-  last_at: Date
-  rows: number
-  created_at: Date
+interface WaitingRow extends Part {
   events: string
 }
 

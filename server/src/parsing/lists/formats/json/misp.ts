@@ -1,12 +1,12 @@
 import type { ContactType } from '../../../../../../src/contract/rules/threats.ts'
 import { canonicalAddress } from '../../../events/canonical.ts'
+import { isObject } from '../../../files/is-object.ts'
 import { refang } from '../../../indicators/parse-indicator.ts'
 import { withDetails } from '../../details.ts'
 import { asException, type Entries } from '../../list-format.ts'
 import { SKIPPED } from '../../skipped.ts'
 import {
   entryOf,
-  isFields,
   objectsIn,
   textOf,
   threatIn,
@@ -119,7 +119,7 @@ export const misp: JsonFormat = {
     const events: Fields[] = []
     for (const value of values) {
       for (const found of objectsIn(value.response ?? value)) {
-        const event = isFields(found.Event) ? found.Event : found
+        const event = isObject(found.Event) ? found.Event : found
         if ('Attribute' in event || 'Object' in event) events.push(event)
       }
     }

@@ -1,13 +1,14 @@
 import { setImmediate } from 'node:timers/promises'
 import { msg } from '../../../../../../src/contract/i18n/message.ts'
 import type { ContactType } from '../../../../../../src/contract/rules/threats.ts'
+import { isObject } from '../../../files/is-object.ts'
 import { peek, type Bytes } from '../../../files/unpack.ts'
 import { UnreadableFile } from '../../../files/unreadable-file.ts'
 import { misp } from './misp.ts'
 import { parseJson } from './parse-json.ts'
 import { stix } from './stix.ts'
 import { trackers } from './trackers.ts'
-import { isFields, type Fields, type Records } from './values.ts'
+import type { Fields, Records } from './values.ts'
 
 export const MAX_JSON_BYTES = 64 * 2 ** 20
 const SNIFFED_BYTES = 256
@@ -38,7 +39,7 @@ export async function readJson(
   const values: Fields[] = []
   for (const document of documents) {
     for (const value of Array.isArray(document) ? document : [document]) {
-      if (isFields(value)) values.push(value)
+      if (isObject(value)) values.push(value)
     }
   }
   for (const format of values.length > 0 ? [stix, misp, trackers] : []) {

@@ -1,4 +1,5 @@
 import type { ContactType } from '../../../../../../src/contract/rules/threats.ts'
+import { isObject } from '../../../files/is-object.ts'
 import type { Entries } from '../../list-format.ts'
 import { parseIndicator } from '../../../indicators/parse-indicator.ts'
 import { threatNamedBy } from '../../threat-words.ts'
@@ -16,14 +17,10 @@ export interface JsonFormat {
   read(values: Fields[], defaultThreat: ContactType): { id: string; records: Records } | undefined
 }
 
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
-
 /** The objects of a list, or the one object. */
 export function objectsIn(value: unknown): Fields[] {
-  if (Array.isArray(value)) return value.filter(isFields)
-  return isFields(value) ? [value] : []
+  if (Array.isArray(value)) return value.filter(isObject)
+  return isObject(value) ? [value] : []
 }
 
 export function textOf(value: unknown): string {
@@ -34,7 +31,7 @@ export function textOf(value: unknown): string {
 export function wordsIn(value: unknown, field?: string): string[] {
   const items: unknown[] = Array.isArray(value) ? value.slice(0, MAX_WORDS) : [value]
   return items.map((item) =>
-    textOf(field && isFields(item) ? item[field] : item).slice(0, MAX_WORDING_LENGTH),
+    textOf(field && isObject(item) ? item[field] : item).slice(0, MAX_WORDING_LENGTH),
   )
 }
 
