@@ -7,7 +7,7 @@ import { canonicalAddress } from '../../../server/src/parsing/events/canonical.t
 import { checkExportSize } from '../../../server/src/reports/search/export.ts'
 import { inNetworks, readNetwork } from '../../../server/src/reports/search/terms/networks.ts'
 import { readQuestion } from '../../../server/src/reports/search/terms/question.ts'
-import { createTurns } from '../../../server/src/reports/search/turns.ts'
+import { createQueryQueue } from '../../../server/src/reports/search/query-queue.ts'
 import { forCompany } from '../../../server/src/tenancy/companies/company-db.ts'
 import { eventEngine } from '../../../server/src/traffic/events/engine.ts'
 import { compactBatches } from '../../../server/src/traffic/events/upkeep/compact.ts'
@@ -264,8 +264,8 @@ test('an export has every event in order, and no formula or link', async () => {
 
   const { services } = server
   const db = forCompany(services.db, office.companyId)
-  const turns = createTurns(services, office.companyId, new AbortController().signal)
-  const search = { services, db, turns, question: await readQuestion(db, YEAR_2025) }
+  const queue = createQueryQueue(services, office.companyId, new AbortController().signal)
+  const search = { services, db, queue, question: await readQuestion(db, YEAR_2025) }
   await checkExportSize(search, 2101)
   await expect(checkExportSize(search, 2100)).rejects.toThrow(/An export holds at most/)
 })
@@ -293,10 +293,10 @@ test('a company’s endless searches leave room for another’s, and stop at the
   await other.send([query('a.example')])
   const leaving = new AbortController()
   function endless() {
-    const { signal, take } = createTurns(server.services, busy.companyId, leaving.signal)
+    const { signal, run } = createQueryQueue(server.services, busy.companyId, leaving.signal)
     const count = sql`select max(hash(range)) from range(1000000000000000)`
     const engine = server.services.use(eventEngine)
-    return take(() => engine.connect('read', ({ query }) => query(count), signal)).catch(
+    return run(() => engine.connect('read', ({ query }) => query(count), signal)).catch(
       (error) => error,
     )
   }
@@ -305,12 +305,12 @@ test('a company’s endless searches leave room for another’s, and stop at the
   leaving.abort()
   await Promise.all(running)
 
-  const { signal, take } = createTurns(
+  const { signal, run } = createQueryQueue(
     server.services,
     busy.companyId,
     new AbortController().signal,
     0.01,
   )
   const untilStopped = () => new Promise((_, reject) => signal.addEventListener('abort', reject))
-  await expect(take(untilStopped)).rejects.toMatchObject({ status: 422, code: 'too_slow' })
+  await expect(run(untilStopped)).rejects.toMatchObject({ status: 422, code: 'too_slow' })
 })

@@ -7,7 +7,7 @@ import { DAY } from '../../../../src/contract/rules/wall-clock.ts'
 import type { Reader } from '../../incidents/read/reader.ts'
 import type { CompanyRow } from '../../tenancy/companies/tables.ts'
 import { writeExport } from '../search/export.ts'
-import { createTurns } from '../search/turns.ts'
+import { createQueryQueue } from '../search/query-queue.ts'
 import { tableFiles } from './files.ts'
 
 async function writeEvents(
@@ -23,8 +23,8 @@ async function writeEvents(
     collectorIds: own.map(({ id }) => id),
     condition: sql<boolean>`true`,
   }
-  const turns = createTurns(services, db.companyId, signal)
-  await writeExport({ services, db, question, turns }, 'oldest', out)
+  const queue = createQueryQueue(services, db.companyId, signal)
+  await writeExport({ services, db, question, queue }, 'oldest', out)
   out.end()
 }
 

@@ -5,7 +5,7 @@ import { readerOf, requireEndpoints } from '../../incidents/read/reader.ts'
 import { route, type Route } from '../../tenancy/access/route.ts'
 import { withEvents, type EventReader } from '../../traffic/events/read.ts'
 import { eventsOfMachine } from '../../traffic/machines/events.ts'
-import { createTurns } from '../search/turns.ts'
+import { createQueryQueue } from '../search/query-queue.ts'
 import { ownersOf, readAddresses } from './addresses.ts'
 import { readPicture } from './pictures.ts'
 import { readSearch } from './search-terms.ts'
@@ -33,8 +33,8 @@ const traffic = route(getIncidentTraffic, { access: 'user' }, async (call) => {
 
   const subject = await readSubject(db, incident, finding, finding.machine_id)
   const scope = { from: subject.from, to: subject.to, collectorIds: machine.collectorIds }
-  const turns = createTurns(services, db.companyId, signal)
-  const { hosts, ...shown } = await turns.take(() =>
+  const queue = createQueryQueue(services, db.companyId, signal)
+  const { hosts, ...shown } = await queue.run(() =>
     withEvents(
       services,
       db,
@@ -47,7 +47,7 @@ const traffic = route(getIncidentTraffic, { access: 'user' }, async (call) => {
           search: await readSearch(selected, subject),
         }
       },
-      turns.signal,
+      queue.signal,
     ),
   )
   // Without a destination, the events are all that the machine did, and harmless for the most part.

@@ -22,7 +22,7 @@ const LONGEST_STALL_MS = 60_000
 
 /** Once the file has begun, it is too late to refuse. */
 export async function checkExportSize(search: Search, max = MOST_ROWS): Promise<void> {
-  const [found] = await search.turns.take(() =>
+  const [found] = await search.queue.run(() =>
     withMatches(search, search.question, (connection, matches) =>
       connection.query(sql<{ count: number }>`
         select count(*) as count from (select 1 from ${matches} limit ${sql.lit(max + 1)})
@@ -48,12 +48,12 @@ async function write(out: Writable, text: string, signal: AbortSignal): Promise<
   await setImmediate()
 }
 
-/** Writes the matching events as fast as they are read from `out`, and holds no turn meanwhile. */
+/** Writes the matching events as fast as they are read from `out`, and holds up no other query meanwhile. */
 export async function writeExport(search: Search, order: EventOrder, out: Writable): Promise<void> {
-  const { db, question, turns } = search
+  const { db, question, queue } = search
   const backwards = order === 'newest'
   const names = await readNames(db)
-  await write(out, CSV_HEADER, turns.signal)
+  await write(out, CSV_HEADER, queue.signal)
   for await (const span of stepsOf(search, question, { backwards, length: 7 * DAY })) {
     const holders = await readHolders(db, span)
     await withMatches(search, span, async (connection, matches) => {
@@ -62,11 +62,11 @@ export async function writeExport(search: Search, order: EventOrder, out: Writab
         order by time ${backwards ? sql`desc` : sql`asc`}
       `)
       for (;;) {
-        const chunk = await turns.take(() => chunks.next())
+        const chunk = await queue.run(() => chunks.next())
         if (chunk.done) return
         for (const rows of cutByWeight(chunk.value, ROWS_PER_WRITE, () => 1)) {
           const events = rows.map((row) => describeEvent(eventOfRow(row), row.machine_id, names))
-          await write(out, csvRows(events), turns.signal)
+          await write(out, csvRows(events), queue.signal)
         }
       }
     })

@@ -20,7 +20,7 @@ import { checkExportSize, writeExport } from './export.ts'
 import type { Search } from './search.ts'
 import { readSummary } from './summary.ts'
 import { givenTerms, readQuestion } from './terms/question.ts'
-import { createTurns } from './turns.ts'
+import { createQueryQueue } from './query-queue.ts'
 
 /** Whether these match anything would tell who it was. */
 const ENDPOINT_TERMS: TermName[] = [
@@ -40,7 +40,7 @@ async function searchOf(
   query: SearchTerms & { from: string; to: string },
 ): Promise<Search> {
   const question = await readQuestion(db, query)
-  return { services, db, question, turns: createTurns(services, db.companyId, signal) }
+  return { services, db, question, queue: createQueryQueue(services, db.companyId, signal) }
 }
 
 const summary = route(searchTraffic, { access: 'user' }, async (call) => {
@@ -57,7 +57,7 @@ const summary = route(searchTraffic, { access: 'user' }, async (call) => {
   // The destination of an inbound event is one of the company's machines.
   if (direction?.toLowerCase().includes('inbound')) requireEndpoints(reader)
   const search = await searchOf(call, { ...query, direction })
-  const { count, rows } = await search.turns.take(() =>
+  const { count, rows } = await search.queue.run(() =>
     readSummary(search, reader, pageWindow(query)),
   )
   return pagedReply(query, count, rows)
@@ -67,7 +67,7 @@ const events = route(searchEvents, { access: 'user' }, async (call) => {
   const { order = 'newest', items = DEFAULT_PAGE_SIZE, cursor, around } = call.query
   requireEndpoints(await readerOf(call))
   const search = await searchOf(call, call.query)
-  const { rows, ...cursors } = await search.turns.take(() =>
+  const { rows, ...cursors } = await search.queue.run(() =>
     readEventPage(search, { order, items, cursor, around }),
   )
   return { events: await describeEvents(search, rows), ...cursors }

@@ -5,13 +5,13 @@ import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { withEvents } from '../../traffic/events/read.ts'
 import { overlaps } from '../../traffic/events/snapshot.ts'
 import type { Question } from './terms/question.ts'
-import type { Turns } from './turns.ts'
+import type { QueryQueue } from './query-queue.ts'
 
 export interface Search {
   services: Services
   db: CompanyDb
   question: Question
-  turns: Turns
+  queue: QueryQueue
 }
 
 /** In milliseconds. `to` is exclusive. */
@@ -22,7 +22,7 @@ export interface Span {
 
 /** Gives `work` the matching events of a span, as a relation. Only that span's files are opened. */
 export function withMatches<Result>(
-  { services, db, question, turns }: Search,
+  { services, db, question, queue }: Search,
   { from, to }: Span,
   work: (connection: Connection, matches: RawBuilder<unknown>) => Promise<Result>,
 ): Promise<Result> {
@@ -32,7 +32,7 @@ export function withMatches<Result>(
     { from, to, collectorIds: question.collectorIds },
     async (reader) =>
       work(reader, sql`(select * from ${await reader.withEnds()} where ${question.condition})`),
-    turns.signal,
+    queue.signal,
   )
 }
 

@@ -6,22 +6,22 @@ import type { Services } from '../../platform/services/services.ts'
 const MOST_SECONDS = 30
 
 /** One search or export. */
-export interface Turns {
-  /** For its DuckDB connections. Aborted when a turn is too long, or the caller has gone. */
+export interface QueryQueue {
+  /** For its DuckDB connections. Aborted when a query takes too long, or the caller has gone. */
   signal: AbortSignal
-  /** Runs once the company's earlier turns have ended. The wait counts towards the time limit. */
-  take<Result>(work: () => Promise<Result>): Promise<Result>
+  /** Runs once the company's earlier queries have ended. The wait counts towards the time limit. */
+  run<Result>(work: () => Promise<Result>): Promise<Result>
 }
 
-const companyQueues = (): Map<number, { slot: Slots; turns: number }> => new Map()
+const companyQueues = (): Map<number, { slot: Slots; queries: number }> => new Map()
 
 /** A company has one query running at a time, so the engine always has room for another's. */
-export function createTurns(
+export function createQueryQueue(
   services: Services,
   companyId: number,
   departure: AbortSignal,
   seconds = MOST_SECONDS,
-): Turns {
+): QueryQueue {
   const queues = services.use(companyQueues)
   const limit = new AbortController()
   const signal = AbortSignal.any([departure, limit.signal])
@@ -30,10 +30,10 @@ export function createTurns(
     { seconds },
   )
 
-  async function take<Result>(work: () => Promise<Result>): Promise<Result> {
-    const queue = queues.get(companyId) ?? { slot: createSlots(1), turns: 0 }
+  async function run<Result>(work: () => Promise<Result>): Promise<Result> {
+    const queue = queues.get(companyId) ?? { slot: createSlots(1), queries: 0 }
     queues.set(companyId, queue)
-    queue.turns++
+    queue.queries++
     const timer = setTimeout(() => limit.abort(), seconds * 1000)
     try {
       return await queue.slot(() => (signal.throwIfAborted(), work()))
@@ -42,8 +42,8 @@ export function createTurns(
       throw signal.aborted ? new Refusal(422, 'too_slow', reason) : error
     } finally {
       clearTimeout(timer)
-      if (--queue.turns === 0) queues.delete(companyId)
+      if (--queue.queries === 0) queues.delete(companyId)
     }
   }
-  return { signal, take }
+  return { signal, run }
 }
