@@ -99,3 +99,16 @@ it('has every page that the source refers to', () => {
   const pages = PAGES.map(({ path }) => path)
   expect(pages).toEqual(expect.arrayContaining(captures(PRODUCT, /\b(docs\/[\w/-]+\.md)/g)))
 })
+
+it('the map names each folder of each layer of the server', () => {
+  const foldersIn = (path: string) =>
+    readdirSync(join(CHECKOUT, path), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => name)
+  const lines = read('docs/architecture.md').split('\n')
+  const unnamed = foldersIn('server/src').flatMap((layer) => {
+    const line = lines.find((one) => new RegExp(`^(\\| \`|\`server/src/)${layer}[/\`]`).test(one))
+    return foldersIn(`server/src/${layer}`).filter((name) => !line?.includes(`\`${name}\``))
+  })
+  expect(unnamed).toEqual([])
+})
