@@ -205,6 +205,24 @@ describe('beaconing', () => {
     expect(await incidents(events)).toHaveLength(12)
   })
 
+  test.each([
+    [300, 0.2, 22],
+    [900, 0.4, 22],
+    [60, 0, 0],
+    [300, 0.13, 0],
+  ])(
+    'on 22 of 25 machines, every %d s give or take %d, is %d incidents',
+    async (period, jitter, count) => {
+      const events = range(25).flatMap((n) => {
+        const client = `10.0.0.${n + 1}`
+        return n < 22
+          ? beacon(period, jitter, { client }, n).slice(0, 45)
+          : lookUps(['a.example'], client)
+      })
+      expect(await incidents(events)).toHaveLength(count)
+    },
+  )
+
   test.each<[string, NetworkEvent[]]>([
     ['time checks', beacon(64, 0, { ...FLOW, destinationPort: 123, protocol: 'udp' })],
     ['update checks', beacon(3600, 0.05, { destination: 'updates.editor.example' })],

@@ -4,7 +4,7 @@ import { contextOf } from '../../signals/context/context.ts'
 import { siteOf, survey, type Survey } from '../../signals/context/survey.ts'
 import type { Detector } from '../../signals/detector.ts'
 import type { Signal } from '../../signals/signal.ts'
-import { reasonsOf, roundedPeriod } from './reasons.ts'
+import { hasHeavyJitter, reasonsOf, roundedPeriod } from './reasons.ts'
 import { histogramOf, MIN_BEATS } from './rhythm.ts'
 import { seriesByMachine } from './series.ts'
 import { timersOf, type Timer } from './timers.ts'
@@ -30,7 +30,12 @@ function counterOf(timers: Timer[]): (timer: Timer) => number {
     )
 }
 
-function signalOf(timer: Timer, machinesAlike: number, surveyed: Survey): Signal {
+function signalOf(
+  timer: Timer,
+  machinesAlike: number,
+  machinesJittered: number,
+  surveyed: Survey,
+): Signal {
   const { series, targets, rhythm, first, last } = timer
   const site = siteOf(surveyed.window, series.target)
   const names = targets.filter((target) => siteOf(surveyed.window, target) === site).length
@@ -45,7 +50,7 @@ function signalOf(timer: Timer, machinesAlike: number, surveyed: Survey): Signal
     last,
     selection: { isDns: series.isDns, targets },
     reasons: [
-      ...reasonsOf({ ...timer, machinesAlike }, surveyed),
+      ...reasonsOf({ ...timer, machinesAlike, machinesJittered }, surveyed),
       ...contextOf(surveyed, { ...series, last, machinesAlike, names }),
     ],
     facts: {
@@ -74,10 +79,13 @@ export const beaconing: Detector = {
     if (timers.length === 0) return []
 
     const machinesAlike = counterOf(timers)
+    const machinesJittered = counterOf(timers.filter(hasHeavyJitter))
     const surveyed = await survey(
       window,
       timers.map(({ series }) => series.target),
     )
-    return timers.map((timer) => signalOf(timer, machinesAlike(timer), surveyed))
+    return timers.map((timer) =>
+      signalOf(timer, machinesAlike(timer), machinesJittered(timer), surveyed),
+    )
   },
 }

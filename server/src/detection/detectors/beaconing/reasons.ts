@@ -15,6 +15,8 @@ import type { Timer } from './timers.ts'
 /** A timer, and how many machines keep the same one. */
 interface Candidate extends Timer {
   machinesAlike: number
+  /** On how many of them its jitter is heavy. */
+  machinesJittered: number
 }
 
 // Periods and spans are in seconds.
@@ -102,12 +104,22 @@ function isWebService({ series, targets }: Candidate, { window }: Survey): boole
   )
 }
 
+export function hasHeavyJitter({ rhythm: { jitter, outerJitter } }: Timer): boolean {
+  return jitter >= DELIBERATE_JITTER && (jitter + outerJitter) / 2 >= HEAVY_JITTER
+}
+
+/** One machine's jitter is measured roughly, so where several keep the timer, most of them decide. */
+function isJitterHeavy(candidate: Candidate): boolean {
+  const { machinesAlike, machinesJittered } = candidate
+  if (machinesAlike < FEW_MACHINES) return hasHeavyJitter(candidate)
+  return machinesJittered * 2 > machinesAlike
+}
+
 /** A web service's client has some jitter from its work, if its port or its sizes show it as one. */
 function isJitterDeliberate(candidate: Candidate, survey: Survey): boolean {
-  const { jitter, outerJitter, period } = candidate.rhythm
+  const { jitter, period } = candidate.rhythm
   if (jitter < DELIBERATE_JITTER) return false
-  const isHeavy = (jitter + outerJitter) / 2 >= HEAVY_JITTER
-  if (isHeavy || period <= FAST || !isWebService(candidate, survey)) return true
+  if (isJitterHeavy(candidate) || period <= FAST || !isWebService(candidate, survey)) return true
   if (variesInSize(candidate)) return false
   const isIdle = isOneSize(candidate) && jitter * period > LONGEST_WORK
   return isIdle || candidate.series.port !== HTTPS_PORT
@@ -229,17 +241,23 @@ function company({ others, othersAsFast: alike }: Candidate, survey: Survey): Re
 }
 
 /** Installed software and a shared infection both do this. The kind of timer tells them apart. */
-function sharing({ machinesAlike, rhythm }: Candidate, survey: Survey): Reason | undefined {
+function sharing(candidate: Candidate, survey: Survey): Reason | undefined {
+  const { machinesAlike, rhythm } = candidate
   if (machinesAlike < 2) return
   const values = { machines: machinesAlike }
   const isFleet = machinesAlike >= 20 && machinesAlike * 2 >= survey.machines
-  if (isFleet || (rhythm.period >= SLOW && rhythm.jitter < DELIBERATE_JITTER)) {
+  if (
+    isFleet ? !isJitterHeavy(candidate) : rhythm.period >= SLOW && rhythm.jitter < DELIBERATE_JITTER
+  ) {
     return {
       points: isFleet ? -20 : -10,
       text: msg('{machines} machines keep this timer, as with software that they all run.', values),
     }
   }
-  return { points: 10, text: msg('{machines} machines keep the same timer to it.', values) }
+  return {
+    points: isFleet ? 5 : 10,
+    text: msg('{machines} machines keep the same timer to it.', values),
+  }
 }
 
 /** On the first night, whatever a machine polls looks rare: the others are still off. */
