@@ -6,7 +6,7 @@ import { checkClients } from '../../traffic/machines/shared-clients.ts'
 import type { Origin } from '../../traffic/store/origin.ts'
 import { judgeWindow } from './judge-window.ts'
 import { readScope, windowsOf } from './scope.ts'
-import { clearSpan, readSpans } from './spans.ts'
+import { clearSpan, reachOf, readSpans } from './spans.ts'
 
 /** Beyond any of these, the sender does not wait. An event is in two windows. */
 const MOST_EVENTS = 1_000_000
@@ -35,6 +35,8 @@ export async function judgeArrived(
     if (events > MOST_EVENTS || windows.length > MOST_WINDOWS) return
     await checkClients(services, origin, stopping)
     for (const window of windows) await judgeWindow(services, scope, window, { stopping })
+    // Later days are left to the background work.
+    if ((await windowsOf(db, scope, reachOf(span))).length > windows.length) return
     await withCompanyLock(db, companyId, (locked) => clearSpan(locked, span))
   }
 

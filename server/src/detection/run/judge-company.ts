@@ -9,7 +9,7 @@ import { decide, judgeWindow } from './judge-window.ts'
 import { pace } from './pace.ts'
 import { readWindow } from './read-window.ts'
 import { readScope, windowsOf, type Scope } from './scope.ts'
-import { clearSpan, readSpans } from './spans.ts'
+import { clearSpan, reachOf, readSpans } from './spans.ts'
 import { suspects } from './suspects.ts'
 
 const RETRY_MS = 120_000
@@ -48,7 +48,7 @@ export async function takeArrivals(
     for (const span of await readSpans(locked)) {
       const scope = scopes.get(span.sample) ?? (await readScope(locked, span.sample))
       scopes.set(span.sample, scope)
-      const windows = await windowsOf(locked, scope, span)
+      const windows = await windowsOf(locked, scope, reachOf(span))
       const days = windows.map(({ day }) => day)
       const period = recentPeriod(span.to - 1)
       // What is older than those hours is judged at once, but not again and again: the end of every

@@ -1,3 +1,4 @@
+import { sql } from 'kysely'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
@@ -11,7 +12,7 @@ import { withOrigins } from './lead-origins.ts'
 import { readWindow } from './read-window.ts'
 import type { Scope } from './scope.ts'
 import { Scores } from './scores.ts'
-import { withdrawOutweighed } from './withdraw-outweighed.ts'
+import { withdrawOutweighed, type Cutoff } from './withdraw-outweighed.ts'
 
 export interface Verdict {
   incidents: ScoredSignal[]
@@ -19,14 +20,30 @@ export interface Verdict {
   contacts: number
 }
 
-/** A window's signals, after what people have dismissed and promoted. */
+/** A window's signals, after what people have dismissed and promoted. `scores` gains the dismissed too. */
 export async function decide(
   services: Services,
   { companyId }: Scope,
   window: Window,
+  scores?: Scores,
 ): Promise<ScoredSignal[]> {
   const signals = await judge(window)
-  return signals.length > 0 ? applyDecisions(forCompany(services.bulkDb, companyId), signals) : []
+  const decided = await applyDecisions(forCompany(services.bulkDb, companyId), signals)
+  scores?.add([...signals, ...decided])
+  return decided
+}
+
+/** The events that are left out have still given addresses their names. */
+function cutOff(window: Window, cutoffs: readonly Cutoff[]): Window {
+  if (cutoffs.length === 0) return window
+  const machines = cutoffs.map(({ machineId }) => machineId)
+  const times = cutoffs.map(({ last }) => last.toISOString())
+  const traffic = sql`(
+    select * from ${window.traffic} anti join (
+      select unnest(${machines}) as cut_machine, epoch_ms(unnest(${times})::timestamp) as cut_time
+    ) on machine_id::varchar = cut_machine and time > cut_time
+  )`
+  return { ...window, traffic }
 }
 
 /** Judges a window, and stores nothing. */
@@ -35,10 +52,12 @@ export async function scoreWindow(
   scope: Scope,
   period: Period,
   stopping?: AbortSignal,
+  cutoffs: readonly Cutoff[] = [],
 ): Promise<Scores> {
   const scores = new Scores()
-  const add = async (window: Window): Promise<void> =>
-    scores.add(await decide(services, scope, window))
+  async function add(window: Window): Promise<void> {
+    await decide(services, scope, cutOff(window, cutoffs), scores)
+  }
   await readWindow(services, scope, period, add, stopping)
   return scores
 }
@@ -54,8 +73,7 @@ export async function judgeWindow(
   const verdict: Verdict = { incidents: [], contacts: 0 }
   const scores = new Scores()
   async function store(window: Window): Promise<void> {
-    const signals = await decide(services, scope, window)
-    scores.add(signals)
+    const signals = await decide(services, scope, window, scores)
     if (signals.length === 0) return
     for (const signal of signals.filter(({ isIncident }) => isIncident)) {
       verdict.incidents.push(signal)
@@ -66,8 +84,11 @@ export async function judgeWindow(
     services.live.publish(companyId, ['incidents'])
   }
   await readWindow(services, scope, period, store, stopping)
-  const hasWithdrawn = await withdrawOutweighed(services, scope, { ...period, scores }, (other) =>
-    scoreWindow(services, scope, other, stopping),
+  const hasWithdrawn = await withdrawOutweighed(
+    services,
+    scope,
+    { ...period, scores },
+    (other, cutoffs) => scoreWindow(services, scope, other, stopping, cutoffs),
   )
   // Another signal may rest on the events that those findings stood for.
   if (hasWithdrawn && verdict.incidents.length > 0) {

@@ -1,6 +1,7 @@
 import { sql } from 'kysely'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import type { Period } from '../judge/windows.ts'
+import { LOOK_BACK } from './history.ts'
 import { isBeingRead } from './scope.ts'
 
 /** The times of a collector's events that have come since it was last judged. */
@@ -28,6 +29,12 @@ export async function readSpans(db: CompanyDb, collectorId?: string): Promise<Sp
     to: last.getTime() + 1,
   }))
 }
+
+/** An upload of earlier days is also the history of those after it, which tells what is new. */
+export const reachOf = ({ from, to, isWhole, sample }: Span): Period => ({
+  from,
+  to: isWhole && !sample ? to + LOOK_BACK : to,
+})
 
 /** A span that has grown since it was read stays. */
 export async function clearSpan(db: CompanyDb, { collectorId, from, to }: Span): Promise<void> {

@@ -2,6 +2,7 @@ import { sql } from 'kysely'
 import { FINDING_TOPICS } from '../../incidents/store/record.ts'
 import { HAS_NOTES } from '../../incidents/store/regroup.ts'
 import { removeFindings } from '../../incidents/store/remove-findings.ts'
+import { matcherFor } from '../../intel/indicators/matcher.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
@@ -26,6 +27,12 @@ interface Claim {
   /** It stays if any window gives it this score. */
   least: number
 }
+
+/** What a machine did after this time is left out. */
+export type Cutoff = Pick<Claim, 'machineId' | 'last'>
+
+const isLiveIncident = ({ leadId, least }: Claim): boolean => !leadId && least < INCIDENT_SCORE
+const isIn = ({ from, to }: Period, { first, last }: Claim): boolean => from <= +last && to > +first
 
 const IS_DETECTED = sql`not confirmed and source_id <> 'indicator'`
 
@@ -71,7 +78,7 @@ export async function withdrawOutweighed(
   services: Services,
   scope: Scope,
   judged: Period & { scores: Scores },
-  scoreWindow: (period: Period) => Promise<Scores>,
+  scoreWindow: (period: Period, cutoffs?: Cutoff[]) => Promise<Scores>,
 ): Promise<boolean> {
   const { companyId } = scope
   const db = forCompany(services.bulkDb, companyId)
@@ -81,8 +88,15 @@ export async function withdrawOutweighed(
   const fresh = new Set([judged.from])
   const upholds = (window: Period, claim: Claim): boolean =>
     (remembered.get(keyOf(window))?.of(claim) ?? 0) >= claim.least
+  const keyUntil = ({ machineId, last }: Claim): string => `${companyId} ${machineId} ${+last}`
+  const wasKept = (claim: Claim): boolean =>
+    isLiveIncident(claim) && (remembered.get(keyUntil(claim))?.of(claim) ?? 0) >= claim.least
 
-  const doubted = (await readClaims(db, scope, judged)).filter((claim) => !upholds(judged, claim))
+  // What is allowed gets no score, and has to be there if the entry is removed.
+  const matcher = await matcherFor(services, companyId)
+  const doubted = (await readClaims(db, scope, judged)).filter(
+    (claim) => !upholds(judged, claim) && !wasKept(claim) && !matcher.isAllowed(claim.adversary),
+  )
   if (doubted.length === 0) return false
   const windows = await windowsOf(db, scope, {
     from: doubted.reduce((least, { first }) => Math.min(least, +first), Infinity),
@@ -91,7 +105,7 @@ export async function withdrawOutweighed(
 
   /** What is remembered may be out of date, so it can keep a claim but not remove one. */
   async function isUpheld(claim: Claim): Promise<boolean> {
-    const own = windows.filter(({ from, to }) => from <= +claim.last && to > +claim.first)
+    const own = windows.filter((window) => isIn(window, claim))
     if (own.length > MOST_WINDOWS || own.some((window) => upholds(window, claim))) return true
     for (const window of own.filter(({ from }) => !fresh.has(from)).reverse()) {
       remembered.set(keyOf(window), await scoreWindow(window))
@@ -101,8 +115,31 @@ export async function withdrawOutweighed(
     return false
   }
 
-  const outweighed: Claim[] = []
-  for (const claim of doubted) if (!(await isUpheld(claim))) outweighed.push(claim)
+  /**
+   * A machine cannot clear itself of a live incident, as when an intruder's session drowns out its
+   * beacon. Gives the claims that fall even without what their machines did afterwards.
+   */
+  async function withoutSelfCleared(claims: Claim[]): Promise<Claim[]> {
+    const kept = new Set<Claim>()
+    for (const window of windows) {
+      let left = claims.filter((one) => isLiveIncident(one) && !kept.has(one) && isIn(window, one))
+      while (left.length > 0) {
+        // One claim of each machine at a time.
+        const turn = [...new Map(left.map((claim) => [claim.machineId, claim])).values()]
+        const scores = await scoreWindow(window, turn)
+        for (const claim of turn.filter((one) => scores.of(one) >= one.least)) {
+          remembered.set(keyUntil(claim), scores)
+          kept.add(claim)
+        }
+        left = left.filter((claim) => !turn.includes(claim))
+      }
+    }
+    return claims.filter((claim) => !kept.has(claim))
+  }
+
+  const fallen: Claim[] = []
+  for (const claim of doubted) if (!(await isUpheld(claim))) fallen.push(claim)
+  const outweighed = await withoutSelfCleared(fallen)
   if (outweighed.length === 0) return false
   const hasRemoved = await remove(services, db, outweighed)
   services.live.publish(companyId, FINDING_TOPICS)

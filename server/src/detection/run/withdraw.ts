@@ -104,11 +104,20 @@ export async function withdrawDetections(
   stopping?.throwIfAborted()
 }
 
-/** Has the time of a collector's leads judged again, since they go with it and others may bear them out. */
+/**
+ * For a collector that is being erased: has the time of its leads judged again, since they go with
+ * it and others may bear them out. So too all of an upload's, which may have outweighed others' findings.
+ */
 export async function rejudgeLeads(db: CompanyDb, collectorId: string): Promise<void> {
   const { rows } = await sql<{ first: Date | null; last: Date | null }>`
-    select min(first_at) as first, max(last_at) as last from ${db.table('leads')}
-    where ${collectorId}::uuid = any(collector_ids) and cardinality(collector_ids) > 1
+    select min(first_at) as first, max(last_at) as last from (
+      select first_at, last_at from ${db.table('leads')}
+      where ${collectorId}::uuid = any(collector_ids) and cardinality(collector_ids) > 1
+      union all
+      select first_at - interval '48 hours', last_at + interval '48 hours'
+      from ${db.table('collectors')} join ${db.table('event_spans')} on collector_id = id
+      where id = ${collectorId} and kind = 'upload'
+    ) as periods
   `.execute(db)
   const { first, last } = rows[0] ?? {}
   if (first && last) await markUnjudged(db, first.getTime(), last.getTime())

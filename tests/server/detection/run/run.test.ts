@@ -11,8 +11,9 @@ import { removeCollector } from '../../../../server/src/pipeline/erasure/remove.
 import { matchPast } from '../../../../server/src/pipeline/past/match-past.ts'
 import { withLongLock } from '../../../../server/src/tenancy/companies/long-lock.ts'
 import { commentOnIncident } from '../../../../src/contract/api/incident-detail.ts'
-import { addAllowed } from '../../../../src/contract/api/intel.ts'
-import { promoteLead } from '../../../../src/contract/api/leads.ts'
+import { addAllowed, removeAllowed } from '../../../../src/contract/api/intel.ts'
+import { dismissLead, promoteLead } from '../../../../src/contract/api/leads.ts'
+import { deleteUpload } from '../../../../src/contract/api/uploads.ts'
 import { DAY, HOUR } from '../../../../src/contract/rules/wall-clock.ts'
 import { judgeStored } from '../../../support/judge-stored.ts'
 import { startServer, type TestServer } from '../../../support/server.ts'
@@ -71,7 +72,9 @@ const beats = (count: number, start = MIDNIGHT - HOUR, rest = {}, pause = 60_000
 
 async function newOffice() {
   const office = await createOffice(server)
-  const rows = (table: 'contacts' | 'incidents' | 'leads' | 'unjudged_windows') =>
+  const rows = (
+    table: 'allowed_entries' | 'contacts' | 'incidents' | 'leads' | 'unjudged_windows',
+  ) =>
     server.services.db
       .selectFrom(table)
       .selectAll()
@@ -264,6 +267,39 @@ describe('when other machines turn out to use a destination', () => {
     expect(await office.judged()).toEqual([])
   })
 
+  test('a live incident stays as long, though its lead was once dismissed', async () => {
+    const office = await newOffice()
+    await office.send(own(40))
+    await office.judged()
+    const params = { leadUuid: (await office.rows('leads'))[0]!.id }
+    await office.call(dismissLead, { params, body: { scope: 'machine' } })
+    await office.send(own(40, MIDNIGHT + HOUR))
+    const [incident] = await office.judged()
+    await office.send(others(1, MIDNIGHT + 3 * HOUR))
+    expect(await office.judged()).toMatchObject([{ id: incident!.id }])
+    await office.send(others(3, MIDNIGHT + 3 * HOUR))
+    expect(await office.judged()).toEqual([])
+  })
+
+  test('erasing the upload that outweighed an incident brings it back', async () => {
+    const office = await newOffice()
+    await office.upload('log', logOf(own(80)))
+    const { id } = await office.upload('log', logOf(others(3, MIDNIGHT + 5 * HOUR)))
+    expect(await office.judged()).toEqual([])
+    await office.call(deleteUpload, { params: { uuid: id } })
+    await expect.poll(office.judged, { timeout: 20_000 }).toMatchObject([{ contacts: 80 }])
+  })
+
+  test('an upload of earlier days becomes the history of later ones', async () => {
+    const office = await newOffice()
+    await office.upload('log', logOf(own(40)))
+    await office.upload('log', logOf(others(2, MIDNIGHT - 9 * DAY)))
+    await office.judged()
+    expect(await office.rows('leads')).toMatchObject([
+      { signal: { facts: { earlier_machines: 2 } } },
+    ])
+  })
+
   test('an incident that a person has written in stays', async () => {
     const office = await newOffice()
     await office.send(own(80))
@@ -348,6 +384,18 @@ test('finds nothing at an allowed destination', async () => {
   await office.call(addAllowed, { body: { entry: { value: HOST } } })
   await office.send(beats(80))
   expect(await office.judged()).toEqual([])
+})
+
+test('keeps a lead while its destination is allowed, for when it no longer is', async () => {
+  const office = await newOffice()
+  await office.send(beats(40, MIDNIGHT))
+  await office.judged()
+  await office.call(addAllowed, { body: { entry: { value: HOST } } })
+  await office.send(beats(1, MIDNIGHT + HOUR))
+  await office.judged()
+  const [entry] = await office.rows('allowed_entries')
+  await office.call(removeAllowed, { params: { entryUuid: entry!.id } })
+  expect(await office.rows('leads')).toMatchObject([{ adversary: HOST, score: 40 }])
 })
 
 test('has judged an upload when it is done', async () => {
