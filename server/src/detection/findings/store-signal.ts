@@ -124,8 +124,10 @@ async function removeUnnamed(
 function findingOf(signal: LeadSignal, contact: Contact, among: Contact[]): Finding {
   const { threat, detector, reasons, facts, selection } = signal
   const { time, client, clientName, collectorId, destination, count } = contact
-  const targets =
-    selection.targets && [...new Set(among.map(({ target }) => target))].slice(0, MOST_TARGETS_KEPT)
+  const seen = new Set(among.map(({ target }) => target))
+  // A generator's list begins with the names that resolved, which must not be cut off.
+  const ranked = detector === 'dga' ? selection.targets?.filter((one) => seen.has(one)) : undefined
+  const targets = selection.targets && (ranked ?? [...seen]).slice(0, MOST_TARGETS_KEPT)
   return {
     threat,
     // The machine may have had another address then.

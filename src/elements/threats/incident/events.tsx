@@ -1,8 +1,10 @@
 import { useStore } from '@nanostores/react'
-import type { ReactElement } from 'react'
+import type { ReactElement, ReactNode } from 'react'
+import { controllerSearches } from '../../../core/threats/incidents/controller-searches.ts'
 import type { IncidentCase } from '../../../core/threats/incidents/detail.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
 import { Button } from '../../ui/controls/button.tsx'
+import { ThreatName } from '../../ui/threats/threat-name.tsx'
 import { EventsPanel } from '../search/events-panel.tsx'
 
 interface EventsProps {
@@ -12,11 +14,13 @@ interface EventsProps {
 
 export default function Events({ model, onOpen }: EventsProps): ReactElement | null {
   const t = useTranslate()
-  const search = useStore(model.traffic.$state).data?.search
-  if (!search) return null
-  return (
+  const { data } = useStore(model.traffic.$state)
+  if (!data?.search) return null
+  const panel = (search: string, title?: ReactNode): ReactElement => (
     <EventsPanel
+      key={search}
       filter={search}
+      title={title}
       onOpen={onOpen}
       actions={
         <Button size="small" onClick={() => onOpen(`/search?${search}`)}>
@@ -24,5 +28,18 @@ export default function Events({ model, onOpen }: EventsProps): ReactElement | n
         </Button>
       }
     />
+  )
+  return (
+    <>
+      {controllerSearches(data).map(({ name, search }) =>
+        panel(
+          search,
+          <>
+            {t('Resolved, and so may be the controller')}: <ThreatName name={name} />
+          </>,
+        ),
+      )}
+      {panel(data.search)}
+    </>
   )
 }

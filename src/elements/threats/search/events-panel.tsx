@@ -24,6 +24,7 @@ interface EventsPanelProps {
   filter: string
   /** Left out, it follows the session's period and labels, unless the filter has a range. */
   period?: string
+  title?: ReactNode
   showsSites?: boolean
   /** For a page that is about one machine. */
   hideMachine?: boolean
@@ -65,7 +66,7 @@ export function EventsPanel(props: EventsPanelProps): ReactElement {
 
   return (
     <Panel
-      title={t('Events')}
+      title={props.title ?? t('Events')}
       description={
         isNewestFirst
           ? t('Latest first. Times are in {timeZone}.', { timeZone })
