@@ -267,13 +267,13 @@ describe('when other machines turn out to use a destination', () => {
     expect(await office.judged()).toEqual([])
   })
 
-  test('a live incident stays as long, though its lead was once dismissed', async () => {
+  test('a live incident stays as long, though leads like it are dismissed', async () => {
     const office = await newOffice()
-    await office.send(own(40))
+    await office.send(own(40).map((event) => ({ ...event, client: '10.0.0.2' })))
     await office.judged()
     const params = { leadUuid: (await office.rows('leads'))[0]!.id }
-    await office.call(dismissLead, { params, body: { scope: 'machine' } })
-    await office.send(own(40, MIDNIGHT + HOUR))
+    await office.call(dismissLead, { params, body: { scope: 'all' } })
+    await office.send(own(100, MIDNIGHT + HOUR))
     const [incident] = await office.judged()
     await office.send(others(1, MIDNIGHT + 3 * HOUR))
     expect(await office.judged()).toMatchObject([{ id: incident!.id }])
