@@ -11,12 +11,14 @@ const CONNECTIONS = 'firewall-log,netflow,proxy-log'
 async function termsOf({ query, events }: Selected, subject: Subject): Promise<SearchTerms> {
   const { domain, ports = [], targets } = subject.selection
   const { kind, selection } = subject.evidence
-  const [usual] = await query(sql<{ destination: string | null; code: string | null }>`
-    select mode(destination) as destination, mode(response_code) as code from ${events}
+  const [usual] = await query(sql<Record<'destination' | 'code' | 'source', string | null>>`
+    select mode(destination) as destination, mode(response_code) as code, mode(source) as source
+    from ${events}
   `)
   const destination = domain ?? usual?.destination ?? targets?.[0]
   // The events that version 0.1.0 stored have no source, code or port to search by.
   if (!selection) return kind === 'dga' || kind === 'network-scan' ? {} : { destination }
+  if (kind === 'dga' && usual?.source === 'proxy-log') return { source: usual.source }
   if (kind === 'dga') return { source: LOOK_UPS, response_code: usual?.code ?? undefined }
   if (kind !== 'network-scan') return { destination }
   return {

@@ -75,3 +75,18 @@ test("a generator's picture has its controller, among hundreds of names in a qua
   expect(picture).toMatchObject({ resolved_count: 1 })
   expect(addresses).toMatchObject([{ address: '203.0.113.9' }])
 })
+
+test('a DGA that only a proxy saw leads to a search of the proxy’s records', async () => {
+  const office = await newOffice()
+  const random = createRandom(6)
+  const failures = Array.from({ length: 40 }, (_, n) =>
+    query(`${random.text(LETTERS, 14, 18)}.example`, new Date(START + n * 1000).toISOString(), {
+      source: 'proxy-log',
+      status: 503,
+    }),
+  )
+  const [incident] = await office.incidentsAfter(failures)
+  const params = { incidentUuid: incident!.id }
+  const { search } = await office.call(getIncidentTraffic, { params, query: {} })
+  expect(new URLSearchParams(search).get('source')).toBe('proxy-log')
+})
