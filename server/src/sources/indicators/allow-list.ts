@@ -7,6 +7,7 @@ import { advanceEpoch } from '../../pipeline/batch/with-matcher.ts'
 import { pastJob } from '../../pipeline/past/past-job.ts'
 import { contains } from '../../platform/database/contains.ts'
 import type { Tables } from '../../platform/database/tables.ts'
+import { UUID } from '../../platform/database/uuid.ts'
 import type { Call } from '../../platform/http/call.ts'
 import type { PageQuery } from '../../platform/http/paging.ts'
 import { readPage } from '../../platform/http/read-page.ts'
@@ -16,6 +17,7 @@ import type { SignedIn } from '../../tenancy/access/route.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { withCompanyLock } from '../../tenancy/companies/lock.ts'
+import { markArrivalsUnjudged } from '../../traffic/store/unjudged.ts'
 import { closeAllowed, restoreDisallowed } from './close-allowed.ts'
 import { readEnteredValue } from './entered-value.ts'
 
@@ -91,15 +93,18 @@ export async function disallow(call: AdminCall, id: string): Promise<void> {
   const { services } = call
   const { companyId } = call.db
   await checkMayChangeLists(call)
+  if (!UUID.test(id)) throw notFound()
   await withCompanyLock(call.db, companyId, async (db) => {
-    const { value } = await db
+    const { value, created_at } = await db
       .deleteFrom('allowed_entries')
       .where('id', '=', id)
-      .returning('value')
+      .returning(['value', 'created_at'])
       .executeTakeFirstOrThrow(notFound)
     await audit({ ...call, services: { ...services, db } }, 'allow_list_removed', { name: value })
     await passOn(db, services, { disallowed: true })
     await restoreDisallowed(db, services, call.caller.label)
+    // The detectors have passed over it since it was added.
+    await markArrivalsUnjudged(db, created_at)
     await services.use(jobQueue).enqueue(db, pastJob, { companyId }, { companyId })
   })
   await announceLists(call.db, services)

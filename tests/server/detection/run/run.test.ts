@@ -379,11 +379,13 @@ test('erasing a collector removes what rested on it, and no more', async () => {
   expect(await office.rows('leads')).toMatchObject([{ adversary: HOST, score: 40 }])
 })
 
-test('finds nothing at an allowed destination', async () => {
+test('finds nothing at an allowed destination, until its entry is removed', async () => {
   const office = await newOffice()
-  await office.call(addAllowed, { body: { entry: { value: HOST } } })
+  const { entry } = await office.call(addAllowed, { body: { entry: { value: HOST } } })
   await office.send(beats(80))
   expect(await office.judged()).toEqual([])
+  await office.call(removeAllowed, { params: { entryUuid: entry.id } })
+  expect(await office.judged()).toMatchObject([{ adversary: HOST, contacts: 80 }])
 })
 
 test('keeps a lead while its destination is allowed, for when it no longer is', async () => {

@@ -142,3 +142,17 @@ test.each(ENTRIES.map((entry) => [nameOf(entry[0]), entry] as const))(
     expect(outcomes).toEqual(expected)
   },
 )
+
+test('no route fails on a uuid that is none', async () => {
+  const { target, callers } = await createWorld()
+  const failing: string[] = []
+  for (const [endpoint, allowed, options] of ENTRIES) {
+    const names = endpoint.path.match(/(?<=:)(?!company)\w*uuid/gi)
+    if (!names || allowed.length === 0) continue
+    const params = { ...options?.params, ...Object.fromEntries(names.map((name) => [name, 'x'])) }
+    const entry: Entry = [endpoint, allowed, { ...options, params }]
+    const caller = { token: undefined, ...(await callers[allowed[0]]()) }
+    if ((await send(entry, target, caller)) === 500) failing.push(nameOf(endpoint))
+  }
+  expect(failing).toEqual([])
+})
