@@ -77,6 +77,7 @@ it('keeps answers and typing through reload, and goes on after Back', async () =
   await shows('no valid certificate')
 
   await page.goBack()
+  await heading('Or see results in a minute')
   await page.reload()
   await press('Next')
   await heading('Configure your gateway')

@@ -59,6 +59,7 @@ export function createSetupSteps<Kind extends Collector>(
   const $names = atom<string[]>([])
   let at = notes.read(`place ${flow}`, place)
   let moves = 0
+  let isLeft = false
 
   const loader = createLoader(session, {
     topics: ['collectors'],
@@ -72,7 +73,8 @@ export function createSetupSteps<Kind extends Collector>(
 
   function show(step: SetupStep<Kind>): void {
     at = { name: step.name, id: step.collector?.id }
-    noteStepBack(session, false)
+    // A list may still arrive once the screen has gone.
+    if (!isLeft) noteStepBack(session, false)
     $step.set(step)
   }
 
@@ -99,6 +101,9 @@ export function createSetupSteps<Kind extends Collector>(
     configure: (collector) => move({ name: 'configure', collector }),
     back: () => move({ name: 'create', collector: $step.get().collector }),
     addAnother: () => move({ name: 'create' }),
-    dispose: () => noteStepBack(session, true),
+    dispose() {
+      isLeft = true
+      noteStepBack(session, true)
+    },
   }
 }

@@ -4,6 +4,7 @@ import { createGateway } from '../../../../src/contract/api/gateways.ts'
 import { loadSample } from '../../../../src/contract/api/sample.ts'
 import { getUser } from '../../../../src/contract/api/user.ts'
 import { createWizardExit } from '../../../../src/core/collectors/wizard/exit.ts'
+import { createGatewaySetup } from '../../../../src/core/collectors/wizard/gateway-setup.ts'
 import { createNavigationMemory } from '../../../../src/core/collectors/wizard/navigation.ts'
 import { createQuestionnaire } from '../../../../src/core/collectors/wizard/questionnaire.ts'
 import { becomes, sessionBench, twoCustomers } from '../../../support/sessions.ts'
@@ -68,6 +69,18 @@ describe('the check before asking', () => {
       body: { gateway: { name: 'Office', addresses: ['10.9.0.1'] } },
     })
     expect(await outcomeFor(account)).toBe('already-collecting')
+  })
+
+  it('still asks after a step back from that gateway, though its list comes later', async () => {
+    const { session, account } = await bench.signedIn()
+    await account.call(createGateway, {
+      body: { gateway: { name: 'Office', addresses: ['10.9.0.2'] } },
+    })
+    const setup = createGatewaySetup(session, true)
+    setup.$state.listen(() => {})
+    setup.dispose()
+    await expect.poll(() => setup.$state.get().status).toBe('success')
+    expect((await ask(session)).now().status).toBe('ask')
   })
 
   it('ends the tutorial when an appliance exists', async () => {
