@@ -107,9 +107,12 @@ test('two processes share events in a bucket, until their erasure', async () => 
   expect(restored.status).toBe(0)
   expect(await bucket.files('restored/')).toHaveLength(3)
 
-  const [lost] = await files()
-  await bucket.remove(lost!)
-  expect((await (await search()).json()).error).toContain('A file of stored events is missing')
+  const lost = await files()
+  await Promise.all(lost.slice(1).map(bucket.remove))
+  // The process has its copies for as long as the detectors are reading them.
+  await expect
+    .poll(async () => (await (await search()).text()).slice(0, 200), PATIENTLY)
+    .toContain('A file of stored events is missing')
 
   await account.call(deleteCollector, { params })
   await account.call(eraseCollector, { params, body: { name: collector.name } })
