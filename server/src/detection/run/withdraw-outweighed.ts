@@ -92,11 +92,12 @@ export async function withdrawOutweighed(
   const wasKept = (claim: Claim): boolean =>
     isLiveIncident(claim) && (remembered.get(keyUntil(claim))?.of(claim) ?? 0) >= claim.least
 
+  const claims = await readClaims(db, scope, judged)
+  const unsupported = claims.filter((claim) => !upholds(judged, claim) && !wasKept(claim))
+  if (unsupported.length === 0) return false
   // What is allowed gets no score, and has to be there if the entry is removed.
   const matcher = await matcherFor(services, companyId)
-  const doubted = (await readClaims(db, scope, judged)).filter(
-    (claim) => !upholds(judged, claim) && !wasKept(claim) && !matcher.isAllowed(claim.adversary),
-  )
+  const doubted = unsupported.filter(({ adversary }) => !matcher.isAllowed(adversary))
   if (doubted.length === 0) return false
   const windows = await windowsOf(db, scope, {
     from: doubted.reduce((least, { first }) => Math.min(least, +first), Infinity),
@@ -125,13 +126,13 @@ export async function withdrawOutweighed(
       let left = claims.filter((one) => isLiveIncident(one) && !kept.has(one) && isIn(window, one))
       while (left.length > 0) {
         // One claim of each machine at a time.
-        const turn = [...new Map(left.map((claim) => [claim.machineId, claim])).values()]
-        const scores = await scoreWindow(window, turn)
-        for (const claim of turn.filter((one) => scores.of(one) >= one.least)) {
+        const round = [...new Map(left.map((claim) => [claim.machineId, claim])).values()]
+        const scores = await scoreWindow(window, round)
+        for (const claim of round.filter((one) => scores.of(one) >= one.least)) {
           remembered.set(keyUntil(claim), scores)
           kept.add(claim)
         }
-        left = left.filter((claim) => !turn.includes(claim))
+        left = left.filter((claim) => !round.includes(claim))
       }
     }
     return claims.filter((claim) => !kept.has(claim))
