@@ -92,6 +92,7 @@ import { up as openIdConnect } from './1001-openid-connect.ts'
 import { up as shownInvitations } from './1010-shown-invitations.ts'
 import { up as roamingDevices } from './1020-roaming-devices.ts'
 import { up as closedByRule } from './1030-closed-by-rule.ts'
+import { up as listProbes } from './1040-list-probes.ts'
 
 /** In the order in which they run. A database stores the names, so none may change. */
 export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> = {
@@ -188,4 +189,5 @@ export const MIGRATIONS: Record<string, (db: Kysely<unknown>) => Promise<void>> 
   '1010-shown-invitations': shownInvitations,
   '1020-roaming-devices': roamingDevices,
   '1030-closed-by-rule': closedByRule,
+  '1040-list-probes': listProbes,
 }

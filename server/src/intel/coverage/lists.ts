@@ -14,31 +14,17 @@ export function sourcesOf(company: CompanyRef): RawBuilder<unknown> {
 
 /** A query with a row for each feed or list that can find a real threat now. */
 export function currentLists(company: CompanyRef, now: Date): RawBuilder<unknown> {
-  // In order of expiry it is one step in an index, however much of the list has expired.
   return sql`
     select id from ${sourcesOf(company)}
-    where version is not null and not ${IS_SAMPLE_SOURCE} and (
-      select true from indicators
-      where source_id = indicator_sources.id and coalesce(expires_at, 'infinity') > ${now}
-        and exception = 0 and (starts_at is null or starts_at <= ${now})
-      order by coalesce(expires_at, 'infinity') desc limit 1
-    )
+    where version is not null and not ${IS_SAMPLE_SOURCE} and has_indicator_at(id, ${now})
   `
 }
 
 /** A query with a row for each feed or list whose indicators apply to traffic as old as `time`. */
 export function listsValidBy(company: CompanyRef, time: RawBuilder<unknown>): RawBuilder<unknown> {
-  // No index holds the entries that have no start, so a list's first few stand for it.
   return sql`
     select id from ${sourcesOf(company)}
-    where version is not null and not ${IS_SAMPLE_SOURCE} and (
-      exists (
-        select from (
-          select starts_at from indicators where source_id = indicator_sources.id
-          order by value, kind limit 100
-        ) as first_entries where starts_at is null
-      ) or (select min(starts_at) from indicators where source_id = indicator_sources.id) <= ${time}
-    )
+    where version is not null and not ${IS_SAMPLE_SOURCE} and has_indicator_by(id, ${time})
   `
 }
 
