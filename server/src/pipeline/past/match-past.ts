@@ -50,7 +50,7 @@ export async function matchPast(
   return found
 }
 
-async function mayMatchPast(services: Services, companyId: number): Promise<boolean> {
+export async function mayMatchPast(services: Services, companyId: number): Promise<boolean> {
   const company = await services.db
     .selectFrom('companies')
     .where('id', '=', companyId)

@@ -82,7 +82,10 @@ export async function allow(
     await audit({ ...call, services: { ...services, db } }, 'allow_list_added', { name: row.value })
     await passOn(db, services, { allowed: row.id })
     const closing = { actor: row.created_by, named: row.value, at: row.created_at }
-    return { entry: present(row), closed_incidents: await closeAllowed(db, [row], closing) }
+    return {
+      entry: present(row),
+      closed_incidents: await closeAllowed(db, services, [row], closing),
+    }
   })
   await announceLists(call.db, services)
   services.live.publish(company.id, ['incidents', 'notifications'])

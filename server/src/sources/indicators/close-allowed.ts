@@ -6,6 +6,8 @@ import { setState, undoClosing } from '../../incidents/store/states.ts'
 import { readAllowed, type Allowed } from '../../intel/indicators/stored-allow-list.ts'
 import { allowListFrom } from '../../parsing/indicators/allow-list.ts'
 import type { Matcher } from '../../parsing/indicators/indicator.ts'
+import { withdrawAllowedJob } from '../../pipeline/past/withdraw-allowed.ts'
+import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 
@@ -19,6 +21,7 @@ interface Closing {
 /** Closes the incidents whose adversary, or whose every destination, new entries complete covering. */
 export async function closeAllowed(
   db: CompanyDb,
+  services: Services,
   entries: Allowed[],
   { actor, named, at }: Closing,
 ): Promise<number> {
@@ -35,6 +38,7 @@ export async function closeAllowed(
     at,
     rule: 'allow-list',
   })
+  await queueWithdrawal(db, services)
   return closed.length
 }
 
@@ -57,6 +61,13 @@ export async function restoreDisallowed(
     at: services.clock.now(),
   })
   await announceIncidents(db, services, [], reopened)
+  await queueWithdrawal(db, services)
+}
+
+/** For the incidents that the list covers only in part. */
+async function queueWithdrawal(db: CompanyDb, services: Services): Promise<void> {
+  const { companyId } = db
+  await services.use(jobQueue).enqueue(db, withdrawAllowedJob, { companyId }, { companyId })
 }
 
 /** Those of these incidents that the allow-list covers, with the help of `needed` if it is given. */

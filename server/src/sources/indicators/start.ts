@@ -4,6 +4,7 @@ import {
   queuePrivateFindingChecks,
 } from '../../pipeline/erasure/private-findings.ts'
 import { pastJob } from '../../pipeline/past/past-job.ts'
+import { withdrawAllowedJob } from '../../pipeline/past/withdraw-allowed.ts'
 import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Start } from '../../platform/services/services.ts'
 
@@ -11,6 +12,7 @@ export const startIndicators: Start = async (services) => {
   await queuePrivateFindingChecks(services)
   const stops = [
     services.use(jobQueue).work(pastJob),
+    services.use(jobQueue).work(withdrawAllowedJob),
     services.use(jobQueue).work(exceptedFindingsJob),
     services.use(jobQueue).work(privateFindingsJob),
   ]

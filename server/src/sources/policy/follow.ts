@@ -54,7 +54,7 @@ export async function applyChange(
     const [first] = rows
     if (first) {
       const named = rows.length === 1 ? first.value : first.provider
-      await closeAllowed(db, rows, { actor, named, at: services.clock.now() })
+      await closeAllowed(db, services, rows, { actor, named, at: services.clock.now() })
     }
   }
   if (disallowed) {
