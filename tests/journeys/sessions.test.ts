@@ -66,6 +66,29 @@ test('the login shows a link’s failure, and leads to recovery and single sign-
   await page.getByText(/discover your compromise level in minutes/i).waitFor()
 })
 
+test('the login keeps its email through a reload and another screen, until signing out', async () => {
+  const account = await createAccount(server.url)
+  const page = await open(LOGIN)
+  const email = page.getByLabel('Email')
+  const password = page.getByLabel('Password', { exact: true })
+  await email.fill(account.email)
+  await password.fill(account.password)
+  await expect.poll(() => storedIn(page)).toContain(account.email)
+  expect(await storedIn(page)).not.toContain(account.password)
+
+  await page.reload()
+  await expect.poll(() => email.inputValue()).toBe(account.email)
+  await page.getByRole('button', { name: 'Use single sign-on' }).click()
+  await password.waitFor({ state: 'detached' })
+  await page.locator('sonde-login').evaluate((login) => login.removeAttribute('view'))
+  await password.fill(account.password)
+  await password.press('Enter')
+  await page.getByRole('button', { name: 'Sign out' }).click()
+  await password.waitFor()
+  expect(await email.inputValue()).toBe('')
+  expect(await storedIn(page)).not.toContain(account.email)
+})
+
 test('a 202 leads to the code, and a page without the password leads back', async () => {
   const account = await createAccount(server.url)
   await enrol(account)

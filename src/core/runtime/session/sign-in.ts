@@ -111,6 +111,8 @@ export async function leaveMspSession(session: Session): Promise<void> {
 
 /** The tab's item with unsaved input. It outlasts a session that expires, but not a sign-out. */
 export const draftsKey = (session: Session): string => `${session.users.key()} drafts`
+/** The same for what the login's email field holds. */
+export const loginEmailKey = (session: Session): string => `${session.users.key()} email`
 
 /**
  * Signs out at once, in every tab. Resolves with whether the server could be told too; if not, it
@@ -119,7 +121,9 @@ export const draftsKey = (session: Session): string => `${session.users.key()} d
 export async function signOut(session: Session): Promise<boolean> {
   // Sent before the users are cleared: a listener may then point the session at another server.
   const requests = session.users.all().map((user) => reportSignOut(session, user))
-  writeItem(session.environment.tabStorage, draftsKey(session), null)
+  for (const key of [draftsKey, loginEmailKey]) {
+    writeItem(session.environment.tabStorage, key(session), null)
+  }
   session.users.clear()
   const told = await Promise.allSettled(requests)
   return told.every(({ status }) => status === 'fulfilled')

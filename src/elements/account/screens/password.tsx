@@ -20,6 +20,7 @@ import { ScreenHeading } from './heading.tsx'
 import type { ScreenProps } from './screen.ts'
 import * as styles from './styles.ts'
 import { useForm } from '../../ui/forms/use-form.ts'
+import { useKeptEmail } from './use-kept-email.ts'
 import type { PasskeyRequest } from './use-passkey.ts'
 import { useProvider } from './use-provider.ts'
 
@@ -36,6 +37,7 @@ export function PasswordScreen({ go, attempt, done, returnUrl }: ScreenProps): R
   /** Unset until the passkeys' code is wanted. */
   const [request, setRequest] = useState<PasskeyRequest>()
   const host = useHost()
+  const email = useKeptEmail()
 
   useEffect(() => {
     if (request) return
@@ -74,6 +76,7 @@ export function PasswordScreen({ go, attempt, done, returnUrl }: ScreenProps): R
             label={t('Email')}
             type="email"
             autoComplete="username webauthn"
+            defaultValue={email}
             {...form.field('email')}
           />
           <Field
