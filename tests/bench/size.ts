@@ -78,7 +78,7 @@ try {
   await firstPaint()
   await scriptTag(account)
   const app = await bytesInReactApp(browser, site, product.url, account)
-  report('The whole login, in an app that has React', app.signingIn, 35 * KB, 40 * KB)
+  report('The whole login, in an app that has React', app.signingIn, 35 * KB, 38.5 * KB)
   report('  once signed in: idle warning, live updates', app.afterwards)
 } finally {
   await Promise.all([browser.close(), product.stop(), site.stop()])

@@ -1,6 +1,6 @@
-import createCache, { type EmotionCache } from '@emotion/cache'
-import { CacheProvider } from '@emotion/react'
+import { CacheProvider, type EmotionCache } from '@emotion/react'
 import { useState, type ReactNode } from 'react'
+import { createStyleCache } from './style-cache.ts'
 
 interface ShadowScopeProps {
   root: ShadowRoot
@@ -18,8 +18,7 @@ function cacheFor({ root, mirror }: Omit<ShadowScopeProps, 'children'>): Emotion
 
   const sheet = new CSSStyleSheet()
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet]
-  const cache = createCache({ key: 'sonde', container: root, stylisPlugins: [] })
-  cache.sheet.insert = (rule: string): void => {
+  const cache = createStyleCache((rule) => {
     for (const text of [rule, mirror?.(rule)]) {
       try {
         if (text) sheet.insertRule(text, sheet.cssRules.length)
@@ -27,7 +26,7 @@ function cacheFor({ root, mirror }: Omit<ShadowScopeProps, 'children'>): Emotion
         // A selector meant for another browser.
       }
     }
-  }
+  })
   caches.set(root, cache)
   return cache
 }

@@ -62,6 +62,8 @@ describe('sonde-dashboard', () => {
       .getAllByRole('cell')
       .map((cell) => cell.textContent)
     expect(counts).to.deep.equal(['0', '1', '0', '0', '0', '1'])
+    const [heading] = within(row.closest('table')).getAllByRole('columnheader')
+    expect(getComputedStyle(heading).position).to.equal('sticky')
 
     fireEvent.change(screen.getByLabelText('To'), { target: { value: '2025-03-01' } })
     await press('Apply')
