@@ -1,6 +1,7 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { Severity } from '../../../../src/contract/rules/incidents.ts'
 import { tableAcrossCompanies } from '../../platform/database/across-companies.ts'
+import { analyseIfDoubled } from '../../platform/database/statistics.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { countFindings, NAMES_ENDPOINT } from './finding-counts.ts'
 import { addFindingDays } from './finding-days.ts'
@@ -87,6 +88,7 @@ export async function groupFindings(
       added.names_endpoint
     from grouped full join added using (adversary, sample)
   `.execute(db)
+  await analyseIfDoubled(db, 'incidents', rows.filter((one) => !one.earlier_state).length)
   await countFindings(db, findings)
   await addEndpoints(db, findings, rows)
   await showOwnAdversaries(db, rows)
