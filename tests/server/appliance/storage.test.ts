@@ -2,7 +2,7 @@ import * as fs from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
-import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { packBatches } from '../../../server/src/appliance/spool/batches.ts'
 import { withoutCredentials } from '../../../server/src/appliance/spool/credentials.ts'
 import {
@@ -121,14 +121,27 @@ describe.each(['running', 'stopped'])('a log that is rotated while %s', (state) 
     expect(await read()).toEqual(['two', 'three'])
   })
 
-  test('is not held open between reads', async () => {
+  test('loses its last lines when it is deleted only if nothing was running', async () => {
+    fs.rmSync(log)
+    write(log, 'three\n')
+    const isRunning = state === 'running'
+    expect(await read()).toEqual(isRunning ? ['two', 'three'] : ['three'])
+    expect(warnings.splice(0)).toHaveLength(isRunning ? 0 : 1)
+  })
+
+  test.each([
+    ['win32', 0],
+    ['linux', 1],
+  ])('on %s is held open %i times between reads', async (platform, times) => {
+    const spy = vi.spyOn(process, 'platform', 'get').mockReturnValue(platform)
+    onTestFinished(() => spy.mockRestore())
     expect(await tail.next()).toMatchObject({ lines: ['two'] })
     const links = fs.readdirSync('/proc/self/fd').map((fd) => `/proc/self/fd/${fd}`)
     const isLog = (link: string) => {
       const [open, own] = [fs.statSync(link, { throwIfNoEntry: false }), fs.statSync(log)]
       return open?.ino === own.ino && open.dev === own.dev
     }
-    expect(links.filter(isLog)).toEqual([])
+    expect(links.filter(isLog)).toHaveLength(times)
   })
 
   test.each(['backup/dns.log', 'dns2025-03-05T10-07-00Z.log'])(

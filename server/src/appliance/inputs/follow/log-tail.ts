@@ -30,10 +30,7 @@ export interface Chunk {
   header?: string[]
 }
 
-/**
- * Reads a log's whole lines, each once, from one rotated file to the next. The log is open only
- * during a read, because Windows cannot make a new log while the old one is held.
- */
+/** Reads a log's whole lines, each once, from one rotated file to the next. */
 export interface LogTail {
   /** Gives undefined when there is nothing new. */
   next(): Promise<Chunk | undefined>
@@ -55,6 +52,8 @@ export function createLogTail(
 ): LogTail {
   let position = start
   let file: FileHandle | undefined
+  /** The file last read, whose last lines are still there if it is deleted. */
+  let held: FileHandle | undefined
   let isNewFile = true
   /** Of the file last read. It tells apart two logs that begin with the same header. */
   let inode: bigint | undefined
@@ -63,9 +62,23 @@ export function createLogTail(
     return (await fingerprintOf(candidate, position.offset)) === position.fingerprint
   }
 
-  async function close(): Promise<void> {
+  async function closeFile(): Promise<void> {
     await file?.close()
     file = undefined
+  }
+
+  /** Windows cannot make a new log while the old one is held. */
+  async function hold(last: FileHandle | undefined): Promise<void> {
+    await held?.close()
+    held = process.platform === 'win32' ? undefined : last
+    if (!held) await last?.close()
+  }
+
+  async function takeHeld(): Promise<FileHandle | undefined> {
+    const last = held
+    if (!last || !(await holdsPosition(last))) return undefined
+    held = undefined
+    return last
   }
 
   /** A copy whose original is not truncated yet would be read twice. */
@@ -89,7 +102,7 @@ export function createLogTail(
   async function locate(): Promise<FileHandle | undefined> {
     if (position.offset > 0) {
       // Twice: a file can be renamed or packed between being listed and being opened.
-      const found = (await reopen()) ?? (await reopen())
+      const found = (await reopen()) ?? (await reopen()) ?? (await takeHeld())
       if (found) return found
       warn(`${path} was rotated and its old copy is gone. Its last lines may be lost.`)
       position = { offset: 0, fingerprint: '', since: Date.now() }
@@ -107,7 +120,7 @@ export function createLogTail(
   }
 
   async function read(): Promise<Chunk | undefined> {
-    if (file && (position.offset === 0 || !(await holdsPosition(file)))) await close()
+    if (file && (position.offset === 0 || !(await holdsPosition(file)))) await closeFile()
     file ??= await locate()
     if (!file) return undefined
     inode = (await file.stat({ bigint: true })).ino
@@ -142,8 +155,17 @@ export function createLogTail(
     try {
       return await read()
     } finally {
-      if (file && !isUnpackedCopy(file)) await close()
+      if (file && isUnpackedCopy(file)) await hold(undefined)
+      else if (file) {
+        await hold(file)
+        file = undefined
+      }
     }
+  }
+
+  async function close(): Promise<void> {
+    await closeFile()
+    await hold(undefined)
   }
 
   return { next, position: () => position, close }
