@@ -8,7 +8,7 @@ import { createAccount } from '../support/api.ts'
 import { DAY } from '../support/office/machine.ts'
 import { freePort } from '../support/ports.ts'
 import { uploadIndicators, visitedSites } from './support/indicator-list.ts'
-import { startMeasured, usageOf } from './support/measured-product.ts'
+import { startMeasured, untilIdle, usageOf } from './support/measured-product.ts'
 import {
   addCollectors,
   BATCH_SIZE,
@@ -73,9 +73,12 @@ async function measure(url?: string) {
     const send = await addCollectors(account)
     await send(warmUp.slice(0, warmUp.length / 2))
     await send(warmUp.slice(warmUp.length / 2), SMALL_BATCH)
+    await untilIdle(product)
     const before = usageOf(product).cpu
     const rate = timed.length / (await send(timed))
     const cpu = usageOf(product).cpu - before
+    // Or the detectors' work on the large batches would be charged to the small ones.
+    await untilIdle(product)
     const small = inSmall.length / (await send(inSmall, SMALL_BATCH))
     // No clean stop: what was acknowledged must be there without one.
     await product.halt('SIGKILL')
