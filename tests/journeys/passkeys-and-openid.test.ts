@@ -146,6 +146,23 @@ afterEach(async () => {
 })
 afterAll(() => Promise.all([browser?.close(), site?.stop()]))
 
+it('keeps a new passkey’s name, and not the password, until the form is cancelled', async () => {
+  const admin = await newAdmin()
+  await openDevice()
+  await openSignedIn('/settings/profile', admin)
+  await button('Add a passkey').click()
+  await field('Passkey name').fill('Work <laptop>')
+  await field('Password').fill(admin.password)
+  expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain(admin.password)
+  await page.reload()
+  expect(await field('Passkey name').inputValue()).toBe('Work <laptop>')
+  expect(await field('Password').inputValue()).toBe('')
+  await button('Cancel').click()
+  await page.reload()
+  await button('Add a passkey').click()
+  expect(await field('Passkey name').inputValue()).not.toBe('Work <laptop>')
+})
+
 it('adds a passkey in the portal, signs in with it once for each challenge, and removes it', async () => {
   const admin = await newAdmin()
   await openDevice()

@@ -26,8 +26,12 @@ interface NewSecret {
   secret: string
 }
 
-/** An empty `format` follows the URL. `health` is `true` or `false`, and `routing` JSON or empty. */
-type ChannelField = 'name' | 'format' | 'url' | 'lowest_severity' | 'health' | 'routing'
+/**
+ * An empty `format` follows the URL. `health` is `true` or `false`, and `routing` JSON or empty.
+ * `next_exception` is a customer who is chosen for an exception but not yet added, and is not saved.
+ */
+type ChannelField =
+  'name' | 'format' | 'url' | 'lowest_severity' | 'health' | 'routing' | 'next_exception'
 
 export interface Webhooks extends Loader<Webhook[]> {
   /** Secrets that were just made, until they are dismissed. */
@@ -85,6 +89,7 @@ export function createWebhooks(session: Session): Webhooks {
           lowest_severity: null,
           health: null,
           routing: null,
+          next_exception: null,
         },
         async save({ name, ...values }) {
           const url = values.url.trim()

@@ -80,6 +80,12 @@ export function useKept<Value>(name?: string, initial?: Value): State<Value | un
 /** The same for which dialog is open, which is forgotten once its screen is left. */
 export function useOpened<Value = boolean>(name?: string): State<Value | undefined> {
   const note = useNote(name && `open ${name}`)
-  useEffect(() => () => note.write(), [note])
-  return useKept<Value>(name && `open ${name}`)
+  const state = useKept<Value>(name && `open ${name}`)
+  const [value] = state
+  useEffect(() => {
+    // A view that is drawn anew has read the note before the one that it replaces forgets it.
+    if (value) note.write(value)
+    return () => note.write()
+  }, [note, value])
+  return state
 }

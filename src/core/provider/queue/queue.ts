@@ -1,4 +1,4 @@
-import { atom, onMount, type ReadableAtom } from 'nanostores'
+import { atom } from 'nanostores'
 import {
   changeIncidents,
   listIncidentQueue,
@@ -11,16 +11,14 @@ import { createPagedList, type PagedList } from '../../runtime/loader/paged-list
 import type { Session } from '../../runtime/session/types.ts'
 import { createAssignees, type Assignees } from '../../threats/incidents/assignees.ts'
 import { readPage, writeFilter } from '../../threats/incidents/filter.ts'
+import { createTicks, type Ticks } from '../../threats/incidents/ticks.ts'
 import { createGroupList } from '../customers/groups.ts'
 import { readQueueFilter, selectionOf } from './filter.ts'
 
-export interface IncidentQueue {
+export interface IncidentQueue extends Ticks {
   list: PagedList<QueuedIncident>
   people: Assignees
   groups: Loader<CustomerGroup[]>
-  /** The ids that are ticked. Only an incident on show can be. */
-  $selected: ReadableAtom<string[]>
-  select(ids: string[]): void
   /** Takes a query string, such as `severity=critical&assignee=-&page=2`. */
   setFilter(query: string): void
   /** Rejects with an `ApiError`. */
@@ -29,7 +27,6 @@ export interface IncidentQueue {
 
 export function createIncidentQueue(session: Session, query = ''): IncidentQueue {
   const $filter = atom('')
-  const $selected = atom<string[]>([])
   const list = createPagedList(session, {
     filters: [$filter],
     topics: ['queue', 'incidents'],
@@ -39,11 +36,7 @@ export function createIncidentQueue(session: Session, query = ''): IncidentQueue
       }),
   })
 
-  onMount($selected, () =>
-    list.$state.listen(({ data }) => {
-      $selected.set($selected.get().filter((id) => data?.items.some((item) => item.id === id)))
-    }),
-  )
+  const ticks = createTicks(list)
 
   function setFilter(next: string): void {
     $filter.set(writeFilter(readQueueFilter(next)))
@@ -55,12 +48,11 @@ export function createIncidentQueue(session: Session, query = ''): IncidentQueue
     list,
     people: createAssignees(session),
     groups: createGroupList(session),
-    $selected,
-    select: (ids) => $selected.set(ids),
+    ...ticks,
     setFilter,
     async decide(decision) {
       await session.call(changeIncidents, { body: decision })
-      $selected.set($selected.get().filter((id) => !decision.ids.includes(id)))
+      ticks.select(ticks.$selected.get().filter((id) => !decision.ids.includes(id)))
       list.reload()
     },
   }

@@ -1,4 +1,4 @@
-import { atom, computed, onMount, type ReadableAtom } from 'nanostores'
+import { atom, computed } from 'nanostores'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import { createPagedList, type PagedList } from '../../runtime/loader/paged-list.ts'
 import type { IncidentState } from '../../../contract/rules/incidents.ts'
@@ -15,17 +15,15 @@ import { listLabels, type Label } from '../../../contract/api/labels.ts'
 import { getMachine, type Machine } from '../../../contract/api/machines.ts'
 import { MAX_PAGE_SIZE } from '../../../contract/api/paging.ts'
 import { readFilter, readPage, selectionOf, writeFilter } from './filter.ts'
+import { createTicks, type Ticks } from './ticks.ts'
 
-export interface IncidentList {
+export interface IncidentList extends Ticks {
   list: PagedList<Incident>
   /** How many incidents of each state pass the other filters. */
   counts: Loader<Partial<Record<string, number>>>
   labels: Loader<Label[]>
   /** The one that the filter names, if any. */
   machine: Loader<Machine | null>
-  /** The ids that are ticked. Only an incident on show can be. */
-  $selected: ReadableAtom<string[]>
-  select(ids: string[]): void
   /** Takes a query string, such as `state=open&type=C2C&page=2`. */
   setFilter(query: string): void
   /** Rejects with an `ApiError`, as `exportCsv` does. */
@@ -36,7 +34,6 @@ export interface IncidentList {
 
 export function createIncidentList(session: Session, query = ''): IncidentList {
   const $filter = atom('')
-  const $selected = atom<string[]>([])
   const selection = (): IncidentSelection => selectionOf(readFilter($filter.get()))
 
   const list = createPagedList(session, {
@@ -64,11 +61,7 @@ export function createIncidentList(session: Session, query = ''): IncidentList {
     },
   })
 
-  onMount($selected, () =>
-    list.$state.listen(({ data }) => {
-      $selected.set($selected.get().filter((id) => data?.items.some((item) => item.id === id)))
-    }),
-  )
+  const ticks = createTicks(list)
 
   function setFilter(next: string): void {
     $filter.set(writeFilter(readFilter(next)))
@@ -81,12 +74,11 @@ export function createIncidentList(session: Session, query = ''): IncidentList {
     counts,
     labels,
     machine,
-    $selected,
-    select: (ids) => $selected.set(ids),
+    ...ticks,
     setFilter,
     async setState(ids, state, reason) {
       await session.call(setIncidentStates, { body: { ids, state, reason } })
-      $selected.set([])
+      ticks.select([])
       list.reload()
       counts.reload()
     },

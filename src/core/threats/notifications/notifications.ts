@@ -1,4 +1,4 @@
-import { atom, type ReadableAtom } from 'nanostores'
+import { atom, type ReadableAtom, type WritableAtom } from 'nanostores'
 import { toApiError, type ApiError } from '../../runtime/client/error.ts'
 import { msg, type Message } from '../../../contract/i18n/message.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
@@ -29,7 +29,7 @@ export const NOTIFICATION_TITLES: Record<ThreatType, Message> = {
 type Shown = 'all' | 'unread'
 
 export interface Notifications extends PagedList<Notification> {
-  $shown: ReadableAtom<Shown>
+  $shown: WritableAtom<Shown>
   /** Why the latest `mark` failed. */
   $markError: ReadableAtom<ApiError | undefined>
   /** How many are unread, on all pages. */

@@ -1,4 +1,4 @@
-import { atom, onMount, type ReadableAtom } from 'nanostores'
+import { atom, onMount, type ReadableAtom, type WritableAtom } from 'nanostores'
 import {
   exportEvents,
   searchEvents,
@@ -15,6 +15,8 @@ import { createSearchSelection, momentOf, queryOf } from './selection.ts'
 
 export interface EventList extends Loader<EventPage> {
   $selection: ReadableAtom<Selection>
+  /** Undefined on the first page. */
+  $cursor: WritableAtom<string | undefined>
   order: EventOrder
   /** Takes a page's `next` or `previous`. */
   turnTo(cursor: string): void
@@ -61,15 +63,20 @@ export function createEventList(
 
   const loader = createLoader(session, {
     inputs: [$cursor, $selection],
-    load: ({ call }, cursor, selection) =>
-      call(searchEvents, {
+    async load({ call, signal }, cursor, selection) {
+      const page = await call(searchEvents, {
         query: { ...queryOf(filter, selection), order, cursor, around: momentOf(filter) },
-      }),
+      })
+      // The events beyond the cursor have been erased, and an empty page has no way back.
+      if (page.events.length === 0 && !signal.aborted) $cursor.set(undefined)
+      return page
+    },
   })
 
   return {
     ...loader,
     $selection,
+    $cursor,
     order,
     turnTo: (cursor) => $cursor.set(cursor),
     async exportCsv() {

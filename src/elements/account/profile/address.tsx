@@ -2,8 +2,8 @@ import { useState, type ReactElement } from 'react'
 import type { Member } from '../../../contract/api/members.ts'
 import type { OwnAddress } from '../../../contract/api/own-account.ts'
 import { createOwnAddress, type AddressControl } from '../../../core/settings/own-account.ts'
-import { typedFields, type TypedField } from '../../../core/account/sign-in/tab-note.ts'
-import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Field } from '../../ui/controls/field.tsx'
@@ -21,13 +21,14 @@ interface AddressFormProps {
   member: Member
   control: AddressControl
   /** The new address as typed so far. */
-  typed: TypedField
+  typed: string
+  onType(text: string): void
   takesFocus: boolean
   onAsked(): void
 }
 
 function AddressForm(props: AddressFormProps): ReactElement {
-  const { member, control, typed, takesFocus, onAsked } = props
+  const { member, control, typed, onType, takesFocus, onAsked } = props
   const t = useTranslate()
   const form = useForm(() => control.createChangeForm(member.has_password), onAsked)
   return (
@@ -39,7 +40,8 @@ function AddressForm(props: AddressFormProps): ReactElement {
           autoComplete="email"
           autoFocus={takesFocus}
           {...form.field('email')}
-          {...typed}
+          value={typed}
+          onChange={({ target }) => onType(target.value)}
         />
         {member.has_password && (
           <CurrentPassword email={member.email} {...form.field('password')} />
@@ -104,21 +106,19 @@ function Status({
 export function Address({ member }: { member: Member }): ReactElement {
   const t = useTranslate()
   const control = useModel(createOwnAddress)
-  const typed = typedFields<'email'>(useSession(), `address ${member.email}`)
-  const field = typed.field('email')
-  const [isOpen, setOpen] = useState(Boolean(field.defaultValue))
+  const [typed, setTyped] = useKept<string>('new address')
+  const isOpen = typed !== undefined
   /** The button that opened the form, unless a reload did. */
   const [opener, setOpener] = useState<HTMLElement>()
 
   function close(): void {
     opener?.focus()
-    typed.forget('email')
-    setOpen(false)
+    setTyped(undefined)
   }
 
   function open(button: HTMLElement): void {
     setOpener(button)
-    setOpen(true)
+    setTyped('')
   }
 
   const button = (
@@ -137,8 +137,8 @@ export function Address({ member }: { member: Member }): ReactElement {
     >
       {isOpen && (
         <AddressForm
-          {...{ member, control }}
-          typed={field}
+          {...{ member, control, typed }}
+          onType={setTyped}
           takesFocus={Boolean(opener)}
           onAsked={close}
         />

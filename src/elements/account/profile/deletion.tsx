@@ -2,6 +2,7 @@ import { useState, type ReactElement } from 'react'
 import type { Member } from '../../../contract/api/members.ts'
 import { createAccountDeletion, createOwnDeparture } from '../../../core/settings/own-account.ts'
 import { useModel, useNavigate, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
@@ -12,7 +13,12 @@ import { CredentialForm } from '../../ui/forms/credential-form.tsx'
 import { useForm } from '../../ui/forms/use-form.ts'
 import { CurrentPassword } from './current-password.tsx'
 
-function DeletionForm({ member }: { member: Member }): ReactElement {
+interface StepProps {
+  member: Member
+  takesFocus: boolean
+}
+
+function DeletionForm({ member, takesFocus }: StepProps): ReactElement {
   const t = useTranslate()
   const session = useSession()
   const form = useForm(
@@ -26,7 +32,11 @@ function DeletionForm({ member }: { member: Member }): ReactElement {
           {t('This cannot be undone. The keys and webhooks that you set up or saw are revoked.')}
         </Alert>
         {member.has_password && (
-          <CurrentPassword email={member.email} autoFocus {...form.field('password')} />
+          <CurrentPassword
+            email={member.email}
+            autoFocus={takesFocus}
+            {...form.field('password')}
+          />
         )}
         {form.failure && <Alert tone="danger">{form.failure}</Alert>}
         <SubmitButton busy={form.sending}>{t('Delete my account for good')}</SubmitButton>
@@ -59,11 +69,11 @@ function Obstacle({ code, message }: { code: string; message: string }): ReactEl
   )
 }
 
-function Step({ member }: { member: Member }): ReactElement {
+function Step(props: StepProps): ReactElement {
   return (
     <Loaded loader={useModel(createOwnDeparture)}>
       {({ obstacle_to_deleting: obstacle }) =>
-        obstacle ? <Obstacle {...obstacle} /> : <DeletionForm member={member} />
+        obstacle ? <Obstacle {...obstacle} /> : <DeletionForm {...props} />
       }
     </Loaded>
   )
@@ -71,9 +81,16 @@ function Step({ member }: { member: Member }): ReactElement {
 
 export function Deletion({ member }: { member: Member }): ReactElement {
   const t = useTranslate()
-  const [isOpen, setOpen] = useState(false)
+  const [isOpen, setOpen] = useKept('account deletion', false)
+  const [wasPressed, setPressed] = useState(false)
+
+  function toggle(): void {
+    setPressed(true)
+    setOpen(!isOpen)
+  }
+
   const button = (
-    <Button aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+    <Button aria-expanded={isOpen} onClick={toggle}>
       {isOpen ? t('Cancel') : t('Delete account')}
     </Button>
   )
@@ -83,7 +100,7 @@ export function Deletion({ member }: { member: Member }): ReactElement {
       description={t('The company’s data stays, and its audit log keeps your address.')}
       actions={button}
     >
-      {isOpen && <Step member={member} />}
+      {isOpen && <Step member={member} takesFocus={wasPressed} />}
     </Panel>
   )
 }

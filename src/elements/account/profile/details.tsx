@@ -60,7 +60,7 @@ export function Details({
 
 export function Role({ profile, member }: SectionProps): ReactElement {
   const t = useTranslate()
-  const form = useSettingsForm(profile.role, { role: member.role })
+  const form = useSettingsForm(profile.role, { role: member.role }, `role of ${member.id}`)
   if (member.role === 'customer_manager') {
     const reason = t(
       'This person is a customer manager. Only the server’s operator can change that.',

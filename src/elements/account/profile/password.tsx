@@ -4,6 +4,7 @@ import { createPasswordChange } from '../../../core/settings/profile.ts'
 import type { Member } from '../../../contract/api/members.ts'
 import { CredentialForm } from '../../ui/forms/credential-form.tsx'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Field } from '../../ui/controls/field.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
@@ -15,17 +16,18 @@ import { CurrentPassword } from './current-password.tsx'
 
 interface PasswordFormProps {
   email: string
+  takesFocus: boolean
   onChanged(): void
 }
 
-function PasswordForm({ email, onChanged }: PasswordFormProps): ReactElement {
+function PasswordForm({ email, takesFocus, onChanged }: PasswordFormProps): ReactElement {
   const t = useTranslate()
   const form = useForm(createPasswordChange, onChanged)
   const chosen = { type: 'password', autoComplete: 'new-password' }
   return (
     <CredentialForm label={t('Change password')} onSubmit={(...sent) => void form.submit(...sent)}>
       <Stack css={{ maxWidth: 440 }}>
-        <CurrentPassword email={email} autoFocus {...form.field('current_password')} />
+        <CurrentPassword email={email} autoFocus={takesFocus} {...form.field('current_password')} />
         <Field
           label={t('New password')}
           hint={t(passwordHint())}
@@ -46,9 +48,9 @@ function PasswordForm({ email, onChanged }: PasswordFormProps): ReactElement {
 
 export function Password({ member }: { member: Member }): ReactElement {
   const t = useTranslate()
-  const [step, setStep] = useState<'closed' | 'open' | 'changed'>('closed')
+  const [isOpen, setOpen] = useKept('password change', false)
+  const [isChanged, setChanged] = useState(false)
   const [toggle, setToggle] = useState<HTMLElement>()
-  const isOpen = step === 'open'
 
   if (!member.has_password) {
     return (
@@ -60,7 +62,8 @@ export function Password({ member }: { member: Member }): ReactElement {
   }
 
   function finish(): void {
-    setStep('changed')
+    setOpen(false)
+    setChanged(true)
     toggle?.focus()
   }
 
@@ -69,7 +72,8 @@ export function Password({ member }: { member: Member }): ReactElement {
       aria-expanded={isOpen}
       onClick={({ currentTarget }) => {
         setToggle(currentTarget)
-        setStep(isOpen ? 'closed' : 'open')
+        setOpen(!isOpen)
+        setChanged(false)
       }}
     >
       {isOpen ? t('Cancel') : t('Change password')}
@@ -81,8 +85,10 @@ export function Password({ member }: { member: Member }): ReactElement {
       description={t('Changing it signs you out everywhere else.')}
       actions={button}
     >
-      {isOpen && <PasswordForm email={member.email} onChanged={finish} />}
-      {step === 'changed' && (
+      {isOpen && (
+        <PasswordForm email={member.email} takesFocus={Boolean(toggle)} onChanged={finish} />
+      )}
+      {isChanged && (
         <Alert tone="success">
           {t('Your password was changed, and your other sessions have ended.')}
         </Alert>

@@ -65,6 +65,7 @@ export function Sessions(): ReactElement {
     >
       <PagedTable
         label={t('Active sessions')}
+        keptAs="sessions"
         list={sessions.list}
         columns={columns}
         rowKey={(row) => row.jti}

@@ -11,7 +11,13 @@ import { PasswordField, ProofCodeField } from './proof-fields.tsx'
 import { StepForm } from './step-form.tsx'
 import { StepHeading } from './step-heading.tsx'
 
-export function AddPasskeyStep({ settings }: { settings: SecondFactorSettings }): ReactElement {
+interface AddPasskeyProps {
+  settings: SecondFactorSettings
+  keptName?: string
+  onName(name: string): void
+}
+
+export function AddPasskeyStep({ settings, keptName, onName }: AddPasskeyProps): ReactElement {
   const t = useTranslate()
   const form = useForm(() => settings.passkeyForm(createPasskey))
   const device = describeDevice(navigator.userAgent)
@@ -24,7 +30,8 @@ export function AddPasskeyStep({ settings }: { settings: SecondFactorSettings })
         <Field
           label={t('Passkey name')}
           autoComplete="off"
-          defaultValue={typeof device === 'string' ? device : t(device)}
+          defaultValue={keptName ?? (typeof device === 'string' ? device : t(device))}
+          onChange={({ target }) => onName(target.value)}
           {...form.field('name')}
         />
         <PasswordField {...form.field('password')} />

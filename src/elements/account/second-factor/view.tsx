@@ -1,7 +1,8 @@
 import { useStore } from '@nanostores/react'
-import { Suspense, useState, type ReactElement } from 'react'
+import { Suspense, useLayoutEffect, useState, type ReactElement } from 'react'
 import { createSecondFactorSettings } from '../../../core/account/second-factor/settings.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useNote } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
@@ -18,6 +19,9 @@ import { forgetCodes, keepCodes, useUnsavedCodes } from './unsaved-codes.ts'
 
 // It brings the QR encoder, which most visits never need.
 const ScanStep = lazyView(() => import('./scan-step.tsx'))
+
+/** Kept while the form that adds a passkey is open. */
+type PasskeyDraft = { name?: string }
 
 export default function SecondFactorPanel(): ReactElement {
   const t = useTranslate()
@@ -44,6 +48,11 @@ function Steps({ email }: { email: string }): ReactElement {
     (session) => createSecondFactorSettings(session, (codes) => keepCodes(session, email, codes)),
     [email],
   )
+  const draft = useNote<PasskeyDraft>('new passkey')
+  useLayoutEffect(() => {
+    if (draft.read()) settings.open('add-passkey')
+    return settings.$step.listen(({ name }) => draft.write(name === 'add-passkey' ? {} : undefined))
+  }, [draft, settings])
   const codes = useUnsavedCodes(email)
   const step = useStore(settings.$step)
   const [hasMoved, setMoved] = useState(false)
@@ -78,7 +87,13 @@ function Steps({ email }: { email: string }): ReactElement {
         </Suspense>
       )
     case 'add-passkey':
-      return <AddPasskeyStep settings={settings} />
+      return (
+        <AddPasskeyStep
+          settings={settings}
+          keptName={draft.read()?.name}
+          onName={(name) => draft.write({ name })}
+        />
+      )
     case 'remove-passkey':
       return <RemovePasskeyStep settings={settings} passkey={step.passkey} />
     case 'replace-codes':

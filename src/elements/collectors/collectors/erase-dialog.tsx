@@ -26,15 +26,24 @@ export function EraseDialog({ collectors, collector, onClose }: EraseDialogProps
     (session) => createErasure(session, collector, collectors.retired.reload),
     [collectors, collector.id],
   )
-  const form = useSettingsForm(erasure.form, { name: '' })
+  const form = useSettingsForm(erasure.form, { name: '' }, `erasure of ${collector.id}`)
 
   async function submit(event: FormEvent<HTMLFormElement>): Promise<void> {
     event.preventDefault()
     if (await form.submit(event.currentTarget)) onClose()
   }
 
+  function cancel(): void {
+    form.discard?.()
+    onClose()
+  }
+
   return (
-    <Dialog title={t('Erase the data of {name}?', { name: collector.name })} onClose={onClose}>
+    <Dialog
+      title={t('Erase the data of {name}?', { name: collector.name })}
+      onClose={cancel}
+      onBack={onClose}
+    >
       <Loaded loader={erasure.preview}>
         {(preview) => (
           <form part="form" method="post" noValidate onSubmit={(event) => void submit(event)}>
@@ -49,7 +58,7 @@ export function EraseDialog({ collectors, collector, onClose }: EraseDialogProps
               />
               {form.failure && <Alert tone="danger">{form.failure}</Alert>}
               <Row justify="flex-end" css={{ marginTop: 8 }}>
-                <Button onClick={onClose}>{t('Cancel')}</Button>
+                <Button onClick={cancel}>{t('Cancel')}</Button>
                 <Button type="submit" variant="danger" busy={form.sending}>
                   {t('Erase data')}
                 </Button>

@@ -1,9 +1,11 @@
 import { useStore } from '@nanostores/react'
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { RetiredCollector } from '../../../contract/api/erasure.ts'
 import type { Collectors } from '../../../core/collectors/collectors.ts'
 import { mayAdminister } from '../../../core/runtime/forms/permissions.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useOpened } from '../../runtime/kept.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -18,9 +20,11 @@ export function RetiredCollectors({ collectors }: { collectors: Collectors }): R
   const t = useTranslate()
   const user = useStore(useSession().$user)
   const state = useStore(collectors.retired.$state)
-  const [asking, setAsking] = useState<RetiredCollector>()
+  const [askedId, setAskedId] = useOpened<string>('erasure')
+  useKeptPage(collectors.retired, 'retired collectors')
   if (state.status !== 'success' || state.data.pagination.count === 0) return null
 
+  const asking = state.data.items.find(({ id, erasing }) => id === askedId && !erasing)
   const columns: Column<RetiredCollector>[] = [
     { header: t('Name'), cell: ({ name }) => name },
     { header: t('Kind'), cell: ({ kind }) => t(KIND_NAMES[kind]) },
@@ -38,7 +42,7 @@ export function RetiredCollectors({ collectors }: { collectors: Collectors }): R
           <Button
             size="small"
             aria-label={t('Erase data of {name}', { name: collector.name })}
-            onClick={() => setAsking(collector)}
+            onClick={() => setAskedId(collector.id)}
           >
             {t('Erase data')}
           </Button>
@@ -52,7 +56,6 @@ export function RetiredCollectors({ collectors }: { collectors: Collectors }): R
     >
       <PagedTable
         label={t('Retired collectors')}
-        keptAs="retired collectors"
         list={collectors.retired}
         columns={columns}
         rowKey={({ id }) => id}
@@ -61,7 +64,7 @@ export function RetiredCollectors({ collectors }: { collectors: Collectors }): R
         <EraseDialog
           collectors={collectors}
           collector={asking}
-          onClose={() => setAsking(undefined)}
+          onClose={() => setAskedId(undefined)}
         />
       )}
     </Panel>

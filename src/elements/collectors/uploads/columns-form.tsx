@@ -1,5 +1,5 @@
 import { css } from '@emotion/react'
-import { useEffect, useId, useState, type ReactElement } from 'react'
+import { useId, type ReactElement } from 'react'
 import type { ColumnQuestion } from '../../../contract/api/uploads.ts'
 import { plural } from '../../../contract/i18n/message.ts'
 import { COLUMN_MEANINGS, type ColumnMapping } from '../../../contract/rules/log-columns.ts'
@@ -10,6 +10,7 @@ import {
   type TableColumn,
 } from '../../../core/collectors/uploads/column-choice.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
@@ -25,9 +26,6 @@ interface ColumnsFormProps {
   onConfirm(columns: ColumnMapping): void
   onCancel(): void
 }
-
-/** A question outlasts a move to another page, and so does what was chosen for it. */
-const answers = new WeakMap<ColumnQuestion, TableColumn[]>()
 
 const grid = css`
   display: grid;
@@ -46,14 +44,29 @@ export default function ColumnsForm({
 }: ColumnsFormProps): ReactElement {
   const t = useTranslate()
   const titleId = useId()
-  const [columns, setColumns] = useState(answers.get(question) ?? question.columns)
-  useEffect(() => void answers.set(question, columns), [question, columns])
+  // They are there again when the same table is chosen after a reload.
+  const table = JSON.stringify([name, question.file, question.columns.map((column) => column.name)])
+  const [meanings, setMeanings] = useKept<TableColumn['meaning'][]>(`columns of ${table}`)
+  const columns = question.columns.map((column, index) => ({
+    ...column,
+    meaning: meanings?.[index] ?? column.meaning,
+  }))
   const doubtful = columns.filter((column) => column.doubtful)
   const others = columns.filter((column) => !column.doubtful)
   const read = COLUMN_MEANINGS.flatMap((meaning) =>
     columns.filter((column) => column.meaning === meaning && meaning !== 'ignore'),
   )
   const options = COLUMN_MEANINGS.map((value) => ({ value, label: t(MEANING_NAMES[value]) }))
+
+  function confirm(): void {
+    setMeanings(undefined)
+    onConfirm(answerTo(question, columns))
+  }
+
+  function cancel(): void {
+    setMeanings(undefined)
+    onCancel()
+  }
 
   const choice = (column: TableColumn): ReactElement => (
     <Select
@@ -64,7 +77,8 @@ export default function ColumnsForm({
       value={column.meaning}
       onChange={({ target }) => {
         const meaning = COLUMN_MEANINGS.find((known) => known === target.value)
-        if (meaning) setColumns(withMeaning(columns, column.name, meaning))
+        if (meaning)
+          setMeanings(withMeaning(columns, column.name, meaning).map((one) => one.meaning))
       }}
     />
   )
@@ -104,14 +118,10 @@ export default function ColumnsForm({
           <Alert tone="danger">{t('Choose a time, a client and a destination.')}</Alert>
         )}
         <div css={{ display: 'flex', flexWrap: 'wrap', gap: 8 }}>
-          <Button
-            variant="primary"
-            disabled={!isComplete(columns)}
-            onClick={() => onConfirm(answerTo(question, columns))}
-          >
+          <Button variant="primary" disabled={!isComplete(columns)} onClick={confirm}>
             {t('Upload with these columns')}
           </Button>
-          <Button onClick={onCancel}>{t('Cancel')}</Button>
+          <Button onClick={cancel}>{t('Cancel')}</Button>
         </div>
       </Stack>
     </div>

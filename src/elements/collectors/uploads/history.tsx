@@ -26,6 +26,8 @@ const MoveDialog = lazyView(() => import('./move-dialog.tsx'))
 
 interface EntryProps {
   upload: Upload
+  /** It stopped at a question, and the page no longer has its file. */
+  isUnanswered: boolean
   uploads: Uploads
   onShow(upload: Upload): void
   onOpen(path: string): void
@@ -40,7 +42,8 @@ const entry = css`
   overflow-wrap: anywhere;
 `
 
-export function HistoryEntry({ upload, uploads, onShow, onOpen }: EntryProps): ReactElement {
+export function HistoryEntry(props: EntryProps): ReactElement {
+  const { upload, isUnanswered, uploads, onShow, onOpen } = props
   const t = useTranslate()
   const session = useSession()
   const language = useLanguage()
@@ -68,6 +71,7 @@ export function HistoryEntry({ upload, uploads, onShow, onOpen }: EntryProps): R
         <Text small style={upload.status === 'failed' ? { color: token.danger } : undefined}>
           {session.translate(outcomeOf(upload))}
         </Text>
+        {isUnanswered && <Text small>{t('Choose the file again to finish this upload.')}</Text>}
         <Text small muted>
           {facts.filter(Boolean).join(' · ')}
         </Text>

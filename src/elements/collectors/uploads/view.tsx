@@ -5,6 +5,7 @@ import type { Transfer } from '../../../core/collectors/uploads/transfers.ts'
 import { createUploads } from '../../../core/collectors/uploads/uploads.ts'
 import type { Upload } from '../../../contract/api/uploads.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Pagination } from '../../ui/controls/pagination.tsx'
@@ -13,6 +14,7 @@ import { useDrillDown } from '../../ui/drill-down/use-drill-down.tsx'
 import { HistoryEntry } from './history.tsx'
 import { TransferStatus } from './transfer-status.tsx'
 import { UploadForm } from './upload-form.tsx'
+import { useUnanswered } from './use-unanswered.ts'
 
 interface UploadsPanelProps {
   /** The session's period has been set to that of a log. */
@@ -34,6 +36,8 @@ export default function UploadsPanel({
   const session = useSession()
   const uploads = session.shared(createUploads)
   const transfers = useStore(uploads.$transfers)
+  const unanswered = useUnanswered(transfers)
+  useKeptPage(uploads.list, 'uploads')
   const signedIn = useStore(session.$status) === 'signed-in'
   const user = useStore(session.$user)
   const canUpload = mayWrite(user)
@@ -87,6 +91,7 @@ export default function UploadsPanel({
                   <HistoryEntry
                     key={upload.id}
                     upload={upload}
+                    isUnanswered={unanswered.includes(upload.id)}
                     uploads={uploads}
                     onShow={show}
                     onOpen={open}

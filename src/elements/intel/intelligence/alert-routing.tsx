@@ -1,4 +1,4 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { Routing } from '../../../contract/api/webhooks.ts'
 import { SEVERITIES, type Severity } from '../../../contract/rules/incidents.ts'
 import type { Audience, Named } from '../../../core/intel/alert-audience.ts'
@@ -54,13 +54,14 @@ function Choices({ label, all, chosen, onChange }: ChoicesProps): ReactElement |
 
 interface ExceptionsProps {
   customers: Named[]
+  /** The customer to add next. */
+  next: FieldBinding
   exceptions: Routing['exceptions']
   onChange(exceptions: Routing['exceptions']): void
 }
 
-function Exceptions({ customers, exceptions, onChange }: ExceptionsProps): ReactElement {
+function Exceptions({ customers, next, exceptions, onChange }: ExceptionsProps): ReactElement {
   const t = useTranslate()
-  const [next, setNext] = useState('')
   const levels = [
     { value: '', label: t('No alerts') },
     ...SEVERITIES.map((value) => ({
@@ -73,8 +74,8 @@ function Exceptions({ customers, exceptions, onChange }: ExceptionsProps): React
     .map(({ id, name }) => ({ value: String(id), label: name }))
 
   function add(): void {
-    onChange([...exceptions, { company_id: Number(next), lowest_severity: null }])
-    setNext('')
+    onChange([...exceptions, { company_id: Number(next.value), lowest_severity: null }])
+    next.onChange({ target: { value: '' } })
   }
 
   function setLevel(id: number, level: string): void {
@@ -88,12 +89,12 @@ function Exceptions({ customers, exceptions, onChange }: ExceptionsProps): React
         <div css={wideField}>
           <Select
             label={t('Add an exception')}
-            value={next}
+            value={next.value}
             options={[{ value: '', label: t('Choose a customer') }, ...others]}
-            onChange={({ target }) => setNext(target.value)}
+            onChange={next.onChange}
           />
         </div>
-        <Button disabled={!next} onClick={add}>
+        <Button disabled={!others.some(({ value }) => value === next.value)} onClick={add}>
           {t('Add')}
         </Button>
       </Row>
@@ -125,8 +126,9 @@ function Exceptions({ customers, exceptions, onChange }: ExceptionsProps): React
 /** Its value is the routing as JSON, or empty for the company's own alerts alone. */
 export function RoutingField({
   audience,
+  next,
   ...field
-}: FieldBinding & { audience: Audience }): ReactElement {
+}: FieldBinding & { audience: Audience; next: FieldBinding }): ReactElement {
   const t = useTranslate()
   const routing = field.value ? (JSON.parse(field.value) as Routing) : undefined
   const set = (value: string): void => field.onChange({ target: { value } })
@@ -173,6 +175,7 @@ export function RoutingField({
           />
           <Exceptions
             customers={audience.customers}
+            next={next}
             exceptions={routing.exceptions}
             onChange={(exceptions) => change({ exceptions })}
           />

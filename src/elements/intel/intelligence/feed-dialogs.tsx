@@ -27,6 +27,8 @@ export function FeedKeyDialog({ feeds, feed, onClose }: Required<FeedDialogProps
   const form = useSettingsForm(
     useModel((session) => createFeedKeyForm(session, feeds, feed.id)),
     { key: '' },
+    undefined,
+    ['key'],
   )
   const keyUrl = feed.catalogue?.key_url
   return (

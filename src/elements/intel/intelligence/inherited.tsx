@@ -48,6 +48,7 @@ function ExceptionButton(props: { inheritance: Inheritance; part: Inherited }): 
     <ActionButton
       button={{ 'aria-label': t('Make exception: {name}', { name }) }}
       keptAs={keptAs}
+      onDiscard={() => setReason('')}
       title={t('Make an exception?')}
       confirmLabel={t('Make exception')}
       perform={() => inheritance.addException(part, reason).then(() => setReason(''))}
@@ -109,6 +110,7 @@ export function InheritedPanel(props: { kinds: PolicyKind[]; mayChange: boolean 
     >
       <PagedTable
         label={t('From your provider')}
+        keptAs={`inherited ${kinds}`}
         list={inheritance.list}
         columns={columns}
         rowKey={({ provider, id }) => `${provider.id} ${id}`}

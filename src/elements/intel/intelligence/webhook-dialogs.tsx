@@ -48,6 +48,7 @@ export function WebhookDialog({
       lowest_severity: webhook?.lowest_severity ?? 'low',
       health: String(webhook?.health ?? true),
       routing: webhook?.routing ? JSON.stringify(webhook.routing) : '',
+      next_exception: '',
     },
     `channel ${webhook?.id}`,
     ['url'],
@@ -80,7 +81,13 @@ export function WebhookDialog({
       )}
       <LowestSeveritySelect {...form.field('lowest_severity')} />
       <HealthCheckbox {...form.field('health')} />
-      {audience && <RoutingField audience={audience} {...form.field('routing')} />}
+      {audience && (
+        <RoutingField
+          audience={audience}
+          next={form.field('next_exception')}
+          {...form.field('routing')}
+        />
+      )}
     </FormDialog>
   )
 }

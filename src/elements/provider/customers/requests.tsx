@@ -2,6 +2,7 @@ import { useStore } from '@nanostores/react'
 import type { ReactElement } from 'react'
 import type { Customers } from '../../../core/provider/customers/customers.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Pagination } from '../../ui/controls/pagination.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -12,6 +13,7 @@ export function SentRequests({ customers }: { customers: Customers }): ReactElem
   const t = useTranslate()
   const date = useDate()
   const { requests } = customers
+  useKeptPage(requests, 'requests for access')
   const { status, data } = useStore(requests.$state)
   if (status === 'loading' || data?.pagination.count === 0) return null
 

@@ -10,6 +10,7 @@ import { useEmit, useModel, useTranslate } from '../../runtime/hooks.ts'
 import { useOpened } from '../../runtime/kept.ts'
 import { AssignDialog } from '../../threats/incidents/assign-dialog.tsx'
 import { CHANGES, StateDialog } from '../../threats/incidents/state-dialog.tsx'
+import { useReach } from '../../threats/incidents/use-reach.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Checkbox } from '../../ui/controls/checkbox.tsx'
@@ -46,6 +47,7 @@ export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): R
   const [asked, ask] = useOpened<{ change: IncidentState | 'assign'; incidents: Chosen }>(
     'queue change',
   )
+  const reached = useReach(model.list, asked?.incidents, () => ask(undefined))
   const take = useModel((session) => createAction(session, decide), [model])
   const { error } = useStore(take.$state)
   const summary = useRef<HTMLDivElement>(null)
@@ -142,19 +144,21 @@ export function Results({ model, onOpen, onAdversary, onTurn }: ResultsProps): R
           )
         }
       </Loaded>
-      {asked?.change === 'assign' && (
+      {reached && asked?.change === 'assign' && (
         <AssignDialog
           ids={asked.incidents.map(({ id }) => id)}
-          save={(assignee) => decide({ incidents: asked.incidents, assignee })}
+          count={reached.length}
+          save={(assignee) => decide({ incidents: reached, assignee })}
           onClose={() => ask(undefined)}
         />
       )}
-      {asked && asked.change !== 'assign' && (
+      {reached && asked && asked.change !== 'assign' && (
         <StateDialog
           state={asked.change}
           ids={asked.incidents.map(({ id }) => id)}
+          count={reached.length}
           save={(reason) =>
-            decide({ incidents: asked.incidents, state: asked.change as IncidentState, reason })
+            decide({ incidents: reached, state: asked.change as IncidentState, reason })
           }
           onClose={() => ask(undefined)}
         />

@@ -2,7 +2,7 @@ import { useLayoutEffect, type ReactElement } from 'react'
 import type { QueuedIncident } from '../../../contract/api/incident-queue.ts'
 import { readQueueFilter, type QueueFilter } from '../../../core/provider/queue/filter.ts'
 import { createIncidentQueue } from '../../../core/provider/queue/queue.ts'
-import { writeFilter } from '../../../core/threats/incidents/filter.ts'
+import { readPage, writeFilter } from '../../../core/threats/incidents/filter.ts'
 import {
   useAttribute,
   useEmit,
@@ -11,6 +11,7 @@ import {
   useNavigate,
   useTranslate,
 } from '../../runtime/hooks.ts'
+import { useKeptStore } from '../../runtime/kept.ts'
 import { Card } from '../../ui/controls/card.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { announceIncident } from '../../ui/drill-down/announce-incident.ts'
@@ -28,6 +29,9 @@ export default function IncidentQueuePage(props: QueueProps): ReactElement {
   const [query, setQuery] = useAttribute('filter', props.filter)
   const model = useModel((session) => createIncidentQueue(session, query))
   useLayoutEffect(() => model.setFilter(query), [model, query])
+  const filter = readQueueFilter(query)
+  // After the filter, whose change drops the ticks of the rows before.
+  useKeptStore(`ticked in queue ${writeFilter(filter)} ${readPage(query)}`, model.$ticked)
   const given = Object.fromEntries(new URLSearchParams(query))
   const [company, incident] = given.incident?.split('.') ?? []
 
@@ -43,7 +47,6 @@ export default function IncidentQueuePage(props: QueueProps): ReactElement {
       write({ ...given, incident: `${uuid}.${id}` })
   }
 
-  const filter = readQueueFilter(query)
   const change = (part: Partial<QueueFilter>): void => write({ ...filter, ...part })
   return (
     <SettingsPage

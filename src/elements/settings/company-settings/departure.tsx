@@ -1,8 +1,9 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { Handover } from '../../../contract/api/departures.ts'
 import type { Company } from '../../../contract/api/user.ts'
 import { createDeparture, type DepartureControl } from '../../../core/settings/departure.ts'
 import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useOpened } from '../../runtime/kept.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -58,7 +59,7 @@ export function DepartureSection({
 }): ReactElement {
   const t = useTranslate()
   const control = useModel(createDeparture)
-  const [isDeleting, setDeleting] = useState(false)
+  const [isDeleting, setDeleting] = useOpened('company deletion')
   const close = (): void => setDeleting(false)
   return (
     <Panel title={t('Moving or closing the company')}>

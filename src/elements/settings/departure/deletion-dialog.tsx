@@ -4,7 +4,7 @@ import type { Form } from '../../../core/runtime/forms/form.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
 import { Field } from '../../ui/controls/field.tsx'
 import { Text } from '../../ui/controls/text.tsx'
-import { useForm } from '../../ui/forms/use-form.ts'
+import { useKeptForm } from '../../ui/forms/use-kept-form.ts'
 import { PromptDialog } from './prompt-dialog.tsx'
 
 interface DeletionDialogProps {
@@ -21,7 +21,7 @@ export function DeletionDialog({
   onClose,
 }: DeletionDialogProps): ReactElement {
   const t = useTranslate()
-  const form = useForm(createForm, onDone)
+  const form = useKeptForm(`deletion of ${name}`, createForm, onDone)
   return (
     <PromptDialog
       danger

@@ -1,9 +1,10 @@
 import { useStore } from '@nanostores/react'
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import { createMembers } from '../../../core/settings/members.ts'
 import { roleName } from '../../../core/settings/roles.ts'
 import type { Member } from '../../../contract/api/members.ts'
 import { useModel, useNavigate, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useOpened } from '../../runtime/kept.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Dialog } from '../../ui/controls/dialog.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
@@ -23,7 +24,7 @@ export function MemberList(): ReactElement {
   const navigate = useNavigate()
   const ownId = useStore(session.$user)?.uid
   const members = useModel(createMembers)
-  const [edited, setEdited] = useState<number>()
+  const [edited, setEdited] = useOpened<number>('user')
 
   function person({ id, name, email }: Member): ReactElement {
     const edit = (): void => {

@@ -1,11 +1,11 @@
 import { useStore } from '@nanostores/react'
-import { map, type MapStore } from 'nanostores'
 import { Suspense, useRef, type ReactElement } from 'react'
 import { plural } from '../../../contract/i18n/message.ts'
 import type { PanelName } from '../../../core/threats/dashboard/panels.ts'
 import { createNotifications } from '../../../core/threats/notifications/notifications.ts'
 import { createReport } from '../../../core/threats/summary/report.ts'
-import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Loaded } from '../../ui/controls/loaded.tsx'
@@ -20,17 +20,13 @@ import { columns } from '../distributions/styles.ts'
 
 const NotificationList = lazyView(() => import('../notifications/list.tsx'))
 
-/** Kept by the session, so that a panel is still open on the way back from an incident. */
-const createFolds = (): MapStore<Partial<Record<PanelName, boolean>>> => map({})
-
 interface FoldProps {
   startsOpen: boolean
 }
 
 function useFold(name: PanelName, title: string, startsOpen: boolean): [boolean, ReactElement] {
   const t = useTranslate()
-  const $folds = useSession().shared(createFolds)
-  const isOpen = useStore($folds)[name] ?? startsOpen
+  const [isOpen = startsOpen, setOpen] = useKept<boolean>(`panel ${name}`)
   const verb = isOpen ? t('Hide') : t('Show')
   return [
     isOpen,
@@ -38,7 +34,7 @@ function useFold(name: PanelName, title: string, startsOpen: boolean): [boolean,
       size="small"
       aria-label={`${verb}: ${title}`}
       aria-expanded={isOpen}
-      onClick={() => $folds.setKey(name, !isOpen)}
+      onClick={() => setOpen(!isOpen)}
     >
       {verb}
     </Button>,

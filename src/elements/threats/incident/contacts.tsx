@@ -1,9 +1,10 @@
 import { css } from '@emotion/react'
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { IncidentDetail } from '../../../contract/api/incident-detail.ts'
 import { HOUR } from '../../../contract/rules/wall-clock.ts'
 import { formatExact } from '../../../core/format/number-formats.ts'
 import { useLanguage, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -37,7 +38,7 @@ export function Contacts({ incident, timeline }: IncidentDetail): ReactElement {
   const t = useTranslate()
   const language = useLanguage()
   const { exact, day, timeZone: zone } = useTimes()
-  const [asTable, setAsTable] = useState(false)
+  const [asTable, setAsTable] = useKept(`contacts of ${incident.id} as table`, false)
   const highest = Math.max(1, ...timeline.map(({ count }) => count))
   const peak = t('Highest bar: {count}', { count: formatExact(highest, language) })
   const [first = 0, second = first] = timeline.map(({ datetime }) => Date.parse(datetime))

@@ -76,6 +76,7 @@ export function Endpoints({ model, incident, onOpen }: EndpointsProps): ReactEle
       {!isWithheld && incident.endpoint_count > 0 && (
         <PagedTable
           label={t('Affected machines')}
+          keptAs={`machines of ${incident.id}`}
           list={model.endpoints}
           columns={columns}
           rowKey={({ machine_id }) => machine_id}

@@ -1,7 +1,8 @@
-import { useState, type ReactElement } from 'react'
+import { type ReactElement } from 'react'
 import type { IncidentEvidence } from '../../../contract/api/incident-detail.ts'
 import { momentPath } from '../../../core/threats/search/filter.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
 import { Link } from '../../ui/controls/link.tsx'
@@ -17,14 +18,16 @@ import { entries } from './styles.ts'
 const SHOWN_AT_FIRST = 3
 
 interface EvidenceProps {
+  /** The incident's. */
+  id: string
   evidence: IncidentEvidence[]
   onOpen(path: string): void
 }
 
-export function Evidence({ evidence, onOpen }: EvidenceProps): ReactElement {
+export function Evidence({ id, evidence, onOpen }: EvidenceProps): ReactElement {
   const t = useTranslate()
   const { exact } = useTimes()
-  const [showsAll, setShowsAll] = useState(false)
+  const [showsAll, setShowsAll] = useKept(`all findings of ${id}`, false)
   const shown = showsAll ? evidence : evidence.slice(0, SHOWN_AT_FIRST)
   return (
     <Panel title={t('Why we believe it')}>

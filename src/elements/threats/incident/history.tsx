@@ -7,6 +7,7 @@ import type { IncidentHistoryEntry } from '../../../contract/api/incident-detail
 import { MAX_NOTE_LENGTH } from '../../../contract/api/incidents.ts'
 import { useTimes } from '../incidents/use-times.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { FocusKeeper } from '../../ui/controls/focus-keeper.tsx'
@@ -62,6 +63,7 @@ export function History({ model, id }: HistoryProps): ReactElement {
   const t = useTranslate()
   const { exact } = useTimes()
   const user = useStore(useSession().$user)
+  useKeptPage(model.history, `history of ${id}`)
   return (
     <Panel title={t('Comments and history')}>
       {mayWrite(user) && <CommentForm model={model} id={id} />}

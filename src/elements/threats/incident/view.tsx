@@ -3,6 +3,7 @@ import { Suspense, type ReactElement } from 'react'
 import { createIncidentCase } from '../../../core/threats/incidents/detail.ts'
 import Assistant from '../assistant/view.tsx'
 import { useEmit, useHost, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptStore } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Card } from '../../ui/controls/card.tsx'
@@ -34,6 +35,7 @@ function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): React
       emit('sonde-incident-change', { incidents: [{ id, company }], ...change })
     }),
   )
+  useKeptStore(`traffic of ${id}`, model.$chosen)
   if (useStore(model.detail.$state).error?.status === 404) {
     return (
       <Card role="status">
@@ -57,7 +59,7 @@ function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): React
             <div css={columns}>
               <Stack>
                 <Threat threat={detail.threat} />
-                <Evidence evidence={detail.evidence} onOpen={onOpen} />
+                <Evidence id={id} evidence={detail.evidence} onOpen={onOpen} />
                 <Suspense>
                   <Traffic model={model} evidence={detail.evidence} />
                 </Suspense>

@@ -19,12 +19,15 @@ import { SearchIcon } from '../../ui/icons/actions.tsx'
 import { useSelectionEvent } from '../../ui/threats/use-selection-event.ts'
 import { IncidentRows } from './rows.tsx'
 import { CHANGES, StateDialog } from './state-dialog.tsx'
+import { useReach } from './use-reach.ts'
 
 interface ResultsProps {
   model: IncidentList
   onOpen(path: string): void
   onTurn(page: number): void
 }
+
+type Chosen = { id: string; company: string }[]
 
 export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
   const t = useTranslate()
@@ -34,20 +37,24 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
   const canWrite = mayWrite(useStore(session.$user))
   const { data } = useStore(model.list.$state)
   const ids = useStore(model.$selected)
-  const [change, setChange] = useOpened<{ state: IncidentState; ids: string[] }>('incidents change')
+  const [change, setChange] = useOpened<{ state: IncidentState; incidents: Chosen }>(
+    'incidents change',
+  )
+  const reached = useReach(model.list, change?.incidents, () => setChange(undefined))
   const items = data?.items ?? []
   const offered = INCIDENT_STATES.filter((state) =>
     items.some((item) => ids.includes(item.id) && item.state !== state),
   )
-  useSelectionEvent(ids.map((id) => ({ id, company })))
+  const ticked = ids.map((id) => ({ id, company }))
+  useSelectionEvent(ticked)
 
-  async function save(chosen: string[], state: IncidentState, reason?: string): Promise<void> {
-    await model.setState(chosen, state, reason)
-    emit('sonde-incident-change', {
-      incidents: chosen.map((id) => ({ id, company })),
+  async function save(incidents: Chosen, state: IncidentState, reason?: string): Promise<void> {
+    await model.setState(
+      incidents.map(({ id }) => id),
       state,
       reason,
-    })
+    )
+    emit('sonde-incident-change', { incidents, state, reason })
   }
 
   // The pressed button goes with the rows it acted on, so the focus moves to their count.
@@ -59,7 +66,6 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
 
   function turnTo(page: number): void {
     summary.current?.focus()
-    model.list.setPage(page)
     onTurn(page)
   }
 
@@ -86,7 +92,11 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
         </div>
         <Row>
           {offered.map((state) => (
-            <Button key={state} size="small" onClick={() => setChange({ state, ids })}>
+            <Button
+              key={state}
+              size="small"
+              onClick={() => setChange({ state, incidents: ticked })}
+            >
               {t(CHANGES[state].verb)}
             </Button>
           ))}
@@ -112,11 +122,12 @@ export function Results({ model, onOpen, onTurn }: ResultsProps): ReactElement {
           )
         }
       </Loaded>
-      {change && (
+      {change && reached && (
         <StateDialog
           state={change.state}
-          ids={change.ids}
-          save={(reason) => save(change.ids, change.state, reason)}
+          ids={change.incidents.map(({ id }) => id)}
+          count={reached.length}
+          save={(reason) => save(reached, change.state, reason)}
           onClose={closeDialog}
         />
       )}

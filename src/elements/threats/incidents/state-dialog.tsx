@@ -35,16 +35,20 @@ export const CHANGES: Record<IncidentState, Change> = {
 
 interface StateDialogProps {
   state: IncidentState
+  /** Those that it was opened for, by which its draft is kept. */
   ids: string[]
+  /** How many it changes, if not all of them. */
+  count?: number
   save(reason?: string): Promise<void>
   onClose(): void
 }
 
-export function StateDialog({ state, ids, save, onClose }: StateDialogProps): ReactElement {
+export function StateDialog(props: StateDialogProps): ReactElement {
+  const { state, ids, count = ids.length, save, onClose } = props
   const t = useTranslate()
   const model = useModel((session) => createReasonForm(session, state, save))
   const form = useSettingsForm(model, { reason: '' }, `${state} ${ids}`)
-  const title = t(CHANGES[state].title(ids.length))
+  const title = t(CHANGES[state].title(count))
   return (
     <FormDialog title={title} form={form} saveLabel={title} onClose={onClose}>
       <Text muted>{t(CHANGES[state].effect)}</Text>

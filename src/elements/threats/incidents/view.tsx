@@ -2,12 +2,14 @@ import { useStore } from '@nanostores/react'
 import { useLayoutEffect, useState, type ReactElement } from 'react'
 import {
   readFilter,
+  readPage,
   writeFilter,
   type IncidentFilter,
 } from '../../../core/threats/incidents/filter.ts'
 import { createIncidentList } from '../../../core/threats/incidents/list.ts'
 import { createAction } from '../../../core/runtime/forms/action.ts'
 import { useEmit, useHost, useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptStore } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Card } from '../../ui/controls/card.tsx'
@@ -30,6 +32,11 @@ export default function IncidentsPage({ filter = '' }: Partial<IncidentsProps>):
   if (given !== filter) setShown({ given: filter, query: filter })
   const model = useModel(() => createIncidentList(session, query))
   useLayoutEffect(() => model.setFilter(query), [model, query])
+  // After the filter, whose change drops the ticks of the rows before.
+  useKeptStore(
+    `ticked incidents ${writeFilter(readFilter(query))} ${readPage(query)}`,
+    model.$ticked,
+  )
 
   const download = useModel(() =>
     createAction(session, async () => {
@@ -42,6 +49,8 @@ export default function IncidentsPage({ filter = '' }: Partial<IncidentsProps>):
   function changeFilter(next: Partial<IncidentFilter>, page = 1): void {
     const written = writeFilter({ ...next, page: page > 1 ? String(page) : '' })
     setShown({ given, query: written })
+    // The list may have fallen back from the page that the query names.
+    if (written === query) model.setFilter(query)
     // In a drill-down dialog the host is another tag, with a filter of its own.
     if (host.localName !== 'sonde-incidents') return
     host.setAttribute('filter', written)

@@ -1,5 +1,6 @@
-import { useState, type Key, type ReactElement } from 'react'
+import { type Key, type ReactElement } from 'react'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row } from '../../ui/controls/layout.tsx'
 import { Table, type Column } from '../../ui/controls/table.tsx'
@@ -18,7 +19,7 @@ interface ShortTableProps<Item> {
 /** Its first rows, and the rest on request, so that the panels below stay in reach. */
 export function ShortTable<Item>({ rows, empty, ...table }: ShortTableProps<Item>): ReactElement {
   const t = useTranslate()
-  const [isWhole, setWhole] = useState(false)
+  const [isWhole, setWhole] = useKept(`whole table ${table.label}`, false)
   if (rows.length === 0) return <Text muted>{empty}</Text>
   return (
     <>

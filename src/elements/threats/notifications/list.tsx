@@ -5,6 +5,8 @@ import type { Notifications } from '../../../core/threats/notifications/notifica
 import { mayWrite } from '../../../core/runtime/forms/permissions.ts'
 import type { Notification } from '../../../contract/api/notifications.ts'
 import { useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptStore } from '../../runtime/kept.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { EmptyState } from '../../ui/controls/empty-state.tsx'
@@ -25,6 +27,8 @@ interface NotificationListProps {
 
 export default function NotificationList({ list, heading }: NotificationListProps): ReactElement {
   const t = useTranslate()
+  useKeptStore('notifications shown', list.$shown)
+  useKeptPage(list, 'notifications')
   const shown = useStore(list.$shown)
   const unread = useStore(list.unread.$state).data
   const error = useStore(list.$markError)

@@ -1,10 +1,11 @@
 import { css } from '@emotion/react'
-import { useEffect, useRef, useState, type ReactElement } from 'react'
+import { useEffect, useRef, type ReactElement } from 'react'
 import type { EventPage, FoundEvent } from '../../../contract/api/search.ts'
 import { dateFormat } from '../../../core/format/date-format.ts'
 import { markedEvents } from '../../../core/threats/search/events.ts'
 import { machineTerm, type SearchFilter } from '../../../core/threats/search/filter.ts'
 import { useLanguage, useTranslate } from '../../runtime/hooks.ts'
+import { useOpened } from '../../runtime/kept.ts'
 import { Badge } from '../../ui/controls/badge.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Row } from '../../ui/controls/layout.tsx'
@@ -23,6 +24,8 @@ import { ThreatBadges } from './threat-badges.tsx'
 
 interface EventTableProps {
   page: EventPage
+  /** The name under which the tab keeps which event is open. */
+  keptAs: string
   timeZone: string
   /** The moment to mark, or NaN. */
   at: number
@@ -69,11 +72,14 @@ function IconButton(props: { label: string; icon: ReactElement; onClick(): void 
 }
 
 export function EventTable(props: EventTableProps): ReactElement {
-  const { page, timeZone, at, showsSites, hideMachine, onSearch, onOpen } = props
+  const { page, keptAs, timeZone, at, showsSites, hideMachine, onSearch, onOpen } = props
   const t = useTranslate()
   const language = useLanguage()
   const format = dateFormat(language, { dateStyle: 'medium', timeStyle: 'medium', timeZone })
-  const [opened, setOpened] = useState<FoundEvent>()
+  // An event has no id, and its fields may hold a secret, so the tab keeps only where it is.
+  const [place, setPlace] = useOpened<{ time: string; index: number }>(keptAs)
+  const eventsAt = (time: string): FoundEvent[] => page.events.filter((one) => one.time === time)
+  const opened = place && eventsAt(place.time)[place.index]
   const marked = isNaN(at) ? [] : markedEvents(page, at)
   const root = useRef<HTMLDivElement>(null)
   useEffect(() => {
@@ -141,7 +147,11 @@ export function EventTable(props: EventTableProps): ReactElement {
         icon={<SearchIcon />}
         onClick={() => onSearch({ destination: event.destination })}
       />
-      <IconButton label={t('All fields')} icon={<InfoIcon />} onClick={() => setOpened(event)} />
+      <IconButton
+        label={t('All fields')}
+        icon={<InfoIcon />}
+        onClick={() => setPlace({ time: event.time, index: eventsAt(event.time).indexOf(event) })}
+      />
     </Row>
   )
 
@@ -160,9 +170,7 @@ export function EventTable(props: EventTableProps): ReactElement {
         rows={page.events}
         rowKey={(event) => page.events.indexOf(event)}
       />
-      {opened && (
-        <EventDialog event={opened} format={format} onClose={() => setOpened(undefined)} />
-      )}
+      {opened && <EventDialog event={opened} format={format} onClose={() => setPlace(undefined)} />}
     </div>
   )
 }

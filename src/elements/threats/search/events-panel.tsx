@@ -9,6 +9,7 @@ import {
 } from '../../../core/threats/search/filter.ts'
 import { readInstant } from '../../../core/threats/search/selection.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptStore } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { FocusKeeper } from '../../ui/controls/focus-keeper.tsx'
@@ -24,6 +25,8 @@ interface EventsPanelProps {
   filter: string
   /** Left out, it follows the session's period and labels, unless the filter has a range. */
   period?: string
+  /** How often this search has been asked for. Each time has a kept page of its own. */
+  run?: number
   title?: ReactNode
   showsSites?: boolean
   /** For a page that is about one machine. */
@@ -43,7 +46,10 @@ export function EventsPanel(props: EventsPanelProps): ReactElement {
   const session = useSession()
   const terms = readSearchFilter(filter)
   const list = useModel(() => createEventList(session, terms, period), [filter, period])
-  const { timeZone } = useStore(list.$selection)
+  const selection = useStore(list.$selection)
+  const { timeZone } = selection
+  const keptAs = `events ${filter} ${props.run ?? 0} ${JSON.stringify(selection)}`
+  useKeptStore(keptAs, list.$cursor)
   const { data } = useStore(list.$state)
   const download = useModel(
     () =>
@@ -95,7 +101,7 @@ export function EventsPanel(props: EventsPanelProps): ReactElement {
               <NothingFound />
             ) : (
               <EventTable
-                {...{ page, timeZone, showsSites, hideMachine, onSearch, onOpen }}
+                {...{ page, keptAs, timeZone, showsSites, hideMachine, onSearch, onOpen }}
                 at={readInstant(terms.at ?? '')}
               />
             )

@@ -13,6 +13,7 @@ import {
 import { queryOf } from '../../../core/threats/search/selection.ts'
 import { createSearchSummary, type SearchSummary } from '../../../core/threats/search/summary.ts'
 import { useLanguage, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKeptPage } from '../../ui/settings/use-kept-page.ts'
 import { Button } from '../../ui/controls/button.tsx'
 import { FocusKeeper } from '../../ui/controls/focus-keeper.tsx'
 import { Row } from '../../ui/controls/layout.tsx'
@@ -30,6 +31,8 @@ import { ThreatBadges } from './threat-badges.tsx'
 interface SummaryProps {
   filter: string
   period?: string
+  /** How often this search has been asked for. Each time has a kept page of its own. */
+  run: number
   showsSites: boolean
   onSearch(filter: SearchFilter): void
   onOpen(path: string): void
@@ -118,7 +121,9 @@ export function Summary(props: SummaryProps): ReactElement {
   )
   const { list, $selection } = search
   const columns = useColumns(search, props)
-  const { timeZone } = useStore($selection)
+  const selection = useStore($selection)
+  const { timeZone } = selection
+  useKeptPage(list, `results ${filter} ${props.run} ${JSON.stringify(selection)}`)
   const pagination = useStore(list.$state).data?.pagination
 
   return (

@@ -1,5 +1,5 @@
 import { useStore } from '@nanostores/react'
-import { useRef, useState, type ReactElement } from 'react'
+import { useRef, type ReactElement } from 'react'
 import { createSiteChoices } from '../../../core/threats/search/choices.ts'
 import { orderOf } from '../../../core/threats/search/events.ts'
 import {
@@ -12,6 +12,7 @@ import { LabelPicker } from '../dashboard/label-picker.tsx'
 import { PeriodPicker } from '../dashboard/period-picker.tsx'
 import { pickers } from '../dashboard/styles.ts'
 import { useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Card } from '../../ui/controls/card.tsx'
 import { EmptyState } from '../../ui/controls/empty-state.tsx'
 import { Row, Stack } from '../../ui/controls/layout.tsx'
@@ -35,13 +36,15 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   const sites = useStore(useModel(createSiteChoices).$state).data ?? []
   const { open, dialog } = useDrillDown()
   const results = useRef<HTMLDivElement>(null)
-  const [repeats, setRepeats] = useState(0)
+  // A search that is asked for starts on its first page. One that Back returns to does not.
+  const [runs, setRuns] = useKept<Record<string, number>>('searches')
+  const run = runs?.[filter] ?? 0
   const view = terms.view === 'summary' || !hasEndpointDetail ? 'summary' : 'events'
 
   function searchFor(next: SearchFilter): void {
     const written = writeSearchFilter(next)
-    if (written === filter) setRepeats(repeats + 1)
-    else setFilter(written)
+    setRuns({ ...runs, [written]: (runs?.[written] ?? 0) + 1 })
+    if (written !== filter) setFilter(written)
   }
 
   function pivot(next: SearchFilter): void {
@@ -50,7 +53,7 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
     searchFor(next)
   }
 
-  const shown = { filter, period, showsSites: sites.length > 1, onSearch: pivot, onOpen: open }
+  const shown = { filter, period, run, showsSites: sites.length > 1, onSearch: pivot, onOpen: open }
   return (
     <SettingsPage
       title={t('Search')}
@@ -96,9 +99,9 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
               </Row>
             )}
             {view === 'events' ? (
-              <EventsPanel key={repeats} {...shown} />
+              <EventsPanel key={run} {...shown} />
             ) : (
-              <Summary key={repeats} {...shown} />
+              <Summary key={run} {...shown} />
             )}
           </Stack>
         </div>

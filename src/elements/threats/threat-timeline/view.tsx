@@ -5,6 +5,7 @@ import { dateFormat } from '../../../core/format/date-format.ts'
 import { threatCount } from '../../../core/threats/timeline/series.ts'
 import { createTimeline } from '../../../core/threats/timeline/timeline.ts'
 import { useHost, useLanguage, useModel, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { EmptyState } from '../../ui/controls/empty-state.tsx'
@@ -25,7 +26,7 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
   const language = useLanguage()
   const timeline = useModel((session) => createTimeline(session, period), [period])
   const { data } = useStore(timeline.$state)
-  const [asTable, setAsTable] = useState(false)
+  const [asTable, setAsTable] = useKept('timeline as table', false)
   const [downloaded, setDownloaded] = useState(true)
   const { open, dialog } = useDrillDown()
   const host = useHost()

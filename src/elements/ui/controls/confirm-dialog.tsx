@@ -13,6 +13,8 @@ interface ConfirmDialogProps {
   busy?: boolean
   onConfirm: () => void
   onCancel: () => void
+  /** What the host's Back button does, if not `onCancel`. */
+  onBack?: () => void
   children?: ReactNode
 }
 
@@ -29,7 +31,7 @@ export function ConfirmDialog(props: ConfirmDialogProps): ReactElement {
     </>
   )
   return (
-    <Dialog title={title} onClose={onCancel} actions={actions}>
+    <Dialog title={title} onClose={onCancel} onBack={props.onBack} actions={actions}>
       {children && <div css={{ color: token.textMuted }}>{children}</div>}
     </Dialog>
   )

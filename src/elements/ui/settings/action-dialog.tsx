@@ -12,13 +12,15 @@ interface ActionDialogProps {
   danger?: boolean
   /** If it rejects, the dialog stays open and says why. */
   perform(): Promise<unknown>
+  /** Forgets what was typed in it, on Cancel but not on Back. */
+  onDiscard?(): void
   onClose(): void
   children: ReactNode
 }
 
 /** Asks before a change, makes it, and closes. */
 export function ActionDialog(props: ActionDialogProps): ReactElement {
-  const { perform, onClose, children, ...dialog } = props
+  const { perform, onDiscard, onClose, children, ...dialog } = props
   const session = useSession()
   const action = useModel(() => createAction(session, (change: typeof perform) => change()))
   const { busy, error } = useStore(action.$state)
@@ -27,8 +29,19 @@ export function ActionDialog(props: ActionDialogProps): ReactElement {
     if (await action.run(perform)) onClose()
   }
 
+  function cancel(): void {
+    onDiscard?.()
+    onClose()
+  }
+
   return (
-    <ConfirmDialog {...dialog} busy={busy} onConfirm={() => void confirm()} onCancel={onClose}>
+    <ConfirmDialog
+      {...dialog}
+      busy={busy}
+      onConfirm={() => void confirm()}
+      onCancel={cancel}
+      onBack={onClose}
+    >
       <Stack>
         {children}
         {error && <Alert tone="danger">{session.translate(error.text)}</Alert>}

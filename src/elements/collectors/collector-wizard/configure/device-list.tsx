@@ -13,6 +13,7 @@ import { SearchField } from '../../../ui/settings/search-field.tsx'
 
 interface DeviceListProps {
   devices: RoamingDevices
+  gatewayId: string
   mayChange: boolean
 }
 
@@ -52,7 +53,11 @@ function Actions({ devices, id, name }: { devices: RoamingDevices } & RoamingDev
 }
 
 /** Left out while the gateway has no device. */
-export function DeviceList({ devices, mayChange }: DeviceListProps): ReactElement | null {
+export function DeviceList({
+  devices,
+  gatewayId,
+  mayChange,
+}: DeviceListProps): ReactElement | null {
   const t = useTranslate()
   const { data, status } = useStore(devices.list.$state)
   const search = useStore(devices.$search)
@@ -78,6 +83,7 @@ export function DeviceList({ devices, mayChange }: DeviceListProps): ReactElemen
       <SearchField label={t('Search devices')} $search={devices.$search} />
       <PagedTable
         label={t('Roaming devices')}
+        keptAs={`devices of ${gatewayId}`}
         list={devices.list}
         columns={columns}
         rowKey={({ id }) => id}

@@ -18,9 +18,15 @@ import { Task } from './task.tsx'
 import { DeviceList } from './device-list.tsx'
 import { DeviceSetup } from './device-setup.tsx'
 
-function AddDevice({ devices }: { devices: RoamingDevices }): ReactElement {
+function AddDevice({
+  devices,
+  gatewayId,
+}: {
+  devices: RoamingDevices
+  gatewayId: string
+}): ReactElement {
   const t = useTranslate()
-  const form = useSettingsForm(devices.form, { name: '' })
+  const form = useSettingsForm(devices.form, { name: '' }, `device of ${gatewayId}`)
 
   function submit(event: SyntheticEvent<HTMLFormElement>): void {
     event.preventDefault()
@@ -70,9 +76,9 @@ export function RoamingTask({ gateway }: { gateway: Gateway }): ReactElement {
           </Stack>
         </Alert>
       )}
-      {isOffered && mayChange && <AddDevice devices={devices} />}
+      {isOffered && mayChange && <AddDevice devices={devices} gatewayId={gateway.id} />}
       {opened && mayChange && <DeviceSetup key={opened} devices={devices} id={opened} />}
-      <DeviceList devices={devices} mayChange={mayChange} />
+      <DeviceList devices={devices} gatewayId={gateway.id} mayChange={mayChange} />
     </Task>
   )
 }
