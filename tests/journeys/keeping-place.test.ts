@@ -4,6 +4,7 @@ import { createCollector, deleteCollector } from '../../src/contract/api/collect
 import { commentOnIncident } from '../../src/contract/api/incident-detail.ts'
 import { listIncidents, setIncidentStates } from '../../src/contract/api/incidents.ts'
 import { addAllowed } from '../../src/contract/api/intel.ts'
+import { loadSample } from '../../src/contract/api/sample.ts'
 import { createSite } from '../../src/contract/api/sites.ts'
 import { createUpload, deleteUpload, sendUpload } from '../../src/contract/api/uploads.ts'
 import { updateUser } from '../../src/contract/api/user.ts'
@@ -457,6 +458,48 @@ test('without a router, the user being edited outlasts a reload', async () => {
   await name.fill('Renamed')
   await page.reload()
   await holds(name, 'Renamed')
+})
+
+test('without a router, a detailed view and a half-entered period outlast a reload', async () => {
+  const admin = await newAdmin()
+  await admin.call(loadSample)
+  const { page } = await partner.open(
+    '<sonde-login></sonde-login><sonde-dashboard></sonde-dashboard>',
+  )
+  await submitLogin(page, admin)
+  await page.getByLabel('Period', { exact: true }).selectOption('custom')
+  await page.getByLabel('From', { exact: true }).fill('2025-03-04')
+  await page
+    .getByRole('button', { name: /^Investigate / })
+    .first()
+    .click()
+  const dialog = page.getByRole('dialog', { name: 'Detailed view' })
+  await dialog.waitFor()
+  await page.reload()
+  await dialog.getByRole('button', { name: 'Close', exact: true }).last().click()
+  await dialog.waitFor({ state: 'detached' })
+  await page.reload()
+  await holds(page.getByLabel('From', { exact: true }), '2025-03-04')
+  expect(await dialog.count()).toBe(0)
+})
+
+test('the chart’s zoom and datasets outlast reload and Back, and another period ends the zoom', async () => {
+  const admin = await newAdmin()
+  await admin.call(loadSample)
+  const page = await visit('/dashboard?period=last-7-days', admin)
+  const dataset = page.getByRole('group', { name: 'Datasets shown' }).getByRole('button').first()
+  const reset = page.getByRole('button', { name: 'Reset zoom' })
+  await dataset.click()
+  await page.getByRole('slider').press('+')
+  await reset.waitFor()
+  await outlasts(page, async () => {
+    await reset.waitFor()
+    await expect.poll(() => dataset.getAttribute('aria-pressed')).toBe('false')
+  })
+  await page.getByLabel('Period', { exact: true }).selectOption('last-30-days')
+  await page.reload()
+  await page.getByRole('slider').waitFor()
+  expect(await reset.count()).toBe(0)
 })
 
 test('a reload keeps the queue’s customer as a filter, and a half-typed customer', async () => {

@@ -1,4 +1,4 @@
-import { atom, computed, onMount, type ReadableAtom } from 'nanostores'
+import { atom, computed, onMount, type ReadableAtom, type WritableAtom } from 'nanostores'
 import { createSelection, isoRange, requireRange } from '../dashboard/filter.ts'
 import { createLoader, type Loader } from '../../runtime/loader/loader.ts'
 import type { TimeRange } from '../../../contract/rules/buckets.ts'
@@ -10,9 +10,11 @@ import { toSeries, type Series } from './series.ts'
 import { incidentsPath } from './spans.ts'
 
 export interface Timeline extends Loader<Series> {
-  $hidden: ReadableAtom<readonly Dataset[]>
+  $hidden: WritableAtom<readonly Dataset[]>
+  /** Changes with the period and the company. */
+  $subject: ReadableAtom<string>
   /** The part of the period on show, if not all of it. Another period or company ends it. */
-  $zoom: ReadableAtom<TimeRange | undefined>
+  $zoom: WritableAtom<TimeRange | undefined>
   toggle(dataset: Dataset): void
   /** Without a range, goes back to the whole period. */
   zoom(range?: TimeRange): void
@@ -44,6 +46,7 @@ export function createTimeline(session: Session, period?: Period): Timeline {
   return {
     ...loader,
     $hidden,
+    $subject,
     $zoom,
     toggle: (dataset) => $hidden.set(toggled($hidden.get(), dataset)),
     zoom: (range) => $zoom.set(range),

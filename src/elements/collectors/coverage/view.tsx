@@ -19,7 +19,7 @@ const heading = { fontSize: textSize(14) }
 
 function WithoutDns({ count, machines }: Visibility['without_dns']): ReactElement {
   const t = useTranslate()
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('coverage')
   const more = machines ? count - machines.length : 0
   return (
     <Stack gap={8}>

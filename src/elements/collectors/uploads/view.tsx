@@ -41,7 +41,7 @@ export default function UploadsPanel({
   const signedIn = useStore(session.$status) === 'signed-in'
   const user = useStore(session.$user)
   const canUpload = mayWrite(user)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('uploads')
   const purpose = mayAdminister(user)
     ? t('Check a log, or add your own threat indicators')
     : t('Check a log for contacts with threats')

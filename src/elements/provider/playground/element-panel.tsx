@@ -1,6 +1,7 @@
-import { useId, useState, type ReactElement } from 'react'
+import { useId, type ReactElement } from 'react'
 import type { AttributeEntry, ElementEntry } from '../../../core/provider/playground/catalogue.ts'
 import { useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Field } from '../../ui/controls/field.tsx'
 import { Stack } from '../../ui/controls/layout.tsx'
 import { Panel } from '../../ui/controls/panel.tsx'
@@ -58,7 +59,7 @@ interface ElementPanelProps extends Editing {
 export function ElementPanel({ design, change, entry, elements }: ElementPanelProps): ReactElement {
   const t = useTranslate()
   const id = useId()
-  const [shown, setShown] = useState<'look' | 'attributes'>('look')
+  const [shown, setShown] = useKept<'look' | 'attributes'>('playground tab', 'look')
   const values = design.attributes[entry.tag] ?? {}
 
   function set(name: string, value: string): void {

@@ -17,7 +17,7 @@ interface GapsProps {
 /** For beside a result that is empty, so that it does not pass for an all-clear. */
 export function Gaps({ period, kinds }: GapsProps): ReactElement {
   const { data } = useStore(useModel((session) => createReport(session, period), [period]).$state)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('gaps')
   return (
     <>
       {data?.coverage.gaps

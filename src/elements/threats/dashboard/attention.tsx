@@ -139,7 +139,7 @@ export function Attention(): ReactElement {
   const t = useTranslate()
   const loader = useModel(createReport)
   const { data } = useStore(loader.$state)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('attention')
   const machines = data?.attention.machines
   return (
     <Panel

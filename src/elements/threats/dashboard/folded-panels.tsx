@@ -46,7 +46,7 @@ export function RankingsPanel({ startsOpen }: FoldProps): ReactElement {
   const title = t('Top machines and adversaries')
   const [isOpen, toggle] = useFold('rankings', title, startsOpen)
   const loader = useModel(createReport)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('folded panels')
   return (
     <Panel title={title} description={t('By their contacts in this period')} actions={toggle}>
       {/* The printed report always has them. */}

@@ -12,6 +12,7 @@ import {
   type Period,
 } from '../../../core/format/periods.ts'
 import { useModel, useSession, useTranslate } from '../../runtime/hooks.ts'
+import { useKept } from '../../runtime/kept.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { Button } from '../../ui/controls/button.tsx'
 import { Field } from '../../ui/controls/field.tsx'
@@ -36,13 +37,22 @@ const NAMED_PERIODS: Record<Period, Message> = {
   'last-year': msg('Last year'),
 }
 
+type Dates = [from: string, to: string]
+
+/** A custom range that is yet to be applied, and the period that it would replace. */
+interface Draft {
+  period: Period
+  dates?: Dates
+}
+
 interface CustomRangeProps {
-  dates: [string, string]
+  dates: Dates
+  onType(dates: Dates): void
   /** Returns false for dates that make no period. */
   onApply(period: Period): boolean
 }
 
-function CustomRange({ dates, onApply }: CustomRangeProps): ReactElement {
+function CustomRange({ dates: [from, to], onType, onApply }: CustomRangeProps): ReactElement {
   const t = useTranslate()
   const [refused, setRefused] = useState(false)
 
@@ -55,13 +65,19 @@ function CustomRange({ dates, onApply }: CustomRangeProps): ReactElement {
   return (
     <form noValidate css={{ display: 'contents' }} onSubmit={submit}>
       <Field
-        key={`from ${dates[0]}`}
         type="date"
         name="from"
         label={t('From')}
-        defaultValue={dates[0]}
+        value={from}
+        onChange={({ target }) => onType([target.value, to])}
       />
-      <Field key={`to ${dates[1]}`} type="date" name="to" label={t('To')} defaultValue={dates[1]} />
+      <Field
+        type="date"
+        name="to"
+        label={t('To')}
+        value={to}
+        onChange={({ target }) => onType([from, target.value])}
+      />
       <Button type="submit">{t('Apply')}</Button>
       {refused && (
         <div css={{ flexBasis: '100%', contain: 'inline-size' }}>
@@ -82,17 +98,18 @@ export function PeriodPicker(): ReactElement {
   const { $period } = session.shared(createFilter)
   const { period, range, timeZone } = useStore(useModel(createSelection))
   const now = useStore(session.shared(createNow))
-  const [editedPeriod, setEditedPeriod] = useState<Period>()
+  const [kept, setDraft] = useKept<Draft>('custom period')
+  const draft = kept?.period === period ? kept : undefined
 
   const options = [
     ...Object.entries(NAMED_PERIODS).map(([value, name]) => ({ value, label: t(name) })),
     ...selectableYears(timeZone, now).map((year) => ({ value: year, label: year })),
   ]
-  const isCustom = editedPeriod === period || !options.some(({ value }) => value === period)
+  const isCustom = draft !== undefined || !options.some(({ value }) => value === period)
 
   function choose(next: Period): boolean {
     if (!periodRange(next, timeZone, now)) return false
-    setEditedPeriod(undefined)
+    setDraft(undefined)
     $period.set(next)
     return true
   }
@@ -104,11 +121,15 @@ export function PeriodPicker(): ReactElement {
         options={[...options, { value: CUSTOM, label: t('Custom range') }]}
         value={isCustom ? CUSTOM : period}
         onChange={({ target: { value } }) =>
-          value === CUSTOM ? setEditedPeriod(period) : choose(value)
+          value === CUSTOM ? setDraft({ period }) : choose(value)
         }
       />
       {isCustom && (
-        <CustomRange dates={range ? datesOf(range, timeZone) : ['', '']} onApply={choose} />
+        <CustomRange
+          dates={draft?.dates ?? (range ? datesOf(range, timeZone) : ['', ''])}
+          onType={(dates) => setDraft({ period, dates })}
+          onApply={choose}
+        />
       )}
     </Row>
   )

@@ -73,7 +73,7 @@ export default function Distributions({
 }: Partial<DistributionsProps> & Layout): ReactElement {
   const t = useTranslate()
   const loader = useModel((session) => createReport(session, period), [period])
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('distributions')
   const heights = withoutRankings ? COLUMN_HEIGHTS.slice(0, -1) : COLUMN_HEIGHTS
   const skeleton = (
     <div css={columns}>

@@ -85,7 +85,7 @@ function Case({ id, onOpen }: { id: string; onOpen(path: string): void }): React
 export default function IncidentPage({ incidentId }: Partial<IncidentProps>): ReactElement {
   const t = useTranslate()
   const isInDialog = useHost().localName !== 'sonde-incident'
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('incident')
   return (
     <SettingsPage
       title={t('Incident')}

@@ -26,7 +26,7 @@ export default function IncidentsPage({ filter = '' }: Partial<IncidentsProps>):
   const t = useTranslate()
   const session = useSession()
   const emit = useEmit<IncidentsEvents>()
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('incidents')
   const host = useHost()
   const [{ given, query }, setShown] = useState({ given: filter, query: filter })
   if (given !== filter) setShown({ given: filter, query: filter })

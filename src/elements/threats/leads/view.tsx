@@ -21,7 +21,7 @@ export default function LeadsPage({ filter: given = '' }: Partial<LeadsProps>): 
   const emit = useEmit<LeadsEvents>()
   const isInPlan = usePlanIncludes('endpoint-detail') ?? true
   const [query, setQuery] = useAttribute('filter', given)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('leads')
   const filter = readLeadFilter(query)
 
   function change(changes: Partial<LeadFilter>): void {

@@ -76,7 +76,7 @@ export default function MachineView({ machineId }: Partial<MachineProps>): React
   const t = useTranslate()
   const isInDialog = useHost().localName !== 'sonde-machine'
   const isInPlan = usePlanIncludes('endpoint-detail') ?? true
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('machine')
   return (
     <SettingsPage
       title={t('Machine')}

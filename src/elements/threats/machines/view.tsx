@@ -106,7 +106,7 @@ export default function MachinesPage({ filter = '' }: Partial<MachinesProps>): R
   const emit = useEmit<MachinesEvents>()
   const isInPlan = usePlanIncludes('endpoint-detail') ?? true
   const [query, setQuery] = useAttribute('filter', filter)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('machines')
 
   function change(next: string): void {
     setQuery(next)

@@ -34,7 +34,7 @@ export default function NotificationList({ list, heading }: NotificationListProp
   const error = useStore(list.$markError)
   const user = useStore(useSession().$user)
   const mayMark = mayWrite(user)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('notifications')
 
   /** The pressed button goes with its card, or is disabled, so the focus needs a place to stay. */
   function mark(read: boolean, ids?: string[]): void {

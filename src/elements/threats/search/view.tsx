@@ -34,7 +34,7 @@ export default function SearchPage(props: Partial<SearchProps>): ReactElement {
   const terms = readSearchFilter(filter)
   const period = props.period || undefined
   const sites = useStore(useModel(createSiteChoices).$state).data ?? []
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('search')
   const results = useRef<HTMLDivElement>(null)
   // A search that is asked for starts on its first page. One that Back returns to does not.
   const [runs, setRuns] = useKept<Record<string, number>>('searches')

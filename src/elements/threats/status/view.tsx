@@ -21,7 +21,7 @@ const SKELETON = (
 
 export default function Status({ period }: Partial<StatusProps>): ReactElement {
   const loader = useModel((session) => createReport(session, period), [period])
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('status')
   const isOutdated = useStore(loader.$state).error !== undefined
   const panel = useRef<HTMLDivElement>(null)
   // The pressed button goes with the figures of the period before.

@@ -5,7 +5,7 @@ import { dateFormat } from '../../../core/format/date-format.ts'
 import { threatCount } from '../../../core/threats/timeline/series.ts'
 import { createTimeline } from '../../../core/threats/timeline/timeline.ts'
 import { useHost, useLanguage, useModel, useTranslate } from '../../runtime/hooks.ts'
-import { useKept } from '../../runtime/kept.ts'
+import { useKept, useKeptStore } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { Alert } from '../../ui/controls/alert.tsx'
 import { EmptyState } from '../../ui/controls/empty-state.tsx'
@@ -28,9 +28,11 @@ export default function ThreatTimeline({ period }: Partial<ThreatTimelineProps>)
   const { data } = useStore(timeline.$state)
   const [asTable, setAsTable] = useKept('timeline as table', false)
   const [downloaded, setDownloaded] = useState(true)
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('threat timeline')
   const host = useHost()
   const keepsFocus = useRef(false)
+  useKeptStore(`timeline ${host.id} hidden`, timeline.$hidden)
+  useKeptStore(`timeline ${host.id} zoom ${useStore(timeline.$subject)}`, timeline.$zoom)
 
   function zoom(range?: TimeRange): void {
     if (range === timeline.$zoom.get()) return

@@ -1,7 +1,8 @@
 import { useStore } from '@nanostores/react'
-import { Suspense, useCallback, useState, type ReactElement } from 'react'
+import { Suspense, type ReactElement } from 'react'
 import { ErrorBoundary } from '../../runtime/error-boundary.tsx'
 import { useHost, useNavigate, useSession } from '../../runtime/hooks.ts'
+import { useOpened } from '../../runtime/kept.ts'
 import { lazyView } from '../../runtime/lazy-view.ts'
 import { announceIncident } from './announce-incident.ts'
 
@@ -14,21 +15,21 @@ interface DrillDown {
   dialog: ReactElement | undefined
 }
 
-export function useDrillDown(): DrillDown {
+/** With a `name` that is its own within the element, the dialog opens again after a reload. */
+export function useDrillDown(name?: string): DrillDown {
   const host = useHost()
   const navigate = useNavigate()
   const company = useStore(useSession().$company)?.uuid
-  const [shown, setShown] = useState<{ path: string; company?: string }>()
-  if (shown && shown.company !== company) setShown(undefined)
-
-  const open = useCallback(
-    (path: string) => {
-      const id = /^\/incidents\/([^/?]+)$/.exec(path)?.[1]
-      if (id && company && !announceIncident(host, { id, company })) return
-      if (navigate(path)) setShown({ path, company })
-    },
-    [host, navigate, company],
+  const [opened, setShown] = useOpened<{ path: string; company?: string }>(
+    name && `detail ${host.localName} ${host.id} ${name}`,
   )
+  const shown = opened?.company === company ? opened : undefined
+
+  function open(path: string): void {
+    const id = /^\/incidents\/([^/?]+)$/.exec(path)?.[1]
+    if (id && company && !announceIncident(host, { id, company })) return
+    if (navigate(path)) setShown({ path, company })
+  }
 
   const dialog = shown && (
     <ErrorBoundary key={shown.path} host={host}>

@@ -31,7 +31,7 @@ function detailsOf(record: ParsedRecord): string {
 function Records({ records }: Pick<Diagnostics, 'records'>): ReactElement {
   const t = useTranslate()
   const moment = useMoment('medium')
-  const { open, dialog } = useDrillDown()
+  const { open, dialog } = useDrillDown('arrivals')
   const columns: Column<ParsedRecord>[] = [
     { header: t('Time'), cell: ({ time }) => moment(time) },
     {
