@@ -81,3 +81,9 @@ it('rejects a lease that cannot be read, with its reason', async () => {
   ])
   expect(tally.leases).toBeUndefined()
 })
+
+it('keeps the time for which a machine held a lease that Kea has deleted', async () => {
+  const deleted = `10.1.0.21,${MAC},,0,1709625600,1,0,0,,2,\n`
+  const { items } = await eventsIn(fixture('kea-leases.csv') + deleted + query('03-05T09:00'))
+  expect(items.map(({ clientName }) => clientName)).toEqual(['anna-pc'])
+})

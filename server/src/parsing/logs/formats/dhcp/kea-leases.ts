@@ -34,7 +34,9 @@ function createParser(context: ParserContext): LineParser {
       const [expire, lifetime, state] = [cell('expire'), cell('valid_lifetime'), cell('state')]
       if (!NUMBER.test(expire) || !NUMBER.test(lifetime)) return MALFORMED_RECORD
       if (state === DECLINED || cell('lease_type') === DELEGATED_PREFIX) return NO_LEASE
-      // A lease that is deleted is written again with no lifetime.
+      // A deleted lease is written again with no lifetime, but dated at its last renewal. As a
+      // release, it would take from the machine all that it did since then.
+      if (Number(lifetime) === 0) return NO_LEASE
       return readLease(context, {
         time: (Number(expire) - Number(lifetime)) * 1000,
         ends: Number(expire) * 1000,
