@@ -93,3 +93,9 @@ it.each([
 ])('%s', (_, leases, observations, hours, expected) => {
   expect(holders(leases, observations, hours)).toBe(expected)
 })
+
+it('takes an expiry at the moment of a handover for the last holder’s, in either order', () => {
+  const expiry = lease(12, undefined, { name: undefined, ...until(12) })
+  expect(holders([lease(8, 'a'), expiry, lease(12, 'b')], [], [11, 13])).toBe('a b')
+  expect(holders([lease(8, 'a'), lease(12, 'b'), expiry], [], [11, 13])).toBe('a b')
+})

@@ -54,6 +54,8 @@ function tenuresOf(leases: readonly Lease[], identities: Identities): Tenure[] {
     const last = tenures.at(-1)
     let current = last && time <= last.to ? last : undefined
     if (isRelease(lease) && mac && current?.holder.mac && current.holder.mac !== mac) continue
+    // An expiry names nobody. At the moment of a handover it is the last holder's, whichever came first.
+    if (isRelease(lease) && !holder && current?.from === time) continue
     if (current) current.to = time
     if (isRelease(lease) || !holder) continue
     if (current?.holder.id !== holder.id) {
