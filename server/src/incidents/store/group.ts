@@ -7,6 +7,7 @@ import { countFindings, NAMES_ENDPOINT } from './finding-counts.ts'
 import { addFindingDays } from './finding-days.ts'
 import { LATEST_SHOWN_ADVERSARY } from './own-adversary.ts'
 import { rateIncidents } from './severity.ts'
+import type { ClosingRule } from './tables.ts'
 
 interface Grouped {
   id: string
@@ -15,6 +16,9 @@ interface Grouped {
   /** Null for an incident that these findings opened. */
   earlier_state: string | null
   earlier_severity: Severity | null
+  closed_by_rule: ClosingRule | null
+  /** All of them come from a look at the past. */
+  found_afterwards: boolean
   /** They undo the closing of an incident that was closed. */
   reopens: boolean
   repeats_test: boolean
@@ -42,10 +46,12 @@ const MERGED = sql.join([
 
 /**
  * Only what happened after a person closed an incident reopens it. A look at the past must also
- * pass the last known contact, which a device's fast clock may have put after the closing.
+ * pass the last known contact, which a device's fast clock may have put after the closing. That
+ * holds too if the allow-list has since covered it, since the past then gives back what it withdrew.
  */
 const REOPENS = sql`case
-  when grouped.closed_by_rule is not null then true
+  when grouped.closed_by_rule is not null
+    and not (grouped.closed_by_rule = 'allowed-afterwards' and added.found_afterwards) then true
   when grouped.closed_at is null or added.last_at <= grouped.closed_at then false
   else not added.found_afterwards or added.last_at > (
     select last_at from ${tableAcrossCompanies('incidents', 'earlier')}
@@ -85,7 +91,7 @@ export async function groupFindings(
     select id, adversary, sample, case when existed then state end as earlier_state,
       case when existed then severity end as earlier_severity,
       ${REOPENS} as reopens, added.test and not added.found_afterwards as repeats_test,
-      added.names_endpoint
+      added.names_endpoint, added.found_afterwards, closed_by_rule
     from grouped full join added using (adversary, sample)
   `.execute(db)
   await analyseIfDoubled(db, 'incidents', rows.filter((one) => !one.earlier_state).length)

@@ -1,7 +1,9 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { Topic } from '../../../../src/contract/api/live.ts'
 import type { Severity } from '../../../../src/contract/rules/incidents.ts'
+import { WITHDRAW_ALLOWED } from '../../intel/indicators/jobs.ts'
 import type { Database } from '../../platform/database/tables.ts'
+import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { lockCompany } from '../../tenancy/companies/lock.ts'
@@ -12,7 +14,7 @@ import type { Finding } from './finding.ts'
 import { groupFindings } from './group.ts'
 import { insertFindings } from './insert-findings.ts'
 import { removeFindings } from './remove-findings.ts'
-import { setState } from './states.ts'
+import { setState, undoClosing } from './states.ts'
 import type { IncidentChange } from './tables.ts'
 import { noteUnreviewedEndpoints } from './unreviewed.ts'
 
@@ -30,6 +32,8 @@ export interface Grouping {
   unread: string[]
   /** With the severity that they had before. */
   alreadyOpen: { id: string; severity: Severity }[]
+  /** The allow-list covered one, and now covers only a part of it. */
+  hasUncovered: boolean
 }
 
 /** The three steps below in a row, all in the transaction `db`. */
@@ -64,7 +68,14 @@ export async function groupIntoIncidents(
   const grouped = findings ? await groupFindings(db, findings, at) : []
   const opened = grouped.filter((one) => !one.earlier_state).map(({ id }) => id)
   const closed = grouped.filter((one) => one.earlier_state === 'closed')
-  const reopened = closed.filter((one) => one.reopens).map(({ id }) => id)
+  const uncovered = closed.filter(
+    ({ closed_by_rule: rule }) => rule === 'allow-list' || rule === 'allowed-afterwards',
+  )
+  const fromThePast = uncovered.filter((one) => one.found_afterwards)
+  const reopened = [
+    ...closed.filter((one) => one.reopens && !fromThePast.includes(one)).map(({ id }) => id),
+    ...(await restoreUncovered(db, fromThePast, at)),
+  ]
   const stillClosed = closed.filter((one) => !one.reopens).map(({ id }) => id)
   const retested = grouped
     .filter((one) => one.earlier_state === 'open' && one.repeats_test)
@@ -80,15 +91,45 @@ export async function groupIntoIncidents(
     `.execute(db)
     await setState(db, sql<boolean>`id = any(${reopened}::uuid[])`, 'open', { at })
   }
-  return { opened, reopened, unread: [...retested, ...unreviewed], alreadyOpen }
+  const unread = [...retested, ...unreviewed]
+  return { opened, reopened, unread, alreadyOpen, hasUncovered: uncovered.length > 0 }
+}
+
+/**
+ * Contacts that come back with an entry's removal are no news, so their incidents get the state that
+ * they had before the allow-list covered them. Gives those that are to be open.
+ */
+async function restoreUncovered(
+  db: CompanyDb,
+  incidents: { id: string; reopens: boolean }[],
+  at: Date,
+): Promise<string[]> {
+  if (incidents.length === 0) return []
+  const these = sql<boolean>`id = any(${incidents.map(({ id }) => id)}::uuid[])`
+  const closedByPeople = await db
+    .updateTable('incidents')
+    .set({ closed_by_rule: null })
+    .where(these)
+    .where('closed_by_rule', '=', 'allowed-afterwards')
+    .returning('id')
+    .execute()
+  const judged = new Set(closedByPeople.map(({ id }) => id))
+  return [
+    ...incidents.filter(({ id, reopens }) => reopens && judged.has(id)).map(({ id }) => id),
+    ...(await undoClosing(db, sql`${these} and closed_by_rule = 'allow-list'`, { at })),
+  ]
 }
 
 /** Raises notifications and queues alerts. Gives the incidents that have become open. */
 export async function notifyOfIncidents(
   db: CompanyDb,
   services: Services,
-  { opened, reopened, unread, alreadyOpen }: Grouping,
+  { opened, reopened, unread, alreadyOpen, hasUncovered }: Grouping,
 ): Promise<IncidentChange[]> {
+  const { companyId } = db
+  if (hasUncovered) {
+    await services.use(jobQueue).enqueue(db, WITHDRAW_ALLOWED, { companyId }, { companyId })
+  }
   await raiseNotifications(db, unread, services.clock.now())
   await announceEscalations(db, services, alreadyOpen)
   if (opened.length + reopened.length === 0) return []

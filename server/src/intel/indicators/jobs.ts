@@ -19,6 +19,7 @@ export interface ExceptedFindings {
 
 // What a change of indicators asks of the pipeline.
 export const MATCH_PAST: JobName<PastMatching> = { name: 'match-past' }
+export const WITHDRAW_ALLOWED: JobName<{ companyId: number }> = { name: 'withdraw-allowed' }
 export const REMOVE_EXCEPTED_FINDINGS: JobName<ExceptedFindings> = {
   name: 'remove-excepted-findings',
 }

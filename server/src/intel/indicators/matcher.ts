@@ -137,7 +137,8 @@ export async function matcherWithEpoch(
   const sets = await vettedSets(services, sources, versions?.reference)
   const allowList = await allowListOf(db, services, versions?.allowed ?? null)
   const real = sets.filter((_set, index) => !sources[index]?.sample)
-  const confirmed = withAllowList(withTestNames(sets), allowList)
+  const withoutAllowList = withTestNames(sets)
+  const confirmed = withAllowList(withoutAllowList, allowList)
   const doubted = withAllowList(anyOf(sets.map((set) => set.doubted)), allowList)
   const matcher: CurrentMatcher = {
     ...confirmed,
@@ -148,6 +149,7 @@ export async function matcherWithEpoch(
       },
     },
     withoutSample: withAllowList(withTestNames(real), allowList),
+    withoutAllowList,
   }
   return { matcher, epoch: versions?.epoch ?? 0 }
 }

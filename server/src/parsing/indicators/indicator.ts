@@ -82,6 +82,8 @@ export interface CompanyMatcher extends Matcher {
 export interface CurrentMatcher extends CompanyMatcher {
   /** For blocking and for mail, where the sample's made-up indicators must not count. */
   withoutSample: CompanyMatcher
+  /** What would match if nothing were allowed. */
+  withoutAllowList: Matcher
   /** Matches the contacts that nothing confirms, and that are leads. */
   doubted: Matcher
 }

@@ -20,12 +20,14 @@ type Withdrawn = Omit<EventGroup, 'events'> & { id: number }
 /**
  * Removes the contacts that pass a condition, and matches their events against the indicators that
  * are left. Both happen in one transaction, so an incident that another list upholds is kept.
+ * With `only`, a contact goes only if its events are still stored, and pass that test too.
  */
 export async function withdrawContacts(
   services: Services,
   companyId: number,
   which: RawBuilder<unknown>,
   signal?: AbortSignal,
+  only?: (group: EventGroup) => boolean,
 ): Promise<void> {
   const db = forCompany(services.bulkDb, companyId)
 
@@ -43,7 +45,8 @@ export async function withdrawContacts(
     }
   }
 
-  async function withdraw(past: Past, contacts: Withdrawn[]): Promise<void> {
+  /** Gives false if they all stay. */
+  async function withdraw(past: Past, contacts: Withdrawn[]): Promise<boolean> {
     const ids = new Map(contacts.map((contact): [string, number[]] => [keyOfGroup(contact), []]))
     for (const contact of contacts) ids.get(keyOfGroup(contact))?.push(contact.id)
     const wanted = await relationOf(
@@ -55,8 +58,9 @@ export async function withdrawContacts(
       })),
       { domain: 'varchar', destination: 'varchar', quarter: 'integer' },
     )
+    const wantedGroups = ids.size
     for await (const page of readGroups(past, wanted)) {
-      const groups = page.filter((group) => ids.has(keyOfGroup(group)))
+      const groups = page.filter((group) => ids.has(keyOfGroup(group)) && (!only || only(group)))
       const keys = groups.map(keyOfGroup)
       await replace(
         past,
@@ -65,8 +69,10 @@ export async function withdrawContacts(
       )
       for (const key of keys) ids.delete(key)
     }
+    if (only) return ids.size < wantedGroups
     // The events of these are no longer stored.
     await replace(past, [...ids.values()].flat(), [])
+    return true
   }
 
   for (let after = 0; ;) {
@@ -79,9 +85,10 @@ export async function withdrawContacts(
     if (!last) return
     const times = rows.map(({ quarter }) => quarter * QUARTER)
     const scope = { from: Math.min(...times), to: Math.max(...times) + QUARTER }
-    await withPast(services, companyId, scope, (past) => withdraw(past, rows), signal)
+    after = last.id
+    if (!(await withPast(services, companyId, scope, (past) => withdraw(past, rows), signal)))
+      continue
     // The detectors leave out what an indicator has matched.
     await withCompanyLock(db, companyId, (locked) => markUnjudged(locked, scope.from, scope.to))
-    after = last.id
   }
 }
