@@ -66,7 +66,7 @@ test('the login shows a link’s failure, and leads to recovery and single sign-
   await page.getByText(/discover your compromise level in minutes/i).waitFor()
 })
 
-test('the login keeps its email through a reload and another screen, until signing out', async () => {
+test('the login keeps its email through a reload and another screen, until it is accepted', async () => {
   const account = await createAccount(server.url)
   const page = await open(LOGIN)
   const email = page.getByLabel('Email')

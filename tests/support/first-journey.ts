@@ -158,7 +158,7 @@ export function firstJourney(launch: () => Launch = () => ({})) {
     await expect
       .poll(() => timelineTotals(page))
       .toMatchObject({ Malware: '2', 'All Traffic': '3' })
-    await page.getByRole('button', { name: 'Show: Notifications' }).click()
+    // The notifications were unfolded before the reload.
     await page.getByRole('article').getByText('malware[.]sonde[.]test').waitFor()
   })
 

@@ -57,6 +57,7 @@ export function PasswordScreen({ go, attempt, done, returnUrl }: ScreenProps): R
       if (toApiError(error).code === 'unconfirmed') setUnconfirmed(credentials.email.trim())
       throw error
     })
+    email.forget()
   }
 
   return (
@@ -76,7 +77,7 @@ export function PasswordScreen({ go, attempt, done, returnUrl }: ScreenProps): R
             label={t('Email')}
             type="email"
             autoComplete="username webauthn"
-            defaultValue={email}
+            defaultValue={email.earlier}
             {...form.field('email')}
           />
           <Field

@@ -3,8 +3,14 @@ import { readItem, writeItem } from '../../../core/runtime/environment/storage.t
 import { loginEmailKey } from '../../../core/runtime/session/sign-in.ts'
 import { useHost, useSession } from '../../runtime/hooks.ts'
 
-/** Has the tab keep what the login's email field holds, and gives what it held before. */
-export function useKeptEmail(): string | undefined {
+interface KeptEmail {
+  /** What the field held before a reload or another screen. */
+  earlier: string | undefined
+  forget(): void
+}
+
+/** Has the tab keep what the login's email field holds. */
+export function useKeptEmail(): KeptEmail {
   const session = useSession()
   const host = useHost()
   const { tabStorage } = session.environment
@@ -22,5 +28,5 @@ export function useKeptEmail(): string | undefined {
     return () => host.removeEventListener('input', keep)
   }, [host, tabStorage, key])
 
-  return earlier ?? undefined
+  return { earlier: earlier ?? undefined, forget: () => void writeItem(tabStorage, key, null) }
 }
