@@ -34,6 +34,12 @@ async function visit(path: string, { email, password }, width = 1440) {
   return page
 }
 
+async function signOut(page: Page) {
+  await press(page, 'Account menu')
+  await press(page, 'Sign out')
+  await page.waitForURL(/account/)
+}
+
 const stored = (page: Page) => page.evaluate(() => JSON.stringify(sessionStorage))
 const upTo = (count: number) => [...Array(count).keys()]
 
@@ -166,9 +172,7 @@ test('a dialog is one step back, and keeps all but its secret until it is saved 
   await entry.fill('unsaved.example')
   expect(await stored(page)).toContain('unsaved.example')
   await page.setViewportSize({ width: 1440, height: 900 })
-  await press(page, 'Account menu')
-  await press(page, 'Sign out')
-  await page.waitForURL(/account/)
+  await signOut(page)
   expect(await stored(page)).not.toContain('unsaved.example')
 })
 
@@ -390,9 +394,7 @@ test('the profile’s forms outlast reload and Back without their passwords, unt
   await name.fill('Test Co')
   await dialogOutlasts(page, () => holds(name, 'Test Co'))
   await press(page.getByRole('dialog'), 'Cancel')
-  await press(page, 'Account menu')
-  await press(page, 'Sign out')
-  await page.waitForURL(/account/)
+  await signOut(page)
   expect(await stored(page)).not.toContain('half@exam')
 })
 

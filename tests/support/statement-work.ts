@@ -1,4 +1,4 @@
-import { CompiledQuery } from 'kysely'
+import { CompiledQuery, sql } from 'kysely'
 import { vi } from 'vitest'
 import type { Database } from '../../server/src/platform/database/tables.ts'
 
@@ -45,4 +45,27 @@ export async function measureStatements<Result>(db: Database, work: () => Promis
     }
   }
   return { result, heaviest }
+}
+
+/** Runs `work` in a transaction, and gives how many entries it read from each table and index. */
+export function entriesRead(db: Database, work: (transaction: Database) => Promise<unknown>) {
+  const read = sql<{ name: string; entries: number }>`
+    select relname as name, pg_stat_get_xact_tuples_returned(oid) as entries from pg_class
+    where relnamespace = current_schema()::regnamespace
+  `
+  return db.transaction().execute(async (transaction) => {
+    const before = new Map(
+      (await read.execute(transaction)).rows.map((row) => [row.name, row.entries]),
+    )
+    await work(transaction)
+    return (await read.execute(transaction)).rows
+      .map(({ name, entries }) => ({ name, entries: entries - before.get(name)! }))
+      .filter(({ entries }) => entries > 0)
+  })
+}
+
+/** Their sum for one table and its indexes. */
+export async function entriesReadOf(table: string, ...given: Parameters<typeof entriesRead>) {
+  const own = (await entriesRead(...given)).filter(({ name }) => name.startsWith(table))
+  return own.reduce((sum, { entries }) => sum + entries, 0)
 }

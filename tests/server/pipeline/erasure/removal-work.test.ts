@@ -7,6 +7,7 @@ import {
 import { forCompany } from '../../../../server/src/tenancy/companies/company-db.ts'
 import { addContacts } from '../../../support/large-data.ts'
 import { startServer, type TestServer } from '../../../support/server.ts'
+import { entriesRead } from '../../../support/statement-work.ts'
 import { createOffice } from '../../../support/traffic.ts'
 
 let server: TestServer
@@ -14,19 +15,8 @@ beforeAll(async () => void (server = await startServer()), 120_000)
 afterAll(() => server.stop())
 
 /** How many entries a step reads from each table and index. The tables have no statistics yet. */
-function entriesRead(step) {
-  const read = sql<{ name: string; entries: number }>`
-    select relname as name, pg_stat_get_xact_tuples_returned(oid) as entries from pg_class
-    where relnamespace = current_schema()::regnamespace
-  `
-  return server.services.db.transaction().execute(async (db) => {
-    const before = new Map((await read.execute(db)).rows.map((row) => [row.name, row.entries]))
-    expect(await step(db)).toBe(true)
-    return (await read.execute(db)).rows
-      .map(({ name, entries }) => ({ name, entries: entries - before.get(name)! }))
-      .filter(({ entries }) => entries > 0)
-  })
-}
+const readByStep = (step) =>
+  entriesRead(server.services.db, async (db) => expect(await step(db)).toBe(true))
 
 test.each([
   ['many machines', { machines: 1000, quarters: 10 }],
@@ -41,7 +31,7 @@ test.each([
     await addContacts(db, office, size)
     await addContacts(db, { companyId, collectorId }, { ...size, quarters: 2, type: 'Spam' })
     for (const which of [sql`collector_id = ${collectorId}`, sql`source_id = 'Spam'`]) {
-      const read = await entriesRead((step) =>
+      const read = await readByStep((step) =>
         removeFindings(forCompany(step, companyId), which, new Date()),
       )
       expect(read.filter(({ entries }) => entries > 20 * FINDINGS_PER_STEP)).toEqual([])
@@ -56,7 +46,7 @@ test('a removal stays in proportion when the statistics know only another compan
   await sql`analyze`.execute(db)
   const office = await createOffice(server)
   await addContacts(db, office, { machines: 1, quarters: 5, adversaries: 300 })
-  const read = await entriesRead((step) =>
+  const read = await readByStep((step) =>
     removeFindings(forCompany(step, office.companyId), sql`true`, new Date()),
   )
   expect(read.filter(({ entries }) => entries > 20 * FINDINGS_PER_STEP)).toEqual([])
