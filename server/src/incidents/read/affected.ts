@@ -5,7 +5,7 @@ import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { labelFilter } from '../../traffic/labels/membership.ts'
 import { dayOf, quarterOf } from '../../traffic/store/quarters.ts'
 import { eventsInQuarters } from '../store/finding-days.ts'
-import { isOfThreat } from './allowed.ts'
+import { isOfThreat } from '../store/allowed.ts'
 import { requireEndpoints, type Reader } from './reader.ts'
 import { ROWS_PER_STEP } from './slices.ts'
 

@@ -1,14 +1,14 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { Topic } from '../../../../src/contract/api/live.ts'
 import type { Severity } from '../../../../src/contract/rules/incidents.ts'
-import { WITHDRAW_ALLOWED } from '../../intel/indicators/jobs.ts'
+import { queueWithdrawal } from '../../intel/indicators/queue-withdrawal.ts'
 import type { Database } from '../../platform/database/tables.ts'
-import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { lockCompany } from '../../tenancy/companies/lock.ts'
 import { inSteps } from '../../traffic/store/remove-rows.ts'
 import { raiseNotifications } from '../notifications/notify.ts'
+import { isAllowed } from './allowed.ts'
 import { announceEscalations } from './escalations.ts'
 import type { Finding } from './finding.ts'
 import { groupFindings } from './group.ts'
@@ -68,9 +68,7 @@ export async function groupIntoIncidents(
   const grouped = findings ? await groupFindings(db, findings, at) : []
   const opened = grouped.filter((one) => !one.earlier_state).map(({ id }) => id)
   const closed = grouped.filter((one) => one.earlier_state === 'closed')
-  const uncovered = closed.filter(
-    ({ closed_by_rule: rule }) => rule === 'allow-list' || rule === 'allowed-afterwards',
-  )
+  const uncovered = closed.filter(isAllowed)
   const fromThePast = uncovered.filter((one) => one.found_afterwards)
   const reopened = [
     ...closed.filter((one) => one.reopens && !fromThePast.includes(one)).map(({ id }) => id),
@@ -126,10 +124,7 @@ export async function notifyOfIncidents(
   services: Services,
   { opened, reopened, unread, alreadyOpen, hasUncovered }: Grouping,
 ): Promise<IncidentChange[]> {
-  const { companyId } = db
-  if (hasUncovered) {
-    await services.use(jobQueue).enqueue(db, WITHDRAW_ALLOWED, { companyId }, { companyId })
-  }
+  if (hasUncovered) await queueWithdrawal(db, services)
   await raiseNotifications(db, unread, services.clock.now())
   await announceEscalations(db, services, alreadyOpen)
   if (opened.length + reopened.length === 0) return []

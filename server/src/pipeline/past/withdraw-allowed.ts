@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { HOUR } from '../../../../src/contract/rules/wall-clock.ts'
-import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
+import { IS_ALLOWED } from '../../incidents/store/allowed.ts'
 import { findingsOfIncident } from '../../incidents/store/of-incident.ts'
 import { FINDING_TOPICS } from '../../incidents/store/record.ts'
 import { WITHDRAW_ALLOWED } from '../../intel/indicators/jobs.ts'

@@ -7,12 +7,12 @@ import {
   type Tier,
 } from '../../../../src/contract/rules/tiers.ts'
 import { rateIncidents } from '../../incidents/store/severity.ts'
+import { queueWithdrawal } from '../../intel/indicators/queue-withdrawal.ts'
 import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import { audit } from '../../tenancy/audit/audit.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { pastJob } from '../past/past-job.ts'
-import { withdrawAllowedJob } from '../past/withdraw-allowed.ts'
 
 export async function storedTier(db: CompanyDb): Promise<Tier> {
   const { billing_tier } = await db
@@ -46,7 +46,7 @@ export async function changeTier(
   }
   if (tierIncludes(tier, 'past-matching') && !tierIncludes(from, 'past-matching')) {
     await services.use(jobQueue).enqueue(db, pastJob, { companyId }, { companyId })
-    await services.use(jobQueue).enqueue(db, withdrawAllowedJob, { companyId }, { companyId })
+    await queueWithdrawal(db, services)
   }
   await rateIncidents(db)
   const satisfied = TIERS.filter((asked) => !isUpgrade(tier, asked))

@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from 'kysely'
 import { CONTACT_TYPES } from '../../../../src/contract/rules/threats.ts'
-import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
+import { IS_ALLOWED } from '../../incidents/store/allowed.ts'
 import { daysOfIncident } from '../../incidents/read/finding-totals.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { QUARTERS_A_DAY } from '../../traffic/store/quarters.ts'

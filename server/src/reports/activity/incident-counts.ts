@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
+import { IS_ALLOWED } from '../../incidents/store/allowed.ts'
 import { sliceIncidents } from '../../incidents/read/slices.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { labelFilter } from '../../traffic/labels/membership.ts'

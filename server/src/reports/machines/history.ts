@@ -1,7 +1,7 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { MachineDetail } from '../../../../src/contract/api/machines.ts'
 import { SEVERITIES } from '../../../../src/contract/rules/incidents.ts'
-import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
+import { IS_ALLOWED } from '../../incidents/store/allowed.ts'
 import { UNSPECIFIED_ADDRESS } from '../../parsing/events/event.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 import { ofSite } from '../../traffic/machines/sites.ts'

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
 import { CONTACT_TYPES } from '../../../../src/contract/rules/threats.ts'
-import { isOfThreat } from '../../incidents/read/allowed.ts'
+import { isOfThreat } from '../../incidents/store/allowed.ts'
 import { contactsToDestination } from '../../incidents/store/lookup-keys.ts'
 import { allowListOf, allowListVersion } from '../../intel/indicators/stored-allow-list.ts'
 import { cutByWeight } from '../../platform/database/steps.ts'

@@ -4,7 +4,7 @@ import type {
   SilenceNotification,
   ThreatNotification,
 } from '../../../../src/contract/api/notifications.ts'
-import { IS_ALLOWED } from '../../incidents/read/allowed.ts'
+import { IS_ALLOWED } from '../../incidents/store/allowed.ts'
 import { machineDetails } from '../../incidents/read/machine-details.ts'
 import { shownAdversary, type Reader } from '../../incidents/read/reader.ts'
 import { ROWS_PER_STEP } from '../../incidents/read/slices.ts'

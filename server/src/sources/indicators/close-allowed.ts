@@ -3,11 +3,10 @@ import { findingsOfIncident } from '../../incidents/store/of-incident.ts'
 import { ADVERSARY_TEXT } from '../../incidents/store/own-adversary.ts'
 import { announceIncidents } from '../../incidents/store/record.ts'
 import { setState, undoClosing } from '../../incidents/store/states.ts'
+import { queueWithdrawal } from '../../intel/indicators/queue-withdrawal.ts'
 import { readAllowed, type Allowed } from '../../intel/indicators/stored-allow-list.ts'
 import { allowListFrom } from '../../parsing/indicators/allow-list.ts'
 import type { Matcher } from '../../parsing/indicators/indicator.ts'
-import { withdrawAllowedJob } from '../../pipeline/past/withdraw-allowed.ts'
-import { jobQueue } from '../../platform/jobs/queue.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 
@@ -62,12 +61,6 @@ export async function restoreDisallowed(
   })
   await announceIncidents(db, services, [], reopened)
   await queueWithdrawal(db, services)
-}
-
-/** For the incidents that the list covers only in part. */
-async function queueWithdrawal(db: CompanyDb, services: Services): Promise<void> {
-  const { companyId } = db
-  await services.use(jobQueue).enqueue(db, withdrawAllowedJob, { companyId }, { companyId })
 }
 
 /** Those of these incidents that the allow-list covers, with the help of `needed` if it is given. */

@@ -1,6 +1,6 @@
 import { sql, type RawBuilder } from 'kysely'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
-import type { ClosingRule, IncidentRow } from '../store/tables.ts'
+import type { ClosingRule, IncidentRow } from './tables.ts'
 
 /*
  * An incident that the allow-list covers keeps its findings, so that removing the entry brings
