@@ -30,6 +30,11 @@ export function allowListVersion(db: CompanyDb): RawBuilder<string | null> {
   return allowListVersionOf(db.companyId)
 }
 
+export async function readAllowListVersion(db: CompanyDb): Promise<string | null> {
+  const read = db.selectNoFrom(allowListVersion(db).as('version'))
+  return (await read.executeTakeFirstOrThrow()).version
+}
+
 /** The company's own entries and those that it inherits, oldest first. */
 export async function readAllowed(db: CompanyDb): Promise<Allowed[]> {
   const { rows } = await sql<Allowed>`

@@ -5,7 +5,11 @@ import { findingsOfIncident } from '../../incidents/store/of-incident.ts'
 import { FINDING_TOPICS } from '../../incidents/store/record.ts'
 import { WITHDRAW_ALLOWED } from '../../intel/indicators/jobs.ts'
 import { matcherFor } from '../../intel/indicators/matcher.ts'
-import { allowListVersion, readAllowed } from '../../intel/indicators/stored-allow-list.ts'
+import {
+  allowListVersion,
+  readAllowed,
+  readAllowListVersion,
+} from '../../intel/indicators/stored-allow-list.ts'
 import { allowListFrom } from '../../parsing/indicators/allow-list.ts'
 import type { JobKind } from '../../platform/jobs/kind.ts'
 import { forCompany, type CompanyDb } from '../../tenancy/companies/company-db.ts'
@@ -56,9 +60,7 @@ export const withdrawAllowedJob: JobKind<{ companyId: number }> = {
 
   async run({ companyId }, { services, signal }) {
     const db = forCompany(services.bulkDb, companyId)
-    const { rows } = await sql<{ version: string | null }>`
-      select ${allowListVersion(db)} as version
-    `.execute(db)
+    const version = await readAllowListVersion(db)
     const entries = await readAllowed(db)
     if (entries.length === 0 || !(await mayMatchPast(services, companyId))) return
     const allowList = allowListFrom(entries)
@@ -72,7 +74,7 @@ export const withdrawAllowedJob: JobKind<{ companyId: number }> = {
     // A change of the list ends this run and queues another. Without that check, the contacts of a
     // removed entry would be withdrawn and found again for ever.
     const which = sql`destination = any(${destinations}::text[]) and evidence ->> 'kind' = 'indicator'
-      and ${allowListVersion(db)} = ${rows[0]?.version ?? null} and (adversary, sample) in (
+      and ${allowListVersion(db)} = ${version} and (adversary, sample) in (
         select adversary, sample from ${db.table('incidents')}
         where id = any(${await incidentsBeyond(db, destinations)}::uuid[])
       )`

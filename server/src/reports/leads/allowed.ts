@@ -1,5 +1,5 @@
 import { sql, type RawBuilder } from 'kysely'
-import { allowListOf, allowListVersion } from '../../intel/indicators/stored-allow-list.ts'
+import { allowListOf, readAllowListVersion } from '../../intel/indicators/stored-allow-list.ts'
 import type { Services } from '../../platform/services/services.ts'
 import type { CompanyDb } from '../../tenancy/companies/company-db.ts'
 
@@ -11,9 +11,7 @@ export async function isNotAllowed(
   services: Services,
   db: CompanyDb,
 ): Promise<RawBuilder<boolean>> {
-  const { version } = await db
-    .selectNoFrom(allowListVersion(db).as('version'))
-    .executeTakeFirstOrThrow()
+  const version = await readAllowListVersion(db)
   const list = await allowListOf(db, services, version)
   if (!list) return sql`true`
 

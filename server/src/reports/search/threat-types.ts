@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import { CONTACT_TYPES } from '../../../../src/contract/rules/threats.ts'
 import { isOfThreat } from '../../incidents/store/allowed.ts'
 import { contactsToDestination } from '../../incidents/store/lookup-keys.ts'
-import { allowListOf, allowListVersion } from '../../intel/indicators/stored-allow-list.ts'
+import { allowListOf, readAllowListVersion } from '../../intel/indicators/stored-allow-list.ts'
 import { cutByWeight } from '../../platform/database/steps.ts'
 import { quarterOf } from '../../traffic/store/quarters.ts'
 import type { Search } from './search.ts'
@@ -47,9 +47,7 @@ export async function findThreatTypes(
     `.execute(db)
     types.push(...rows.map((row) => row.types))
   }
-  const { version } = await db
-    .selectNoFrom(allowListVersion(db).as('version'))
-    .executeTakeFirstOrThrow()
+  const version = await readAllowListVersion(db)
   const allowed = await allowListOf(db, services, version)
   return traffic.map(({ destination }, index) =>
     allowed?.match({ destination }) ? [] : (types[index] ?? []),

@@ -4,7 +4,7 @@ import type { Pagination } from '../../../../src/contract/api/shapes.ts'
 import { msg } from '../../../../src/contract/i18n/message.ts'
 import { tierIncludes } from '../../../../src/contract/rules/tiers.ts'
 import { INHERITANCES, ITS_EXCEPTIONS } from '../../intel/indicators/inheritance.ts'
-import { allowListOf, allowListVersion } from '../../intel/indicators/stored-allow-list.ts'
+import { allowListOf, readAllowListVersion } from '../../intel/indicators/stored-allow-list.ts'
 import { currentReference } from '../../intel/reference/current.ts'
 import { withAllowList } from '../../parsing/indicators/allow-list.ts'
 import { IndicatorSet } from '../../parsing/indicators/indicator-set.ts'
@@ -96,9 +96,7 @@ async function search(
     .execute()
   if (collectors.length === 0) return { tallies, partial: false }
   const real = new Set(collectors.map(({ id }) => id))
-  const { version } = await db
-    .selectNoFrom(allowListVersion(db).as('version'))
-    .executeTakeFirstOrThrow()
+  const version = await readAllowListVersion(db)
   const matcher = withAllowList(set, await allowListOf(db, services, version))
   const reference = await currentReference(services)
 
